@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(Vernier VERSION 0.1.0 LANGUAGES C CXX)
+
+option(VERNIER_WERROR "Treat compiler warnings as errors" OFF)
+option(VERNIER_TESTS "Define the tests and benchmarks" ON)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(Settings)
+include(Dependencies)
+include(Toolkit)
+include(CudaProgram)
+
+add_subdirectory(common)
+add_subdirectory(compiler)
+add_subdirectory(runtime)
+add_subdirectory(interop)
+add_subdirectory(scaleenv)
+add_subdirectory(samples)
+if(VERNIER_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

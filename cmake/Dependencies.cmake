@@ -1,0 +1,14 @@
+# Finds what the toolkit is built from, and the programs and libraries that nvcc uses when it runs.
+
+find_package(Threads REQUIRED)
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/llvm)
+find_program(VERNIER_CLANG clang++ PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
+find_program(VERNIER_LLD ld.lld PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
+find_program(VERNIER_LLVM_LINK llvm-link PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
+find_file(VERNIER_OCML ocml.bc
+  PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} /usr/lib64 /opt/rocm PATH_SUFFIXES amdgcn/bitcode REQUIRED)
+find_library(VERNIER_SLEEF libsleef.so.3 REQUIRED)
+find_library(VERNIER_LIBM libm.so.6 REQUIRED)
+find_library(VERNIER_LIBC libc.so.6 REQUIRED)
+find_library(VERNIER_LIBGCC libgcc_s.so.1 REQUIRED)
+find_library(VERNIER_BOOST_CONTEXT libboost_context.a REQUIRED)

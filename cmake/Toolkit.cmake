@@ -1,0 +1,27 @@
+# The build folder is itself a toolkit. The `toolkit` target makes all of it, and installing copies it.
+
+set(VERNIER_BIN ${PROJECT_BINARY_DIR}/bin)
+set(VERNIER_LIB ${PROJECT_BINARY_DIR}/lib64)
+set(VERNIER_INCLUDE ${PROJECT_BINARY_DIR}/include)
+set(VERNIER_DEVICELIB ${VERNIER_LIB}/vernier)
+
+add_custom_target(toolkit ALL)
+install(DIRECTORY ${VERNIER_BIN} ${VERNIER_LIB} ${VERNIER_INCLUDE} DESTINATION . USE_SOURCE_PERMISSIONS)
+
+# Puts a program or library in its place in the toolkit.
+function(vernier_toolkit_target target)
+  set_target_properties(${target} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${VERNIER_BIN}
+    LIBRARY_OUTPUT_DIRECTORY ${VERNIER_LIB}
+    ARCHIVE_OUTPUT_DIRECTORY ${VERNIER_LIB}
+    BUILD_WITH_INSTALL_RPATH ON
+    INSTALL_RPATH "$ORIGIN/../lib64")
+  add_dependencies(toolkit ${target})
+endfunction()
+
+# Makes a shared library export only what the version script lists.
+function(vernier_exports target script)
+  target_link_options(${target} PRIVATE
+    LINKER:--version-script=${script} LINKER:-Bsymbolic LINKER:--no-undefined LINKER:-z,nodelete)
+  set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${script})
+endfunction()

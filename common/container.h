@@ -1,0 +1,75 @@
+// The container that nvcc embeds in a program, one for each CUDA source file. docs/formats.md gives the layout.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/result.h"
+
+namespace vernier {
+
+inline constexpr uint32_t kContainerVersion = 1;
+inline constexpr std::string_view kHostTarget = "host";
+
+struct KernelParameter {
+  uint32_t offset = 0;
+  uint32_t bytes = 0;
+
+  bool operator==(const KernelParameter&) const = default;
+};
+
+/// What is true of a kernel on every device.
+struct KernelInfo {
+  std::string name;
+  std::vector<KernelParameter> parameters;
+  uint32_t staticSharedBytes = 0;
+  uint32_t maxBlockThreads = 0;
+
+  uint32_t parameterBytes() const;
+  bool operator==(const KernelInfo&) const = default;
+};
+
+struct VariableInfo {
+  std::string name;
+  uint64_t bytes = 0;
+
+  bool operator==(const VariableInfo&) const = default;
+};
+
+enum class ImageKind : uint8_t { PortableIr = 1, HostCode = 2, AmdCode = 3 };
+
+struct Image {
+  ImageKind kind = ImageKind::PortableIr;
+  /// The version of the portable IR, or of the kernel ABI for machine code.
+  uint32_t version = 0;
+  std::string target;
+  /// Borrowed from whoever made or read the container.
+  std::string_view bytes;
+
+  bool operator==(const Image&) const = default;
+};
+
+struct Container {
+  /// The source file's name, for messages.
+  std::string source;
+  std::vector<KernelInfo> kernels;
+  std::vector<VariableInfo> variables;
+  std::vector<Image> images;
+
+  const KernelInfo* findKernel(std::string_view name) const;
+  const VariableInfo* findVariable(std::string_view name) const;
+  const Image* findImage(ImageKind kind, std::string_view target) const;
+  bool operator==(const Container&) const = default;
+};
+
+std::string writeContainer(const Container& container);
+
+/// The images of the result point into `bytes`.
+Result<Container> readContainer(std::string_view bytes);
+
+/// Reads a container that is known only by its address, and trusts the size in its header.
+Result<Container> readEmbeddedContainer(const void* start);
+
+}  // namespace vernier

@@ -1,0 +1,90 @@
+// What kernels compiled for the CPU and the host device agree on. Versioned by abi::kKernelAbiVersion.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "common/kernel_abi.h"
+
+namespace vernier::abi {
+
+/// A host module is a shared object that exports a HostKernel for each kernel, and each variable, under these prefixes.
+inline constexpr const char* kHostKernelPrefix = "vernier.kernel.";
+inline constexpr const char* kHostVariablePrefix = "vernier.variable.";
+
+/// Vector code may read this far outside a block's shared memory, in lanes whose values it then ignores.
+inline constexpr uint32_t kSharedPaddingBytes = 4096;
+/// Shared memory and gang frames start at a multiple of this.
+inline constexpr uint32_t kHostMemoryAlignment = 4096;
+
+struct BlockContext;
+
+/// Calls from a kernel into the host device. Vector code uses only the first three.
+struct HostServices {
+  int32_t (*print)(const BlockContext*, const char* format, const char* arguments);
+  void (*assertionFailed)(const BlockContext*, const char* expression, const char* file, uint32_t line,
+                          const char* function, uint32_t threadX, uint32_t threadY, uint32_t threadZ);
+  void (*fault)(const BlockContext*, uint32_t fault);
+  void (*exitThread)(const BlockContext*);
+  void (*barrier)(const BlockContext*);
+  uint32_t (*shuffle)(const BlockContext*, uint32_t mask, uint32_t value, uint32_t sourceLane);
+  uint32_t (*ballot)(const BlockContext*, uint32_t mask, uint32_t vote);
+  uint32_t (*activeMask)(const BlockContext*, uint32_t site);
+  /// The thread is in a loop that may be waiting for another thread.
+  void (*yield)(const BlockContext*);
+};
+
+struct BlockContext {
+  std::array<uint32_t, 3> blockIndex;
+  std::array<uint32_t, 3> blockSize;
+  std::array<uint32_t, 3> gridSize;
+  /// These two describe the running thread, on the general path only.
+  std::array<uint32_t, 3> threadIndex;
+  uint32_t laneIndex;
+  /// The offset of dynamic shared memory from `shared`.
+  uint32_t dynamicSharedOffset;
+  /// Below 2 GiB, so that a shared address fits 32 bits.
+  char* shared;
+  /// On the general path, the lowest stack address at which a function may still be entered.
+  char* stackLimit;
+  HostServices services;
+};
+
+using ThreadEntry = void(const BlockContext* context, const void* parameters);
+/// Runs a whole block. `frames` has room for HostVariant::frameBytes for each gang.
+using BlockEntry = void(const BlockContext* context, const void* parameters, void* frames);
+
+/// How the threads of a block are dealt to gangs, the groups that share one set of SIMD registers.
+enum class GangLayout : uint8_t {
+  /// Each row of the block is cut into gangs, and the last of a row may be partly empty. Fits any block.
+  Rows,
+  /// Like Rows, for blocks whose width is a multiple of the gang's.
+  WholeRows,
+  /// Gangs are consecutive threads, across rows. Fits any block.
+  Linear,
+};
+
+enum class HostIsa : uint8_t { Avx2 = 1 };
+
+struct HostVariant {
+  BlockEntry* entry;
+  uint32_t frameBytes;
+  uint8_t lanes;
+  GangLayout layout;
+  HostIsa isa;
+};
+
+struct HostKernel {
+  /// The general path: runs one thread, on any x86-64 CPU.
+  ThreadEntry* thread;
+  /// The vector path, best first. The device takes the first that fits the CPU and the block.
+  const HostVariant* variants;
+  uint32_t variantCount;
+  uint32_t dynamicSharedOffset;
+  /// An upper bound on the local variables of one thread, recursion aside.
+  uint32_t stackBytes;
+  /// Whether a thread may wait for one in another block, so that blocks must not be run in batches.
+  bool maySpin;
+};
+
+}  // namespace vernier::abi

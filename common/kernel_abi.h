@@ -1,0 +1,50 @@
+// What compiled kernels and the runtime agree on, on every device. Users keep compiled kernels, so an existing layout
+// or value here changes only together with kKernelAbiVersion. Device code includes this file: keep it freestanding.
+#pragma once
+
+#include <stdint.h>  // NOLINT(modernize-deprecated-headers): freestanding targets have no <cstdint>
+
+namespace vernier::abi {
+
+inline constexpr uint32_t kKernelAbiVersion = 1;
+
+inline constexpr uint32_t kWarpSize = 32;
+inline constexpr uint32_t kMaxBlockThreads = 1024;
+inline constexpr uint32_t kMaxStaticSharedBytes = 48 * 1024;
+inline constexpr uint32_t kMaxConstantBytes = 64 * 1024;
+inline constexpr uint32_t kMaxLocalBytes = 512 * 1024;
+inline constexpr uint32_t kMaxParameterBytes = 32764;
+
+enum class Fault : uint8_t { None, Assert, Trap, SurfaceBounds, BadSurface, StackOverflow, Deadlock };
+
+/// A fault is reported as one word, so that one compare-and-swap lets the first fault win.
+constexpr uint64_t packFault(Fault fault, uint32_t blockX, uint32_t blockY, uint32_t blockZ) {
+  return static_cast<uint64_t>(fault) << 48 | uint64_t{blockZ & 0xffff} << 32 | uint64_t{blockY & 0xffff} << 16 |
+         (blockX & 0xffff);
+}
+
+enum class ImageForm : uint8_t { Pitch = 1, HardwareDescriptor = 2 };
+
+/// A surface handle is the device address of one of these.
+struct ImageDescriptor {
+  ImageForm form;
+  uint8_t texelBytes;
+  uint32_t rowBytes;
+  uint32_t height;
+  uint32_t pitch;
+  char* base;
+  /// For ImageForm::HardwareDescriptor, which no device creates yet.
+  uint32_t hardware[8];
+};
+
+/// Where an AMD kernel leaves its fault and its printed records. The records follow this header in memory.
+struct DeviceChannel {
+  uint64_t fault;
+  uint64_t printedBytes;
+  uint64_t printCapacity;
+};
+
+/// The variable of an AMD code object that the loader points at a DeviceChannel.
+inline constexpr const char* kDeviceChannelSymbol = "__vernier_channel";
+
+}  // namespace vernier::abi

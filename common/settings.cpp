@@ -1,0 +1,58 @@
+#include "common/settings.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <span>
+
+namespace vernier {
+namespace {
+
+using Names = std::span<const std::string_view>;
+
+constexpr std::array<std::string_view, 2> kSwitchNames{"0", "1"};
+constexpr std::array<std::string_view, 3> kExceptionNames{"0", "1", "2"};
+constexpr std::array<std::string_view, 3> kDeviceNames{"auto", "amd", "host"};
+constexpr std::array<std::string_view, 3> kRegistryNames{"warn", "error", "off"};
+constexpr std::array<std::string_view, 2> kHostPathNames{"auto", "general"};
+
+Result<size_t> indexOf(const char* name, std::string_view value, Names valid) {
+  const auto found = std::ranges::find(valid, value);
+  if (found == valid.end()) return failure(name, " cannot be '", value, "'; use one of: ", join(valid, ", "));
+  return found - valid.begin();
+}
+
+}  // namespace
+
+Result<Settings> parseSettings(const std::function<const char*(const char*)>& variable) {
+  const auto text = [&](const char* name) -> std::string_view {
+    const char* value = variable(name);
+    return value != nullptr ? value : "";
+  };
+  const auto choose = [&]<typename Choice>(Choice& choice, const char* name, Names valid) -> Status {
+    if (!text(name).empty()) choice = static_cast<Choice>(TRY(indexOf(name, text(name), valid)));
+    return {};
+  };
+
+  Settings settings;
+  TRY(choose(settings.exceptions, "SCALE_EXCEPTIONS", kExceptionNames));
+  TRY(choose(settings.detectLeaks, "SCALE_DETECT_LEAKS", kSwitchNames));
+  TRY(choose(settings.device, "SCALE_DEVICE", kDeviceNames));
+  TRY(choose(settings.requireDevice, "SCALE_REQUIRE_DEVICE", kSwitchNames));
+  TRY(choose(settings.registry, "SCALE_REGISTRY", kRegistryNames));
+  TRY(choose(settings.hostPath, "SCALE_HOST_PATH", kHostPathNames));
+  TRY(choose(settings.interop, "SCALE_INTEROP", kInteropRouteNames));
+  for (const std::string& topic : splitList(text("SCALE_LOG"))) {
+    settings.logged[TRY(indexOf("SCALE_LOG", topic, kLogTopicNames))] = true;
+  }
+  settings.launchBlocking = text("CUDA_LAUNCH_BLOCKING") == "1";
+  if (const char* visible = variable("CUDA_VISIBLE_DEVICES")) settings.visibleDevices = visible;
+  return settings;
+}
+
+const Result<Settings>& processSettings() {
+  // Never destroyed: the application's static destructors may still call the API.
+  static const auto* const settings = new Result<Settings>(parseSettings(std::getenv));
+  return *settings;
+}
+
+}  // namespace vernier

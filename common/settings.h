@@ -1,0 +1,44 @@
+// The environment variables that steer a run. docs/scaleenv.md describes each.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "common/result.h"
+
+namespace vernier {
+
+enum class ExceptionMode : uint8_t { Off, Throw, Print };
+enum class DeviceChoice : uint8_t { Auto, Amd, Host };
+enum class RegistryMode : uint8_t { Warn, Error, Off };
+enum class HostPathChoice : uint8_t { Auto, General };
+enum class InteropRoute : uint8_t { Auto, Dmabuf, Mapped, Blit, Staged };
+enum class LogTopic : uint8_t { Api, Device, Interop, Jit };
+
+inline constexpr std::array<std::string_view, 5> kInteropRouteNames{"auto", "dmabuf", "mapped", "blit", "staged"};
+inline constexpr std::array<std::string_view, 4> kLogTopicNames{"api", "device", "interop", "jit"};
+
+struct Settings {
+  ExceptionMode exceptions = ExceptionMode::Off;
+  bool detectLeaks = false;
+  DeviceChoice device = DeviceChoice::Auto;
+  bool requireDevice = false;
+  RegistryMode registry = RegistryMode::Warn;
+  HostPathChoice hostPath = HostPathChoice::Auto;
+  InteropRoute interop = InteropRoute::Auto;
+  std::array<bool, kLogTopicNames.size()> logged{};
+  bool launchBlocking = false;
+  std::optional<std::string> visibleDevices;
+};
+
+/// A bad value is an error that lists the good ones. An empty value counts as unset.
+Result<Settings> parseSettings(const std::function<const char*(const char*)>& variable);
+
+/// The settings of this process, read from its environment on first use.
+const Result<Settings>& processSettings();
+
+}  // namespace vernier

@@ -1,0 +1,4 @@
+/* Every type of the runtime API. */
+#include "driver_types.h"
+#include "surface_types.h"
+#include "vector_types.h"

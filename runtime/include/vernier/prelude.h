@@ -1,0 +1,50 @@
+/* nvcc includes this before the first line of every CUDA source file. The order matters: a device overload has to be
+ * declared before the standard library declares a constexpr function of the same name. */
+#ifndef __VERNIER_PRELUDE_H__
+#define __VERNIER_PRELUDE_H__
+#pragma clang system_header
+
+#include "../host_defines.h"
+
+#include <__clang_cuda_math_forward_declares.h>
+
+extern "C" {
+__device__ void* malloc(__SIZE_TYPE__) __attribute__((nothrow, malloc));
+__device__ void free(void*) __attribute__((nothrow));
+}
+
+#include <assert.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <cmath>
+#include <cstdlib>
+
+#include "../cuda.h"
+#include "../cuda_runtime.h"
+#include "compiler_calls.h"
+#include "toolkit_record.h"
+
+// clang-format off
+#include <__clang_cuda_builtin_vars.h>
+#include <__clang_cuda_libdevice_declares.h>
+#include <__clang_cuda_device_functions.h>
+#include <__clang_cuda_math.h>
+#include <__clang_cuda_cmath.h>
+#include <__clang_cuda_complex_builtins.h>
+// clang-format on
+
+#include <new>
+
+#define __VERNIER_DEVICE static __device__ __forceinline__
+
+#include "device_atomics.h"
+#include "device_basics.h"
+#include "device_overloads.h"
+#include "device_surfaces.h"
+#include "device_warp.h"
+
+#endif
