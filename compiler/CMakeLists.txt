@@ -1,0 +1,60 @@
+add_subdirectory(devicelib)
+
+configure_file(support/tools.h.in ${CMAKE_CURRENT_BINARY_DIR}/generated/compiler/support/tools.h)
+
+add_library(vernier_compiler STATIC
+  amdgpu/backend.cpp
+  amdgpu/resource_usage.cpp
+  amdgpu/retarget.cpp
+  amdgpu/state_machine.cpp
+  analysis/block_order.cpp
+  analysis/call_graph.cpp
+  analysis/divergence.cpp
+  analysis/lockstep.cpp
+  analysis/shapes.cpp
+  analysis/spin_loops.cpp
+  host/backend.cpp
+  host/context_access.cpp
+  host/descriptors.cpp
+  host/entry_points.cpp
+  host/gang_loop.cpp
+  host/general_path.cpp
+  host/lanes.cpp
+  host/mask_registers.cpp
+  host/math_libraries.cpp
+  host/shared_layout.cpp
+  host/vector_path.cpp
+  host/vectorizer.cpp
+  host/widen_calls.cpp
+  host/widen_memory.cpp
+  host/widener.cpp
+  lower/arithmetic.cpp
+  lower/calls.cpp
+  lower/interface.cpp
+  lower/lower.cpp
+  lower/math_functions.cpp
+  lower/nvvm.cpp
+  lower/primitives.cpp
+  lower/simplify.cpp
+  lower/unsupported.cpp
+  nvcc/device_code.cpp
+  nvcc/driver.cpp
+  nvcc/options.cpp
+  nvcc/targets.cpp
+  support/bitcode.cpp
+  support/machine_code.cpp
+  support/passes.cpp
+  support/process.cpp
+  support/resume_points.cpp
+  support/rewrite.cpp
+  support/source_errors.cpp
+  support/toolkit.cpp)
+target_include_directories(vernier_compiler PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_include_directories(vernier_compiler SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+target_link_libraries(vernier_compiler PUBLIC vernier_common LLVM)
+
+add_executable(nvcc nvcc/main.cpp)
+target_link_libraries(nvcc PRIVATE vernier_compiler)
+add_dependencies(nvcc devicelib headers)
+vernier_toolkit_target(nvcc)
+set_property(TARGET nvcc PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)

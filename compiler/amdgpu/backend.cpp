@@ -1,0 +1,88 @@
+#include "compiler/amdgpu/backend.h"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/TargetParser/TargetParser.h>
+
+#include "common/kernel_abi.h"
+#include "compiler/amdgpu/resource_usage.h"
+#include "compiler/amdgpu/retarget.h"
+#include "compiler/amdgpu/state_machine.h"
+#include "compiler/lower/math_functions.h"
+#include "compiler/lower/nvvm.h"
+#include "compiler/support/bitcode.h"
+#include "compiler/support/machine_code.h"
+#include "compiler/support/passes.h"
+#include "compiler/support/tools.h"
+
+namespace vernier::compiler {
+namespace {
+
+void callAmdMath(Module& module) {
+  for (Function& function : make_early_inc_range(module)) {
+    const MathFunction* math = mathFunctionOf(function);
+    if (math == nullptr) continue;
+    const std::string name = concat("__ocml_", math->amdName, function.getReturnType()->isFloatTy() ? "_f32" : "_f64");
+    function.replaceAllUsesWith(module.getOrInsertFunction(name, function.getFunctionType()).getCallee());
+    function.eraseFromParent();
+  }
+}
+
+/// Defines what the device libraries leave to the back end.
+void defineLibraryVariables(Module& module, const std::string& processor) {
+  const auto define = [&](StringRef name, uint64_t value) {
+    GlobalVariable* variable = module.getNamedGlobal(name);
+    if (variable == nullptr) return;
+    variable->setInitializer(ConstantInt::get(variable->getValueType(), value));
+    variable->setLinkage(GlobalValue::InternalLinkage);
+    variable->setConstant(true);
+  };
+  const AMDGPU::IsaVersion isa = AMDGPU::getIsaVersion(processor);
+  const bool wave32 = (AMDGPU::getArchAttrAMDGCN(AMDGPU::parseArchAMDGCN(processor)) & AMDGPU::FEATURE_WAVE32) != 0;
+  define("__vernier_wave_size", wave32 ? 32 : 64);
+  define("__oclc_ISA_version", isa.Major * 1000 + isa.Minor * 100 + isa.Stepping);
+  define("__oclc_correctly_rounded_sqrt32", 1);
+  define("__oclc_daz_opt", 0);
+  define("__oclc_finite_only_opt", 0);
+  define("__oclc_unsafe_math_opt", 0);
+
+  if (GlobalVariable* channel = module.getNamedGlobal(abi::kDeviceChannelSymbol)) {
+    channel->setInitializer(Constant::getNullValue(channel->getValueType()));
+    channel->setExternallyInitialized(true);
+    channel->setVisibility(GlobalValue::ProtectedVisibility);
+  }
+}
+
+}  // namespace
+
+bool isAmdTarget(const std::string& name) {
+  return name.starts_with("gfx") && AMDGPU::parseArchAMDGCN(name) != AMDGPU::GK_NONE &&
+         AMDGPU::getIsaVersion(name).Major >= 9;
+}
+
+Result<TargetCode> compileForAmd(Module& module, const BackendJob& job) {
+  TargetCode code;
+  for (Function* kernel : kernelsOf(module)) {
+    const std::optional<Obstacle> obstacle = TRY(needsStateMachine(*kernel));
+    code.reports[kernel->getName().str()] =
+        obstacle ? "general path, because of " + obstacle->describe() : "lockstep path";
+    if (obstacle) makeStateMachine(*kernel);
+  }
+  StripDebugInfo(module);
+  TRY(linkLibrary(module, job.toolkit.deviceLibrary("independent_progress")));
+  lowerFences(module);
+
+  const std::unique_ptr<TargetMachine> machine = TRY(createMachine("amdgcn-amd-amdhsa", job.target));
+  callAmdMath(module);
+  retargetToAmd(module, *machine);
+  TRY(linkLibrary(module, job.toolkit.deviceLibrary("amdgpu")));
+  TRY(linkLibrary(module, tools::kAmdMathLibrary));
+  defineLibraryVariables(module, job.target);
+  TRY(verify(module, "retargeting"));
+  runPasses(module, "default<O3>", machine.get());
+
+  code.bytes = TRY(emitSharedObject(module, *machine, job.stem, job.keepIr));
+  for (const auto& [kernel, usage] : TRY(readResourceUsage(code.bytes))) code.reports[kernel] += "; " + usage;
+  return code;
+}
+
+}  // namespace vernier::compiler

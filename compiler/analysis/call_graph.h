@@ -1,0 +1,27 @@
+// What a function reaches through calls and constants.
+#pragma once
+
+#include <llvm/ADT/SetVector.h>
+
+#include "compiler/support/ir.h"
+
+namespace vernier::compiler {
+
+using Functions = SetVector<Function*>;
+
+/// The symbols that an instruction names, directly, inside constant expressions, or through the initialisers of those.
+SetVector<GlobalValue*> symbolsUsedBy(const Instruction& instruction);
+
+/// The functions with a body that a call may enter, however deep. An indirect call may enter any whose address is
+/// taken.
+Functions functionsEnteredBy(const CallBase& call);
+
+/// `root`, and the functions that it may enter.
+Functions reachableFunctions(Function& root);
+
+SetVector<GlobalVariable*> sharedVariablesOf(const Functions& functions);
+
+/// Whether the instruction passes the test, or is a call that may run an instruction that does.
+bool mayRun(const Instruction& instruction, function_ref<bool(const Instruction&)> test);
+
+}  // namespace vernier::compiler

@@ -1,0 +1,30 @@
+// CUDA lets every thread make progress on its own. Lanes in lockstep are much faster, and for most kernels no program
+// can tell the difference. This finds the others.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "compiler/analysis/divergence.h"
+
+namespace vernier::compiler {
+
+/// Why a kernel cannot take a fast path.
+struct Obstacle {
+  const Instruction* where;
+  std::string what;
+
+  /// With the source line, where it is known.
+  std::string describe() const;
+};
+
+/// Whether this is a warp operation that may have to wait. A mask from __activemask() names lanes that are there
+/// already.
+bool waitsForLanes(const Instruction& instruction);
+
+/// Whether the machine runs the two sides of a branch in the order of Divergence, or in one of its own choosing.
+enum class BranchOrder : uint8_t { Known, Unknown };
+
+std::optional<Obstacle> findLockstepObstacle(const Divergence& divergence, BranchOrder order);
+
+}  // namespace vernier::compiler

@@ -1,0 +1,34 @@
+# Device-side code, as bitcode. `portable` is linked before the portable IR is stored; the others by their back end.
+
+function(vernier_device_library name triple)
+  set(parts)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source STEM stem)
+    set(part ${CMAKE_CURRENT_BINARY_DIR}/${name}.${stem}.bc)
+    add_custom_command(OUTPUT ${part}
+      COMMAND ${VERNIER_CLANG} --target=${triple} -std=c++20 -O2 -ffreestanding -fno-exceptions -fconvergent-functions
+        -ffp-contract=off -fno-math-errno -fno-strict-float-cast-overflow -fno-vectorize -fno-slp-vectorize
+        -fno-unroll-loops -nogpulib -nogpuinc --cuda-path=/nonexistent --rocm-path=/nonexistent -Qunused-arguments
+        ${VERNIER_WARNINGS} -I${PROJECT_SOURCE_DIR} -MD -MF ${part}.d
+        -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${part}
+      DEPENDS ${source}
+      DEPFILE ${part}.d
+      VERBATIM)
+    list(APPEND parts ${part})
+  endforeach()
+  set(library ${VERNIER_DEVICELIB}/${name}.bc)
+  add_custom_command(OUTPUT ${library} COMMAND ${VERNIER_LLVM_LINK} ${parts} -o ${library} DEPENDS ${parts} VERBATIM)
+  set_property(GLOBAL APPEND PROPERTY VERNIER_DEVICELIB_FILES ${library})
+endfunction()
+
+file(MAKE_DIRECTORY ${VERNIER_DEVICELIB})
+vernier_device_library(portable nvptx64-nvidia-cuda
+  portable/conversions.cpp portable/integers.cpp portable/math.cpp portable/rounded_arithmetic.cpp
+  portable/threads.cpp portable/warp.cpp)
+vernier_device_library(independent_progress nvptx64-nvidia-cuda amdgpu/reschedule.cpp)
+vernier_device_library(host x86_64-unknown-linux-gnu host/math.cpp surfaces.cpp)
+vernier_device_library(amdgpu amdgcn-amd-amdhsa amdgpu/reports.cpp amdgpu/threads.cpp surfaces.cpp)
+
+get_property(libraries GLOBAL PROPERTY VERNIER_DEVICELIB_FILES)
+add_custom_target(devicelib DEPENDS ${libraries})
+add_dependencies(toolkit devicelib)

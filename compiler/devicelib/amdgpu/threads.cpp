@@ -1,0 +1,74 @@
+// Indices and warp operations on AMD GPUs. A 64-lane wave runs two warps, one in each half.
+
+#include "compiler/devicelib/primitives.h"
+
+/// Defined by the back end for each target.
+extern "C" __attribute__((address_space(4))) const uint32_t __vernier_wave_size;
+
+/// The builtin for this needs a target feature, and this library is built once for all targets.
+EXPORT uint64_t waveBallot(bool vote) __asm("llvm.amdgcn.ballot.i64");
+
+namespace {
+
+/// The start of the hidden kernel arguments of code object version 5.
+struct HiddenArguments {
+  uint32_t blockCount[3];
+  uint16_t blockSize[3];
+  uint16_t remainder[3];
+  uint64_t reserved[2];
+  /// A dispatch counts work-items in 32 bits, so a wide grid runs in parts. Here x is the part's first block.
+  uint64_t gridOffset[3];
+};
+
+const __attribute__((address_space(4))) HiddenArguments* hiddenArguments() {
+  return static_cast<const __attribute__((address_space(4))) HiddenArguments*>(__builtin_amdgcn_implicitarg_ptr());
+}
+
+uint32_t waveLane() {
+  const uint32_t low = __builtin_amdgcn_mbcnt_lo(~0U, 0);
+  return __vernier_wave_size == 64 ? __builtin_amdgcn_mbcnt_hi(~0U, low) : low;
+}
+
+uint32_t firstLaneOfWarp() { return __vernier_wave_size == 64 ? waveLane() & 32 : 0; }
+
+}  // namespace
+
+EXPORT uint32_t __vernier_thread_index(uint32_t dimension) {
+  if (dimension == 0) return __builtin_amdgcn_workitem_id_x();
+  return dimension == 1 ? __builtin_amdgcn_workitem_id_y() : __builtin_amdgcn_workitem_id_z();
+}
+
+EXPORT uint32_t __vernier_block_index(uint32_t dimension) {
+  if (dimension == 0)
+    return __builtin_amdgcn_workgroup_id_x() + static_cast<uint32_t>(hiddenArguments()->gridOffset[0]);
+  return dimension == 1 ? __builtin_amdgcn_workgroup_id_y() : __builtin_amdgcn_workgroup_id_z();
+}
+
+EXPORT uint32_t __vernier_block_size(uint32_t dimension) { return hiddenArguments()->blockSize[dimension]; }
+EXPORT uint32_t __vernier_grid_size(uint32_t dimension) { return hiddenArguments()->blockCount[dimension]; }
+EXPORT uint32_t __vernier_lane_index() { return waveLane() & 31; }
+
+EXPORT void __vernier_barrier() { __builtin_amdgcn_s_barrier(); }
+
+// Where lanes could reach these two apart, the kernel has been made a state machine that brings them together first.
+EXPORT uint32_t __vernier_shuffle(uint32_t /*mask*/, uint32_t value, uint32_t sourceLane) {
+  return __builtin_amdgcn_ds_bpermute(static_cast<int32_t>((firstLaneOfWarp() | sourceLane) * 4),
+                                      static_cast<int32_t>(value));
+}
+
+EXPORT uint32_t __vernier_ballot(uint32_t mask, uint32_t vote) {
+  return static_cast<uint32_t>(waveBallot(vote != 0) >> firstLaneOfWarp()) & mask;
+}
+
+EXPORT uint32_t __vernier_active_mask() { return __vernier_ballot(~0U, 1); }
+EXPORT uint32_t __vernier_wave_any(uint32_t vote) { return waveBallot(vote != 0) != 0 ? 1 : 0; }
+
+EXPORT void __vernier_exit() { __builtin_amdgcn_endpgm(); }
+
+/// The cycle counter has only 20 bits on some targets, so this is the 100 MHz real-time counter.
+EXPORT uint64_t __vernier_clock() { return __builtin_readsteadycounter(); }
+
+/// CUDA promises only an upper bound on the sleep.
+EXPORT void __vernier_sleep(uint32_t nanoseconds) {
+  if (nanoseconds >= 64) __builtin_amdgcn_s_sleep(1);
+}

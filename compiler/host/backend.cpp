@@ -1,0 +1,104 @@
+#include "compiler/host/backend.h"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
+
+#include "compiler/host/context_access.h"
+#include "compiler/host/descriptors.h"
+#include "compiler/host/entry_points.h"
+#include "compiler/host/gang_loop.h"
+#include "compiler/host/general_path.h"
+#include "compiler/host/mask_registers.h"
+#include "compiler/host/math_libraries.h"
+#include "compiler/host/shared_layout.h"
+#include "compiler/host/vector_path.h"
+#include "compiler/lower/calls.h"
+#include "compiler/lower/interface.h"
+#include "compiler/lower/math_functions.h"
+#include "compiler/lower/nvvm.h"
+#include "compiler/lower/primitives.h"
+#include "compiler/lower/simplify.h"
+#include "compiler/support/bitcode.h"
+#include "compiler/support/machine_code.h"
+#include "compiler/support/passes.h"
+#include "compiler/support/tools.h"
+
+namespace vernier::compiler {
+namespace {
+
+constexpr const char* kFinalPasses =
+    "function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,jump-threading,loop-mssa(licm),gvn,"
+    "instcombine<no-verify-fixpoint>,dse,adce,simplifycfg),globaldce";
+
+/// A whole block runs on one thread, so what is atomic within a block needs nothing from the CPU.
+void relaxBlockAtomics(Module& module) {
+  const SyncScope::ID block = module.getContext().getOrInsertSyncScopeID(kBlockScope);
+  for (Instruction* instruction : allOf(module)) {
+    const std::optional<SyncScope::ID> scope = getAtomicSyncScopeID(instruction);
+    if (!scope || *scope == SyncScope::SingleThread) continue;
+    auto* update = dyn_cast<AtomicRMWInst>(instruction);
+    auto* swap = dyn_cast<AtomicCmpXchgInst>(instruction);
+    if (update != nullptr && update->getPointerAddressSpace() == kSharedSpace) {
+      lowerAtomicRMWInst(update);
+    } else if (swap != nullptr && swap->getPointerAddressSpace() == kSharedSpace) {
+      lowerAtomicCmpXchgInst(swap);
+    } else {
+      setAtomicSyncScopeID(
+          instruction, isa<FenceInst>(instruction) && *scope == block ? SyncScope::SingleThread : SyncScope::System);
+    }
+  }
+}
+
+void retargetToHost(Module& module, const TargetMachine& machine) {
+  StripDebugInfo(module);
+  module.setTargetTriple(machine.getTargetTriple());
+  module.setDataLayout(machine.createDataLayout());
+  if (NamedMDNode* flags = module.getModuleFlagsMetadata()) module.eraseNamedMetadata(flags);
+  module.setPICLevel(PICLevel::BigPIC);
+}
+
+}  // namespace
+
+Result<TargetCode> compileForHost(Module& module, const BackendJob& job) {
+  std::vector<HostKernelCode> kernels;
+  for (Function* kernel : kernelsOf(module)) {
+    HostKernelCode& compiled = kernels.emplace_back();
+    compiled.name = kernel->getName();
+    compiled.thread = &makeThreadEntry(*kernel);
+  }
+  TRY(linkLibrary(module, job.toolkit.deviceLibrary("host")));
+  describePrimitives(module);
+  describeMathFunctions(module);
+  inlineCalls(module);
+  simplify(module);
+  guardDivisions(module);
+
+  TargetCode code;
+  for (HostKernelCode& kernel : kernels) {
+    VectorPath path = buildVectorPath(*kernel.thread);
+    kernel.variants = std::move(path.variants);
+    kernel.stackBytes = localBytes(*kernel.thread);
+    kernel.maySpin = prepareGeneralPath(*kernel.thread);
+    code.reports[kernel.name] = path.report;
+  }
+
+  const std::unique_ptr<TargetMachine> machine = TRY(createMachine("x86_64-unknown-linux-gnu", "x86-64"));
+  retargetToHost(module, *machine);
+  for (HostKernelCode& kernel : kernels) {
+    for (VectorVariant& variant : kernel.variants) runForEachGang(variant);
+  }
+  relaxBlockAtomics(module);
+  ContextAccess contexts(module, kernels);
+  placeSharedVariables(module, kernels, contexts);
+  lowerPrimitivesToContext(module, contexts);
+  exportDescriptors(module, kernels);
+  callHostMath(module);
+  TRY(verify(module, "lowering for the host"));
+
+  runPasses(module, kFinalPasses, machine.get());
+  for (Function& function : module) keepMasksInVectorRegisters(function);
+  code.bytes = TRY(emitSharedObject(module, *machine, job.stem, job.keepIr, tools::kHostKernelLibraries));
+  return code;
+}
+
+}  // namespace vernier::compiler

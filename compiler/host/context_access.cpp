@@ -1,0 +1,116 @@
+#include "compiler/host/context_access.h"
+
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include <cstddef>
+
+#include "compiler/analysis/call_graph.h"
+#include "compiler/lower/primitives.h"
+
+namespace vernier::compiler {
+namespace {
+
+using abi::BlockContext;
+
+class PrimitiveLowering {
+ public:
+  PrimitiveLowering(CallInst& call, ContextAccess& contexts) : call_(call), builder_(&call), contexts_(contexts) {}
+
+  /// What stands for the call, or null if it is not ours to lower. `site` is a number unique to the call.
+  Value* lower(uint32_t site) {
+    const SmallVector<Value*> arguments(call_.args());
+    switch (primitiveOf(call_)) {
+      case Primitive::ThreadIndex: return component(offsetof(BlockContext, threadIndex));
+      case Primitive::BlockIndex: return component(offsetof(BlockContext, blockIndex));
+      case Primitive::BlockSize: return component(offsetof(BlockContext, blockSize));
+      case Primitive::GridSize: return component(offsetof(BlockContext, gridSize));
+      case Primitive::LaneIndex: return field(offsetof(BlockContext, laneIndex), call_.getType());
+      case Primitive::Barrier: return service(offsetof(BlockContext, services.barrier), arguments);
+      case Primitive::Shuffle: return service(offsetof(BlockContext, services.shuffle), arguments);
+      case Primitive::Ballot: return service(offsetof(BlockContext, services.ballot), arguments);
+      case Primitive::ActiveMask:
+        return service(offsetof(BlockContext, services.activeMask), {builder_.getInt32(site)});
+      case Primitive::Print: return service(offsetof(BlockContext, services.print), arguments);
+      case Primitive::AssertionFailed: return service(offsetof(BlockContext, services.assertionFailed), arguments);
+      case Primitive::Fault: return service(offsetof(BlockContext, services.fault), arguments);
+      case Primitive::Exit: return service(offsetof(BlockContext, services.exitThread), {});
+      case Primitive::Sleep: return service(offsetof(BlockContext, services.yield), {});
+      case Primitive::Clock: return builder_.CreateIntrinsic(Intrinsic::readcyclecounter, {});
+      default: break;
+    }
+    const StringRef name = call_.getCalledOperand()->getName();
+    if (name == kYieldMarker) return service(offsetof(BlockContext, services.yield), {});
+    return name == kStackCheckMarker ? checkStack() : nullptr;
+  }
+
+ private:
+  Value* field(size_t offset, Type* type) { return readContext(builder_, contexts_.context(builder_), offset, type); }
+  Value* component(size_t offset) { return field(offset + dimensionOf(call_) * sizeof(uint32_t), call_.getType()); }
+
+  Value* service(size_t offset, SmallVector<Value*> arguments) {
+    arguments.insert(arguments.begin(), contexts_.context(builder_));
+    const SmallVector<Type*> types(map_range(arguments, [](const Value* argument) { return argument->getType(); }));
+    return builder_.CreateCall(FunctionType::get(call_.getType(), types, false), field(offset, builder_.getPtrTy()),
+                               arguments);
+  }
+
+  Value* checkStack() {
+    Value* limit = field(offsetof(BlockContext, stackLimit), builder_.getPtrTy());
+    Value* overflows = builder_.CreateICmpULT(builder_.CreateStackSave(), limit);
+    builder_.SetInsertPoint(SplitBlockAndInsertIfThen(overflows, call_.getIterator(), true));
+    service(offsetof(BlockContext, services.fault),
+            {builder_.getInt32(static_cast<uint32_t>(abi::Fault::StackOverflow))});
+    return service(offsetof(BlockContext, services.exitThread), {});
+  }
+
+  CallInst& call_;
+  IRBuilder<> builder_;
+  ContextAccess& contexts_;
+};
+
+}  // namespace
+
+Value* readContext(IRBuilderBase& builder, Value* context, size_t offset, Type* type) {
+  LoadInst* load = builder.CreateLoad(type, builder.CreateInBoundsPtrAdd(context, builder.getInt64(offset)));
+  load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(builder.getContext(), {}));
+  return load;
+}
+
+Value* readBlockSize(IRBuilderBase& builder, Value* context, unsigned dimension) {
+  return readContext(builder, context, offsetof(BlockContext, blockSize) + dimension * sizeof(uint32_t),
+                     builder.getInt32Ty());
+}
+
+ContextAccess::ContextAccess(Module& module, std::span<const HostKernelCode> kernels) {
+  PointerType* pointer = PointerType::get(module.getContext(), kGenericSpace);
+  current_ = new GlobalVariable(module, pointer, false, GlobalValue::InternalLinkage, ConstantPointerNull::get(pointer),
+                                "vernier.context", nullptr, GlobalValue::GeneralDynamicTLSModel);
+  const auto addEntry = [&](Function* entry) {
+    entries_.insert(entry);
+    entry->addDereferenceableParamAttr(kContext, sizeof(BlockContext));
+    entry->addParamAttr(kContext, Attribute::getWithAlignment(module.getContext(), Align::Of<BlockContext>()));
+  };
+  for (const HostKernelCode& kernel : kernels) {
+    addEntry(kernel.thread);
+    for (const VectorVariant& variant : kernel.variants) addEntry(variant.function);
+    if (reachableFunctions(*kernel.thread).size() == 1) continue;
+    BasicBlock& entry = kernel.thread->getEntryBlock();
+    IRBuilder<> builder(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
+    builder.CreateStore(kernel.thread->getArg(kContext), builder.CreateThreadLocalAddress(current_));
+  }
+}
+
+Value* ContextAccess::context(IRBuilderBase& builder) {
+  Function* function = builder.GetInsertBlock()->getParent();
+  if (entries_.contains(function)) return function->getArg(kContext);
+  return builder.CreateLoad(builder.getPtrTy(), builder.CreateThreadLocalAddress(current_));
+}
+
+void lowerPrimitivesToContext(Module& module, ContextAccess& contexts) {
+  uint32_t site = 0;
+  for (CallInst* call : allOf<CallInst>(module)) {
+    if (Value* lowered = PrimitiveLowering(*call, contexts).lower(site++)) replaceAndErase(*call, lowered);
+  }
+}
+
+}  // namespace vernier::compiler

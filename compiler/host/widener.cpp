@@ -1,0 +1,159 @@
+#include "compiler/host/widener.h"
+
+#include <llvm/Analysis/ConstantFolding.h>
+
+namespace vernier::compiler {
+namespace {
+
+/// Whatever the scalar kernel knew of aliasing, it knew of one thread alone.
+Instruction* plainCopy(const Instruction& instruction) {
+  Instruction* copy = instruction.clone();
+  copy->dropUnknownNonDebugMetadata();
+  copy->setDebugLoc({});
+  return copy;
+}
+
+}  // namespace
+
+SmallVector<Form, 3> Widener::storedForms(const Value* value) const {
+  const Shape shape = shapeOf(value);
+  if (!shape.isAffine()) return {Form::Wide};
+  if (shape.mayWrap) return {Form::First, Form::Last, Form::Wide};
+  return {Form::First};
+}
+
+Type* Widener::distanceType(Type* type) const {
+  return type->isPointerTy() ? variant_.function->getDataLayout().getIndexType(type) : type;
+}
+
+Value* Widener::offsetBy(Value* base, Value* distance) {
+  if (base->getType()->isPointerTy()) return builder_.CreatePtrAdd(base, distance);
+  return builder_.CreateAdd(distance->getType()->isVectorTy() ? builder_.broadcast(base) : base, distance);
+}
+
+Value* Widener::get(Value* value, Form form) {
+  if (!isa<Instruction, Argument>(value)) return form == Form::Wide ? builder_.broadcast(value) : value;
+  if (Value* stored = forms_.at(value)[static_cast<size_t>(form)]) return stored;
+
+  Value* base = forms_.at(value)[static_cast<size_t>(Form::First)];
+  const int64_t stride = shapeOf(value).stride;
+  if (stride == 0) return form == Form::Wide ? builder_.broadcast(base) : base;
+  Type* distance = distanceType(base->getType());
+  return offsetBy(base, form == Form::Wide ? builder_.steps(distance, stride)
+                                           : ConstantInt::get(distance, stride * (builder_.lanes() - 1), true, true));
+}
+
+void Widener::translate(Instruction& instruction, Value* mask) {
+  mask_ = mask;
+  if (auto* call = dyn_cast<CallInst>(&instruction)) {
+    translateCall(*call);
+  } else if (auto* store = dyn_cast<StoreInst>(&instruction)) {
+    widenStore(*store);
+  } else if (auto* variable = dyn_cast<AllocaInst>(&instruction)) {
+    translateVariable(*variable);
+  } else {
+    for (const Form form : storedForms(&instruction)) {
+      define(&instruction, form, form == Form::Wide ? widen(instruction) : copyForOneLane(instruction, form));
+    }
+  }
+}
+
+void Widener::translateVariable(AllocaInst& variable) {
+  AllocaInst* copies =
+      builder_.createTemporary(ArrayType::get(builder_.getInt8Ty(), laneStride(variable) * builder_.lanes()));
+  copies->setAlignment(variable.getAlign());
+  variant_.locals.emplace_back(copies);
+  define(&variable, Form::First, copies);
+}
+
+Value* Widener::copyForOneLane(Instruction& instruction, Form form) {
+  Instruction* copy = plainCopy(instruction);
+  for (Use& operand : copy->operands()) operand.set(get(operand, form));
+  if (any_of(instruction.operands(), [&](const Value* operand) { return !shapeOf(operand).isUniform(); })) {
+    // The lane may be inactive, and then nothing that the flags promise need be true.
+    copy->dropPoisonGeneratingAnnotations();
+    if (const auto* disjoint = dyn_cast<PossiblyDisjointInst>(&instruction);
+        disjoint != nullptr && disjoint->isDisjoint()) {
+      Value* sum = builder_.CreateAdd(copy->getOperand(0), copy->getOperand(1));
+      copy->deleteValue();
+      return sum;
+    }
+  }
+  builder_.Insert(copy);
+  Constant* folded = ConstantFoldInstruction(copy, variant_.function->getDataLayout());
+  return folded != nullptr ? static_cast<Value*>(folded) : copy;
+}
+
+Value* Widener::copyForEachLane(Instruction& instruction) {
+  SmallVector<Value*> varying;
+  for (Value* operand : instruction.operands()) {
+    if (!shapeOf(operand).isUniform()) varying.push_back(wide(operand));
+  }
+  return builder_.forEachLane(mask_, varying, instruction.getType(), [&](ArrayRef<Value*> elements) {
+    Instruction* copy = plainCopy(instruction);
+    for (Use& operand : copy->operands()) {
+      operand.set(shapeOf(operand).isUniform()
+                      ? first(operand)
+                      : builder_.CreateAggregateCast(elements.consume_front(), operand->getType()));
+    }
+    return builder_.Insert(copy);
+  });
+}
+
+Value* Widener::widen(Instruction& instruction) {
+  const auto operand = [&](unsigned index) { return wide(instruction.getOperand(index)); };
+  const auto narrowest = [&](Value* value) { return shapeOf(value).isUniform() ? first(value) : wide(value); };
+  const IRBuilderBase::FastMathFlagGuard restore(builder_);
+  if (isa<FPMathOperator>(instruction)) builder_.setFastMathFlags(instruction.getFastMathFlags());
+
+  if (auto* load = dyn_cast<LoadInst>(&instruction)) return widenLoad(*load);
+  if (auto* binary = dyn_cast<BinaryOperator>(&instruction)) {
+    return binary->isIntDivRem() ? widenDivision(*binary)
+                                 : builder_.CreateBinOp(binary->getOpcode(), operand(0), operand(1));
+  }
+  if (auto* unary = dyn_cast<UnaryOperator>(&instruction)) return builder_.CreateUnOp(unary->getOpcode(), operand(0));
+  if (auto* compare = dyn_cast<CmpInst>(&instruction))
+    return builder_.CreateCmp(compare->getPredicate(), operand(0), operand(1));
+  if (auto* conversion = dyn_cast<CastInst>(&instruction)) {
+    // x86 has no unsigned conversion before AVX-512, and indexes only by signed values.
+    const bool nonNegative = isa<PossiblyNonNegInst>(conversion) && conversion->hasNonNeg();
+    const Instruction::CastOps asSigned = isa<UIToFPInst>(conversion) ? Instruction::SIToFP : Instruction::SExt;
+    return builder_.CreateCast(nonNegative ? asSigned : conversion->getOpcode(), operand(0),
+                               builder_.widen(conversion->getType()));
+  }
+  if (auto* select = dyn_cast<SelectInst>(&instruction))
+    return builder_.blend(narrowest(select->getCondition()), operand(1), operand(2));
+  if (isa<FreezeInst>(instruction)) return builder_.CreateFreeze(operand(0));
+  if (auto* extract = dyn_cast<ExtractValueInst>(&instruction))
+    return builder_.CreateExtractValue(operand(0), extract->getIndices());
+  if (auto* insert = dyn_cast<InsertValueInst>(&instruction))
+    return builder_.CreateInsertValue(operand(0), operand(1), insert->getIndices());
+  if (auto* address = dyn_cast<GetElementPtrInst>(&instruction)) {
+    const SmallVector<Value*> indices(map_range(address->indices(), narrowest));
+    Value* result =
+        builder_.CreateGEP(address->getSourceElementType(), narrowest(address->getPointerOperand()), indices);
+    return result->getType()->isVectorTy() ? result : builder_.broadcast(result);
+  }
+  return copyForEachLane(instruction);
+}
+
+/// x86 cannot divide vectors of integers, but a double holds the quotient of two 32-bit values closely enough.
+Value* Widener::widenDivision(BinaryOperator& division) {
+  const Instruction::BinaryOps operation = division.getOpcode();
+  Value* dividend = wide(division.getOperand(0));
+  Value* divisor = wide(division.getOperand(1));
+  if (isa<Constant>(divisor) || division.getType()->getIntegerBitWidth() > 32)
+    return builder_.CreateBinOp(operation, dividend, divisor);
+
+  const bool isSigned = operation == Instruction::SDiv || operation == Instruction::SRem;
+  const auto toReal = [&](Value* value) {
+    return builder_.CreateCast(isSigned ? Instruction::SIToFP : Instruction::UIToFP, value,
+                               builder_.widen(builder_.getDoubleTy()));
+  };
+  Value* quotient = builder_.CreateCast(isSigned ? Instruction::FPToSI : Instruction::FPToUI,
+                                        builder_.CreateFDiv(toReal(dividend), toReal(divisor)), dividend->getType());
+  if (operation == Instruction::SDiv || operation == Instruction::UDiv) return quotient;
+  return builder_.CreateSub(dividend, builder_.CreateMul(quotient, divisor));
+}
+
+}  // namespace vernier::compiler

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "compiler/support/ir.h"
+
+namespace vernier::compiler {
+
+/// Gives CUDA's results to operations that C++ leaves undefined and programs rely on all the same. Must run before any
+/// optimisation.
+///
+/// - A cast to an integer saturates at 32 or 64 bits, and a narrower type then keeps the low bits. NaN becomes 0 from
+///   float to 32 bits, and otherwise has only the top bit set.
+/// - A shift by the type's width or more shifts everything out.
+void defineArithmetic(Module& module);
+
+}  // namespace vernier::compiler

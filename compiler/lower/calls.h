@@ -1,0 +1,19 @@
+// Makes calls simple enough for any back end, and most of them disappear.
+#pragma once
+
+#include "compiler/support/ir.h"
+
+namespace vernier::compiler {
+
+/// Replaces `byval` outside kernel signatures by a copy that the caller makes. AMDGPU would silently take such an
+/// argument's stack offset for a flat address.
+void copyByValueArguments(Module& module);
+
+/// A module holds every function that its pointers can name. Where few fit a call's type, the call compares the pointer
+/// with each and calls it directly, so that it can be inlined.
+void expandIndirectCalls(Module& module);
+
+/// Inlines everything but recursion, `noinline` functions, and very large functions with several callers.
+void inlineCalls(Module& module);
+
+}  // namespace vernier::compiler

@@ -1,0 +1,87 @@
+#include "compiler/lower/interface.h"
+
+#include <llvm/Demangle/Demangle.h>
+
+#include <filesystem>
+
+#include "common/kernel_abi.h"
+#include "compiler/analysis/call_graph.h"
+#include "compiler/support/rewrite.h"
+#include "compiler/support/source_errors.h"
+
+namespace vernier::compiler {
+namespace {
+
+uint64_t staticSharedBytes(Function& kernel) {
+  uint64_t bytes = 0;
+  for (const GlobalVariable* variable : sharedVariablesOf(reachableFunctions(kernel))) {
+    if (variable->isDeclaration() || variable->getName().starts_with("__vernier_")) continue;
+    bytes = alignTo(bytes, variable->getAlign().valueOrOne()) + sizeOf(*variable);
+  }
+  return bytes;
+}
+
+Status checkLimit(const Function& kernel, const char* what, uint64_t bytes, uint64_t limit) {
+  if (bytes <= limit) return {};
+  return sourceError(
+      kernel, concat("'", demangle(kernel.getName()), "' uses ", bytes, " bytes of ", what, "; the limit is ", limit));
+}
+
+}  // namespace
+
+std::vector<KernelParameter> parameterLayout(const Function& kernel) {
+  const DataLayout& layout = kernel.getDataLayout();
+  std::vector<KernelParameter> parameters;
+  uint32_t end = 0;
+  for (const Argument& argument : kernel.args()) {
+    Type* type = argument.hasByValAttr() ? argument.getParamByValType() : argument.getType();
+    const auto offset = static_cast<uint32_t>(alignTo(end, parameterAlignment(argument)));
+    const auto bytes = static_cast<uint32_t>(layout.getTypeAllocSize(type));
+    parameters.push_back({offset, bytes});
+    end = offset + bytes;
+  }
+  return parameters;
+}
+
+uint32_t maxBlockThreads(const Function& kernel) {
+  return std::min<uint64_t>(kernel.getFnAttributeAsParsedInteger("nvvm.maxntid", abi::kMaxBlockThreads),
+                            abi::kMaxBlockThreads);
+}
+
+uint64_t localBytes(Function& kernel) {
+  uint64_t bytes = 0;
+  for (Function* function : reachableFunctions(kernel)) {
+    for (const AllocaInst* variable : allOf<AllocaInst>(*function)) {
+      bytes = alignTo(bytes, variable->getAlign()) +
+              variable->getAllocationSize(kernel.getDataLayout()).value_or(TypeSize::getFixed(0));
+    }
+  }
+  return bytes;
+}
+
+Result<Container> describeInterface(Module& module) {
+  Container container;
+  container.source = std::filesystem::path(module.getSourceFileName()).filename();
+  for (Function* kernel : kernelsOf(module)) {
+    const uint64_t sharedBytes = staticSharedBytes(*kernel);
+    TRY(checkLimit(*kernel, "static shared memory", sharedBytes, abi::kMaxStaticSharedBytes));
+    TRY(checkLimit(*kernel, "local memory", localBytes(*kernel), abi::kMaxLocalBytes));
+    KernelInfo info{kernel->getName().str(), parameterLayout(*kernel), static_cast<uint32_t>(sharedBytes),
+                    maxBlockThreads(*kernel)};
+    TRY(checkLimit(*kernel, "parameters", info.parameterBytes(), abi::kMaxParameterBytes));
+    container.kernels.push_back(std::move(info));
+  }
+  uint64_t constantBytes = 0;
+  for (const GlobalVariable& variable : module.globals()) {
+    if (!isHostVisible(variable)) continue;
+    container.variables.push_back({variable.getName().str(), sizeOf(variable)});
+    if (variable.getAddressSpace() == kConstantSpace) constantBytes += sizeOf(variable);
+  }
+  if (constantBytes > abi::kMaxConstantBytes) {
+    return sourceError(module, concat("the __constant__ variables take ", constantBytes, " bytes; the limit is ",
+                                      abi::kMaxConstantBytes));
+  }
+  return container;
+}
+
+}  // namespace vernier::compiler

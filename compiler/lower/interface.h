@@ -1,0 +1,21 @@
+// What the runtime needs to know of a module's kernels and variables, on every device.
+#pragma once
+
+#include "common/container.h"
+#include "compiler/support/ir.h"
+
+namespace vernier::compiler {
+
+/// Parameters lie one after another at their natural alignment.
+std::vector<KernelParameter> parameterLayout(const Function& kernel);
+
+/// From __launch_bounds__, or the device's limit.
+uint32_t maxBlockThreads(const Function& kernel);
+
+/// The local variables of one thread, with each function counted once.
+uint64_t localBytes(Function& kernel);
+
+/// A container with no images yet. Fails where the module exceeds one of CUDA's limits.
+Result<Container> describeInterface(Module& module);
+
+}  // namespace vernier::compiler

@@ -1,0 +1,29 @@
+// The math functions that the portable IR leaves to a back end, as calls of __nv_NAME (double) and __nv_NAMEf (float).
+#pragma once
+
+#include <string_view>
+
+#include "compiler/support/ir.h"
+
+namespace vernier::compiler {
+
+struct MathFunction {
+  std::string_view name;
+  /// In AMD's ocml.
+  std::string_view amdName;
+  /// In the C library. Empty where devicelib/host defines the function.
+  std::string_view cName;
+  /// The accuracy class of SLEEF's vector version of cName. Empty where it has none that is right for all arguments.
+  std::string_view sleefAccuracy;
+};
+
+/// Null for any other function, and for one that has been given a body.
+const MathFunction* mathFunctionOf(const Function& function);
+
+/// Sends LLVM's math intrinsics and direct calls of the C library to the functions above.
+void canonicalizeMathCalls(Module& module);
+
+/// Tells the optimiser that the declared math functions only compute.
+void describeMathFunctions(Module& module);
+
+}  // namespace vernier::compiler

@@ -1,0 +1,90 @@
+#include "compiler/lower/nvvm.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/PatternMatch.h>
+
+#include <algorithm>
+
+#include "compiler/support/passes.h"
+
+namespace vernier::compiler {
+namespace {
+
+void eraseVariable(Module& module, StringRef name) {
+  if (GlobalVariable* variable = module.getNamedGlobal(name)) variable->eraseFromParent();
+}
+
+std::string replacementName(const IntrinsicInst& call) {
+  if (call.getIntrinsicID() == Intrinsic::trap) return "__vernier_trap";
+  StringRef intrinsic = call.getCalledFunction()->getName();
+  // Only barrier 0, the one behind __syncthreads, exists.
+  if (intrinsic.starts_with("llvm.nvvm.barrier.") && !match(call.getArgOperand(0), PatternMatch::m_Zero())) return "";
+  intrinsic.consume_front("llvm.");
+  std::string name = "__vernier_" + intrinsic.str();
+  std::ranges::replace(name, '.', '_');
+  return name;
+}
+
+}  // namespace
+
+void keepOnlyEntryPoints(Module& module) {
+  for (const char* list : {"llvm.used", "llvm.compiler.used", "llvm.global.annotations"}) eraseVariable(module, list);
+  for (GlobalValue& symbol : module.global_values()) {
+    if (symbol.isDeclaration()) continue;
+    auto* function = dyn_cast<Function>(&symbol);
+    auto* variable = dyn_cast<GlobalVariable>(&symbol);
+    const bool entryPoint =
+        (function != nullptr && isKernel(*function)) || (variable != nullptr && isHostVisible(*variable));
+    symbol.setLinkage(entryPoint ? GlobalValue::ExternalLinkage : GlobalValue::InternalLinkage);
+    if (auto* object = dyn_cast<GlobalObject>(&symbol)) object->setComdat(nullptr);
+    // The host writes to __constant__ variables, so they must not land in a read-only section.
+    if (variable != nullptr && entryPoint) variable->setConstant(false);
+  }
+  module.getComdatSymbolTable().clear();
+  runPasses(module, "globaldce");
+}
+
+void applyAtomicScopes(Module& module) {
+  const GlobalVariable* annotations = module.getNamedGlobal("llvm.global.annotations");
+  if (annotations == nullptr) return;
+  for (const Use& entry : annotations->getInitializer()->operands()) {
+    const auto* fields = cast<ConstantStruct>(entry);
+    auto* function = dyn_cast<Function>(fields->getOperand(0));
+    StringRef text;
+    if (function == nullptr || !getConstantStringInfo(fields->getOperand(1), text) ||
+        !text.consume_front("vernier.scope.")) {
+      continue;
+    }
+    for (Instruction& instruction : instructions(*function)) {
+      if (instruction.isAtomic()) setAtomicSyncScopeID(&instruction, module.getContext().getOrInsertSyncScopeID(text));
+    }
+  }
+}
+
+void redirectIntrinsics(Module& module, const Module& library) {
+  for (IntrinsicInst* call : allOf<IntrinsicInst>(module)) {
+    const Function* replacement = library.getFunction(replacementName(*call));
+    if (replacement == nullptr || replacement->getFunctionType() != call->getFunctionType()) continue;
+    const FunctionCallee callee = module.getOrInsertFunction(replacement->getName(), call->getFunctionType());
+    replaceAndErase(*call, IRBuilder<>(call).CreateCall(callee, SmallVector<Value*>(call->args())));
+  }
+}
+
+void lowerFences(Module& module) {
+  for (IntrinsicInst* call : allOf<IntrinsicInst>(module)) {
+    const auto fence = [&](AtomicOrdering ordering, const char* scope) {
+      IRBuilder<>(call).CreateFence(ordering, module.getContext().getOrInsertSyncScopeID(scope));
+      call->eraseFromParent();
+    };
+    switch (call->getIntrinsicID()) {
+      case Intrinsic::nvvm_membar_cta: fence(AtomicOrdering::AcquireRelease, kBlockScope); break;
+      case Intrinsic::nvvm_membar_gl: fence(AtomicOrdering::SequentiallyConsistent, kDeviceScope); break;
+      case Intrinsic::nvvm_membar_sys: fence(AtomicOrdering::SequentiallyConsistent, ""); break;
+      default: break;
+    }
+  }
+}
+
+}  // namespace vernier::compiler

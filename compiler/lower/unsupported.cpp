@@ -1,0 +1,70 @@
+#include "compiler/lower/unsupported.h"
+
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/InlineAsm.h>
+
+#include "compiler/analysis/call_graph.h"
+#include "compiler/lower/math_functions.h"
+#include "compiler/lower/primitives.h"
+#include "compiler/support/source_errors.h"
+
+namespace vernier::compiler {
+namespace {
+
+std::string missingFunction(const Function& function) {
+  StringRef name = function.getName();
+  if (name.starts_with("llvm.nvvm.")) return concat("the intrinsic '", name.str(), "' is not supported yet");
+  if (function.isIntrinsic() || primitiveOf(function) != Primitive::None || mathFunctionOf(function) != nullptr)
+    return "";
+  if (name == "malloc" || name == "free") return "malloc, free, new and delete in device code are not supported yet";
+  if (name.consume_front("__nv_")) return concat("the device function '__", name.str(), "' is not supported yet");
+  return concat("the device function '", demangle(name),
+                "' is not defined in this file, and separate compilation is not supported yet");
+}
+
+std::string missingSymbol(const GlobalValue& symbol) {
+  if (!symbol.isDeclaration()) return "";
+  if (const auto* function = dyn_cast<Function>(&symbol)) return missingFunction(*function);
+  if (symbol.getAddressSpace() == kSharedSpace) return "";
+  return concat("the device variable '", demangle(symbol.getName()),
+                "' is not defined in this file, and separate compilation is not supported yet");
+}
+
+std::string problemWith(const Instruction& instruction) {
+  if (const auto* call = dyn_cast<CallBase>(&instruction)) {
+    if (const auto* assembly = dyn_cast<InlineAsm>(call->getCalledOperand())) {
+      if (assembly->getAsmString().trim().empty() && call->getType()->isVoidTy()) return "";
+      return concat("inline PTX is not supported yet: '", assembly->getAsmString().trim().split('\n').first.str(), "'");
+    }
+    if (call->getFunctionType()->isVarArg() && call->getIntrinsicID() == Intrinsic::not_intrinsic) {
+      return "variadic device functions other than printf are not supported yet";
+    }
+  }
+  if (isa<IndirectBrInst>(instruction)) return "computed goto is not supported in device code";
+  for (const GlobalValue* symbol : symbolsUsedBy(instruction)) {
+    if (std::string problem = missingSymbol(*symbol); !problem.empty()) return problem;
+  }
+  return "";
+}
+
+}  // namespace
+
+Status rejectUnsupported(Module& module) {
+  std::vector<std::string> errors;
+  for (const Instruction* instruction : allOf(module)) {
+    const std::string problem = problemWith(*instruction);
+    if (problem.empty()) continue;
+    if (std::string line = sourceError(*instruction, problem).message; !is_contained(errors, line))
+      errors.push_back(std::move(line));
+  }
+  if (!errors.empty()) return Error{kSourceError, join(errors, "\n")};
+  // What is left is named only by a variable's initialiser.
+  for (const GlobalValue& symbol : module.global_values()) {
+    if (const std::string problem = missingSymbol(symbol); !problem.empty()) {
+      return sourceError(module, problem);
+    }
+  }
+  return {};
+}
+
+}  // namespace vernier::compiler

@@ -1,0 +1,65 @@
+#include "compiler/support/passes.h"
+
+#include <llvm/Analysis/TargetTransformInfoImpl.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Passes/PassBuilder.h>
+
+namespace vernier::compiler {
+namespace {
+
+class PortableTarget final : public TargetTransformInfoImplCRTPBase<PortableTarget> {
+ public:
+  explicit PortableTarget(const DataLayout& layout) : TargetTransformInfoImplCRTPBase(layout) {}
+
+  bool hasBranchDivergence(const Function* /*function*/) const override { return true; }
+  unsigned getFlatAddressSpace() const override { return kGenericSpace; }
+  bool hasVolatileVariant(Instruction* /*access*/, unsigned /*space*/) const override { return true; }
+};
+
+template <typename Unit>
+void runOn(Unit& unit, std::string_view pipeline, TargetMachine* machine) {
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager components;
+  ModuleAnalysisManager modules;
+  if (machine == nullptr) {
+    functions.registerPass([] {
+      return TargetIRAnalysis([](const Function& function) {
+        return TargetTransformInfo(std::make_unique<PortableTarget>(function.getDataLayout()));
+      });
+    });
+  }
+  PipelineTuningOptions tuning;
+  tuning.SLPVectorization = true;
+  PassBuilder builder(machine, tuning);
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(components);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, components, modules);
+
+  PassManager<Unit> passes;
+  if (llvm::Error error = builder.parsePassPipeline(passes, pipeline)) reportFatalInternalError(std::move(error));
+  if constexpr (std::is_same_v<Unit, Module>) {
+    passes.run(unit, modules);
+  } else {
+    passes.run(unit, functions);
+  }
+}
+
+}  // namespace
+
+void runPasses(Module& module, std::string_view pipeline, TargetMachine* machine) { runOn(module, pipeline, machine); }
+
+void runPasses(Function& function, std::string_view pipeline, TargetMachine* machine) {
+  runOn(function, pipeline, machine);
+}
+
+Status verify(const Module& module, std::string_view stage) {
+  std::string problems;
+  raw_string_ostream stream(problems);
+  if (verifyModule(module, &stream)) return failure("internal error: invalid IR after ", stage, ":\n", problems);
+  return {};
+}
+
+}  // namespace vernier::compiler

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "common/result.h"
+#include "compiler/support/error_codes.h"
+
+namespace vernier::compiler {
+
+using Command = std::vector<std::string>;
+
+/// Runs a program, found on PATH, with no shell in between, and waits for it.
+Status run(const Command& command);
+
+/// The command as it could be typed into a shell.
+std::string quoted(const Command& command);
+
+}  // namespace vernier::compiler

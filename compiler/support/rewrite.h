@@ -1,0 +1,19 @@
+// Giving a function a new signature.
+#pragma once
+
+#include "compiler/support/ir.h"
+
+namespace vernier::compiler {
+
+/// A new void function with `old`'s body, linkage and function attributes. The caller replaces the uses of `old`'s
+/// arguments, and then calls replaceFunction.
+Function& moveBody(Function& old, ArrayRef<Type*> parameters);
+
+void replaceFunction(Function& old, Function& replacement);
+
+Align parameterAlignment(const Argument& parameter);
+
+/// A local copy of a `byval` parameter whose bytes are at `source`.
+Value* copyToLocal(IRBuilderBase& builder, const Argument& parameter, Value* source);
+
+}  // namespace vernier::compiler

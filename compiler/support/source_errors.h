@@ -1,0 +1,18 @@
+// Errors that point into the user's source.
+#pragma once
+
+#include <string>
+
+#include "compiler/support/error_codes.h"
+#include "compiler/support/ir.h"
+
+namespace vernier::compiler {
+
+/// "file:line" of the innermost place in the user's own code, or empty.
+std::string sourcePosition(const Instruction& where);
+
+Error sourceError(const Instruction& where, const std::string& message);
+Error sourceError(const Function& where, const std::string& message);
+Error sourceError(const Module& where, const std::string& message);
+
+}  // namespace vernier::compiler

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "common/result.h"
+
+namespace vernier::compiler {
+
+/// The folders of a Vernier toolkit, wherever it has been put.
+struct Toolkit {
+  /// The toolkit whose bin folder holds the running program.
+  static Result<Toolkit> ofThisProgram();
+
+  std::filesystem::path headers() const { return root / "include"; }
+  std::filesystem::path libraries() const { return root / "lib64"; }
+  std::filesystem::path deviceLibrary(std::string_view name) const {
+    return libraries() / "vernier" / concat(name, ".bc");
+  }
+
+  std::filesystem::path root;
+};
+
+}  // namespace vernier::compiler
