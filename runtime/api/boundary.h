@@ -1,0 +1,72 @@
+// Where errors become CUDA's codes. Every entry point goes through one of the two calls here.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <new>
+
+#include "runtime/core/runtime.h"
+
+namespace vernier::api {
+
+using core::Context;
+using core::Runtime;
+
+inline Runtime& runtime() { return Runtime::instance(); }
+
+/// Logs the call, sets the thread's last error and applies the exception mode.
+cudaError_t finishCall(const char* name, const Status& status);
+
+cudaError_t& lastError();
+
+/// Marks the calling thread as being inside a stream's callback, where no CUDA call is allowed.
+class CallbackScope {
+ public:
+  CallbackScope();
+  ~CallbackScope();
+};
+
+/// Starts the runtime, unless this is no place for a call.
+Status enterCall();
+
+/// For calls that work even after a kernel has faulted. `body` takes the current context.
+template <typename Body>
+cudaError_t deviceCall(const char* name, Body body) {
+  Status status;
+  try {
+    status = enterCall();
+    if (status.ok()) status = body(runtime().currentContext());
+  } catch (const std::bad_alloc&) {
+    status = Error{cudaErrorMemoryAllocation, "out of memory"};
+  }
+  return finishCall(name, status);
+}
+
+/// For all other calls, which give the sticky error from then on.
+template <typename Body>
+cudaError_t apiCall(const char* name, Body body) {
+  return deviceCall(name, [&](Context& context) -> Status {
+    TRY(context.stickyError());
+    return body(context);
+  });
+}
+
+inline Status notNull(const void* pointer, const char* parameter) {
+  if (pointer == nullptr) return fail(cudaErrorInvalidValue, "'", parameter, "' is null");
+  return {};
+}
+
+/// Writes a result through the caller's pointer.
+template <typename T>
+Status give(T* destination, const std::type_identity_t<T>& value) {
+  if (destination == nullptr) return fail(cudaErrorInvalidValue, "the pointer for the result is null");
+  *destination = value;
+  return {};
+}
+
+inline Status checkFlags(unsigned flags, unsigned valid) {
+  if ((flags & ~valid) == 0) return {};
+  return fail(cudaErrorInvalidValue, "flags 0x", std::hex, flags, " have bits outside 0x", valid);
+}
+
+}  // namespace vernier::api

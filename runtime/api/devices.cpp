@@ -1,0 +1,111 @@
+#include <scale.h>
+
+#include "common/kernel_abi.h"
+#include "runtime/api/boundary.h"
+
+using namespace vernier;
+using namespace vernier::api;
+
+namespace {
+
+Result<int> attributeOf(const cudaDeviceProp& properties, cudaDeviceAttr attribute) {
+  switch (attribute) {
+#define __VERNIER_ATTRIBUTE(NAME, VALUE, FIELD) \
+  case NAME: return static_cast<int>(properties.FIELD);
+#include <vernier/device_attributes.def>
+#undef __VERNIER_ATTRIBUTE
+  }
+  return fail(cudaErrorInvalidValue, static_cast<int>(attribute), " is not a cudaDeviceAttr that Vernier knows");
+}
+
+Result<std::atomic<size_t>*> limitOf(Context& context, cudaLimit limit) {
+  if (limit == cudaLimitStackSize) return &context.stackBytes;
+  if (limit == cudaLimitPrintfFifoSize) return &context.printBytes;
+  return fail(cudaErrorUnsupportedLimit, "the device has no limit ", static_cast<int>(limit));
+}
+
+}  // namespace
+
+cudaError_t cudaDriverGetVersion(int* version) { return finishCall(__func__, give(version, CUDART_VERSION)); }
+
+cudaError_t cudaRuntimeGetVersion(int* version) { return finishCall(__func__, give(version, CUDART_VERSION)); }
+
+cudaError_t cudaGetDeviceCount(int* count) {
+  // Many programs look only at the count.
+  if (count != nullptr) *count = 0;
+  return deviceCall(__func__, [&](Context&) { return give(count, runtime().deviceCount()); });
+}
+
+cudaError_t cudaGetDevice(int* device) {
+  return deviceCall(__func__, [&](Context& context) { return give(device, context.ordinal()); });
+}
+
+cudaError_t cudaSetDevice(int device) {
+  return deviceCall(__func__, [&](Context&) -> Status {
+    Runtime::setCurrentContext(*TRY(runtime().context(device)));
+    return {};
+  });
+}
+
+cudaError_t cudaGetDeviceProperties_v2(cudaDeviceProp* properties, int device) {
+  return deviceCall(__func__, [&](Context&) -> Status {
+    return give(properties, TRY(runtime().context(device))->device().properties());
+  });
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+  return deviceCall(__func__, [&](Context&) -> Status {
+    const Context& context = *TRY(runtime().context(device));
+    return give(value, TRY(attributeOf(context.device().properties(), attribute)));
+  });
+}
+
+cudaError_t cudaSetDeviceFlags(unsigned flags) {
+  return deviceCall(__func__, [&](Context& context) -> Status {
+    TRY(checkFlags(flags,
+                   cudaDeviceScheduleMask | cudaDeviceMapHost | cudaDeviceLmemResizeToMax | cudaDeviceSyncMemops));
+    if (std::popcount(flags & cudaDeviceScheduleMask) > 1)
+      return fail(cudaErrorInvalidValue, "flags ", flags, " name two ways to wait");
+    context.flags = flags;
+    return {};
+  });
+}
+
+cudaError_t cudaGetDeviceFlags(unsigned* flags) {
+  return deviceCall(__func__, [&](Context& context) { return give(flags, context.flags | cudaDeviceMapHost); });
+}
+
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
+  return apiCall(__func__, [&](Context& context) -> Status {
+    if (limit == cudaLimitStackSize && value > abi::kMaxLocalBytes) {
+      return fail(cudaErrorInvalidValue, "a stack of ", value, " bytes was asked for; the limit is ",
+                  abi::kMaxLocalBytes);
+    }
+    *TRY(limitOf(context, limit)) = value;
+    return {};
+  });
+}
+
+cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
+  return apiCall(__func__, [&](Context& context) -> Status { return give(value, *TRY(limitOf(context, limit))); });
+}
+
+cudaError_t cudaDeviceSynchronize() {
+  return apiCall(__func__, [](Context& context) { return context.synchronize(); });
+}
+
+cudaError_t cudaDeviceReset() {
+  return deviceCall(__func__, [](Context& context) -> Status {
+    runtime().reset(context);
+    lastError() = cudaSuccess;
+    return {};
+  });
+}
+
+cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
+
+cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
+
+cudaError_t scaleIsHostFallback(int* result) {
+  return deviceCall(__func__, [&](Context& context) { return give(result, context.device().isHost() ? 1 : 0); });
+}

@@ -1,0 +1,182 @@
+// Allocating, registering and asking about memory.
+
+#include <cstdlib>
+
+#include "common/arithmetic.h"
+#include "common/log.h"
+#include "runtime/api/boundary.h"
+
+using namespace vernier;
+using namespace vernier::api;
+using core::Allocation;
+using core::Origin;
+using device::MemoryKind;
+
+namespace {
+
+Status allocate(Context& context, void** pointer, size_t bytes, MemoryKind kind, Origin origin) {
+  TRY(notNull(static_cast<void*>(pointer), "pointer"));
+  if (bytes == 0) return give(pointer, nullptr);
+  std::shared_ptr<device::Memory> memory = TRY(context.device().allocate(bytes, kind));
+  char* address = memory->address();
+  if (!runtime().allocations.add({&context, origin, address, bytes, std::move(memory)})) {
+    return fail(cudaErrorMemoryAllocation, static_cast<void*>(address),
+                " is still registered: host memory was freed without cudaHostUnregister");
+  }
+  return give(pointer, address);
+}
+
+/// Queued work may use any memory, so freeing waits for all of it.
+Status release(const void* pointer, std::initializer_list<Origin> origins) {
+  TRY(runtime().allocations.findStart(pointer, origins));
+  TRY(runtime().synchronizeAll());
+  if (!runtime().allocations.remove(pointer))
+    return fail(cudaErrorInvalidValue, pointer, " was freed by another thread meanwhile");
+  return {};
+}
+
+/// A bad free is a bug that programs rarely check for, so SCALE_REGISTRY decides how loudly it is reported.
+cudaError_t freeCall(const char* name, const void* pointer, std::initializer_list<Origin> origins) {
+  return apiCall(name, [&](Context&) -> Status {
+    const Status status = pointer != nullptr ? release(pointer, origins) : Status();
+    if (status.ok() || status.error().code != cudaErrorInvalidValue) return status;
+    const Settings& settings = Runtime::settings();
+    if (settings.registry == RegistryMode::Error) {
+      report("error", concat(name, ": ", status.error().message));
+      std::abort();
+    }
+    if (settings.registry == RegistryMode::Warn && settings.exceptions == ExceptionMode::Off)
+      warn(name, ": ", status.error().message);
+    return status;
+  });
+}
+
+Result<Allocation> allocationOf(const void* pointer, bool (*fits)(const Allocation&), const char* kind) {
+  std::optional<Allocation> allocation = runtime().allocations.find(pointer);
+  if (!allocation || !fits(*allocation)) return fail(cudaErrorInvalidValue, pointer, " is not ", kind);
+  return std::move(*allocation);
+}
+
+}  // namespace
+
+cudaError_t cudaMalloc(void** pointer, size_t bytes) {
+  return apiCall(__func__, [&](Context& context) {
+    return allocate(context, pointer, bytes, MemoryKind::Device, Origin::Device);
+  });
+}
+
+cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t rowBytes, size_t height) {
+  return apiCall(__func__, [&](Context& context) -> Status {
+    TRY(notNull(pitch, "pitch"));
+    const size_t padded = roundUp(rowBytes, core::kPitchAlignment);
+    size_t bytes = 0;
+    if (padded < rowBytes || __builtin_mul_overflow(padded, height, &bytes)) {
+      return fail(cudaErrorMemoryAllocation, height, " rows of ", rowBytes, " bytes do not fit in memory");
+    }
+    TRY(allocate(context, pointer, bytes, MemoryKind::Device, Origin::Device));
+    return give(pitch, padded);
+  });
+}
+
+cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
+  return apiCall(__func__, [&](Context& context) -> Status {
+    if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost) {
+      return fail(cudaErrorInvalidValue, "flags ", flags, " are neither cudaMemAttachGlobal nor cudaMemAttachHost");
+    }
+    return allocate(context, pointer, bytes, MemoryKind::Managed, Origin::Managed);
+  });
+}
+
+cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
+  return apiCall(__func__, [&](Context& context) {
+    return allocate(context, pointer, bytes, MemoryKind::Pinned, Origin::Pinned);
+  });
+}
+
+cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
+  return apiCall(__func__, [&](Context& context) -> Status {
+    TRY(checkFlags(flags, cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined));
+    return allocate(context, pointer, bytes, MemoryKind::Pinned, Origin::Pinned);
+  });
+}
+
+cudaError_t cudaFree(void* pointer) { return freeCall(__func__, pointer, {Origin::Device, Origin::Managed}); }
+
+cudaError_t cudaFreeHost(void* pointer) { return freeCall(__func__, pointer, {Origin::Pinned}); }
+
+cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
+  return apiCall(__func__, [&](Context& context) -> Status {
+    TRY(notNull(pointer, "pointer"));
+    TRY(checkFlags(flags, cudaHostRegisterPortable | cudaHostRegisterMapped | cudaHostRegisterIoMemory |
+                              cudaHostRegisterReadOnly));
+    if (bytes == 0 || !fitsWithin(reinterpret_cast<uintptr_t>(pointer), bytes, PTRDIFF_MAX)) {
+      return fail(cudaErrorInvalidValue, bytes, " bytes at ", pointer, " are not a range of memory");
+    }
+    const std::span range(static_cast<char*>(pointer), bytes);
+    std::shared_ptr<device::Memory> memory = TRY(context.device().registerHostMemory(range));
+    if (runtime().allocations.add({&context, Origin::Registered, range.data(), bytes, std::move(memory)})) return {};
+    return fail(cudaErrorHostMemoryAlreadyRegistered, bytes, " bytes at ", pointer,
+                " overlap memory that a device knows already");
+  });
+}
+
+cudaError_t cudaHostUnregister(void* pointer) {
+  return apiCall(__func__, [&](Context&) -> Status {
+    TRY(notNull(pointer, "pointer"));
+    if (!runtime().allocations.find(pointer))
+      return fail(cudaErrorHostMemoryNotRegistered, pointer, " is not registered");
+    return release(pointer, {Origin::Registered});
+  });
+}
+
+cudaError_t cudaHostGetDevicePointer(void** devicePointer, void* hostPointer, unsigned flags) {
+  return apiCall(__func__, [&](Context&) -> Status {
+    TRY(checkFlags(flags, 0));
+    const auto isHostMemory = [](const Allocation& each) { return each.isHostMemory(); };
+    return give(
+        devicePointer,
+        TRY(allocationOf(hostPointer, isHostMemory, "pinned or registered host memory")).deviceAddress(hostPointer));
+  });
+}
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
+  return apiCall(__func__, [&](Context&) -> Status {
+    const std::optional<Allocation> found = runtime().allocations.find(pointer);
+    void* same = const_cast<void*>(pointer);
+    if (!found) return give(attributes, {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, same});
+    cudaMemoryType type = found->isHostMemory() ? cudaMemoryTypeHost : cudaMemoryTypeDevice;
+    if (found->origin == Origin::Managed) type = cudaMemoryTypeManaged;
+    return give(attributes, {type, found->context->ordinal(), found->deviceAddress(pointer),
+                             type == cudaMemoryTypeDevice ? nullptr : same});
+  });
+}
+
+cudaError_t cudaMemGetInfo(size_t* freeBytes, size_t* totalBytes) {
+  return apiCall(__func__, [&](Context& context) -> Status {
+    if (freeBytes != nullptr) *freeBytes = context.device().freeBytes();
+    if (totalBytes != nullptr) *totalBytes = context.device().properties().totalGlobalMem;
+    return {};
+  });
+}
+
+/// Managed memory never moves, so it is already wherever it is wanted.
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int device, cudaStream_t stream) {
+  return apiCall(__func__, [&](Context&) -> Status {
+    TRY(runtime().stream(stream));
+    if (device != cudaCpuDeviceId) TRY(runtime().context(device));
+    const auto isManaged = [](const Allocation& each) { return each.origin == Origin::Managed; };
+    return TRY(allocationOf(pointer, isManaged, "managed memory")).checkRange(pointer, bytes);
+  });
+}
+
+cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
+  return apiCall(__func__, [&](Context& context) -> Status {
+    return give(pointer, TRY(runtime().programs.variable(context, symbol)).data());
+  });
+}
+
+cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
+  return apiCall(__func__, [&](Context& context) -> Status {
+    return give(bytes, TRY(runtime().programs.variable(context, symbol)).size());
+  });
+}

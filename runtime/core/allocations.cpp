@@ -1,0 +1,75 @@
+#include "runtime/core/allocations.h"
+
+#include <algorithm>
+
+#include "common/arithmetic.h"
+
+namespace vernier::core {
+namespace {
+
+const char* describe(Origin origin) {
+  switch (origin) {
+    case Origin::Device: return "device memory";
+    case Origin::Managed: return "managed memory";
+    case Origin::Pinned: return "pinned host memory";
+    case Origin::Registered: return "registered host memory";
+    case Origin::Variable: return "a device variable";
+    case Origin::Graphics: return "a mapped graphics buffer";
+  }
+  return "";
+}
+
+}  // namespace
+
+Status Allocation::checkRange(const void* pointer, size_t length) const {
+  if (fitsWithin(offsetOf(pointer), length, bytes)) return {};
+  return fail(cudaErrorInvalidValue, length, " bytes at ", pointer, " run ", length - (bytes - offsetOf(pointer)),
+              " bytes past the end of ", describe(origin), " (", bytes, " bytes)");
+}
+
+bool Allocations::add(Allocation allocation) {
+  const std::lock_guard lock(mutex_);
+  const auto after = byAddress_.lower_bound(allocation.address + allocation.bytes);
+  if (after != byAddress_.begin()) {
+    const Allocation& before = std::prev(after)->second;
+    if (before.address + before.bytes > allocation.address) return false;
+  }
+  const char* start = allocation.address;
+  byAddress_.emplace(start, std::move(allocation));
+  return true;
+}
+
+std::optional<Allocation> Allocations::find(const void* pointer) const {
+  const std::shared_lock lock(mutex_);
+  const auto after = byAddress_.upper_bound(static_cast<const char*>(pointer));
+  if (after == byAddress_.begin()) return std::nullopt;
+  const Allocation& candidate = std::prev(after)->second;
+  return candidate.offsetOf(pointer) < candidate.bytes ? std::optional(candidate) : std::nullopt;
+}
+
+Result<Allocation> Allocations::findStart(const void* pointer, std::initializer_list<Origin> origins) const {
+  std::optional<Allocation> found = find(pointer);
+  if (!found)
+    return fail(cudaErrorInvalidValue, pointer, " is not ", describe(*origins.begin()),
+                ", or it has been freed already");
+  if (std::ranges::find(origins, found->origin) == origins.end()) {
+    return fail(cudaErrorInvalidValue, pointer, " is ", describe(found->origin), ", not ", describe(*origins.begin()));
+  }
+  if (found->address != pointer) {
+    return fail(cudaErrorInvalidValue, pointer, " is ", found->offsetOf(pointer),
+                " bytes into an allocation, not at its start");
+  }
+  return std::move(*found);
+}
+
+bool Allocations::remove(const void* pointer) {
+  const std::lock_guard lock(mutex_);
+  return byAddress_.erase(static_cast<const char*>(pointer)) != 0;
+}
+
+void Allocations::removeAllOf(const Context& context) {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(byAddress_, [&](const auto& entry) { return entry.second.context == &context; });
+}
+
+}  // namespace vernier::core

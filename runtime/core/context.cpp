@@ -1,0 +1,102 @@
+#include "runtime/core/context.h"
+
+#include <algorithm>
+
+namespace vernier::core {
+
+using device::Point;
+
+Stream::Stream(Context& context, unsigned flags)
+    : context_(context), flags_(flags), queue_(context.device().createQueue()) {}
+
+Result<Point> Stream::submit(device::Command command) { return context_.submit(*this, std::move(command)); }
+
+Status Stream::synchronize() { return context_.waitFor(context_.unfinishedWork(this)); }
+
+Status Stream::query() {
+  if (!context_.unfinishedWork(this).empty()) return Error{cudaErrorNotReady, "the stream has work left"};
+  return context_.observe();
+}
+
+Context::Context(std::unique_ptr<device::Device> device, int ordinal)
+    : device_(std::move(device)), ordinal_(ordinal), legacy_(std::make_shared<Stream>(*this, cudaStreamDefault)) {}
+
+Context::Points Context::workAhead(const Stream* stream) const {
+  // The legacy default stream and the blocking streams wait for each other. No other two streams do.
+  const auto isOrdered = [&](const Stream& other) {
+    return (stream == legacy_.get()) != (&other == legacy_.get()) &&
+           ((stream->flags_ | other.flags_) & cudaStreamNonBlocking) == 0;
+  };
+  Points points;
+  for (const std::shared_ptr<Stream>& other : busy_) {
+    if ((stream == nullptr || isOrdered(*other)) && !other->last_.reached()) points.push_back(other->last_);
+  }
+  return points;
+}
+
+Result<Point> Context::submit(Stream& stream, device::Command command) {
+  const std::lock_guard lock(mutex_);
+  if (!stream.listed_) {
+    forgetFinished();
+    busy_.push_back(stream.shared_from_this());
+    stream.listed_ = true;
+  }
+  for (Point& point : workAhead(&stream)) stream.last_ = TRY(stream.queue_->submit(device::Wait{std::move(point)}));
+  stream.last_ = TRY(stream.queue_->submit(std::move(command)));
+  return stream.last_;
+}
+
+Context::Points Context::unfinishedWork(const Stream* stream) {
+  const std::lock_guard lock(mutex_);
+  Points points = stream == nullptr || stream == legacy_.get() ? workAhead(stream) : Points();
+  if (stream != nullptr && !stream->last_.reached()) points.push_back(stream->last_);
+  return points;
+}
+
+Status Context::waitFor(const Points& points) {
+  for (const Point& point : points) point.wait();
+  return observe();
+}
+
+Status Context::synchronize() { return waitFor(unfinishedWork(nullptr)); }
+
+Status Context::observe() {
+  device_->flushPrinted();
+  std::optional<Error> fault = device_->fault();
+  const std::lock_guard lock(mutex_);
+  forgetFinished();
+  if (!fault) return {};
+  sticky_ = *fault;
+  failed_ = true;
+  return std::move(*fault);
+}
+
+Status Context::stickyError() const {
+  if (!failed_) return {};
+  const std::lock_guard lock(mutex_);
+  return sticky_;
+}
+
+void Context::forgetFinished() {
+  std::erase_if(busy_, [](const std::shared_ptr<Stream>& stream) {
+    stream->listed_ = !stream->last_.reached();
+    return !stream->listed_;
+  });
+  std::erase_if(retired_, [](const Retired& each) { return std::ranges::all_of(each.after, &Point::reached); });
+}
+
+void Context::releaseWhenIdle(std::shared_ptr<const void> object) {
+  const std::lock_guard lock(mutex_);
+  retired_.push_back({workAhead(nullptr), std::move(object)});
+  forgetFinished();
+}
+
+void Context::reset() {
+  device_->clearFault();
+  failed_ = false;
+  flags = 0;
+  stackBytes = kDefaultStackBytes;
+  printBytes = kDefaultPrintBytes;
+}
+
+}  // namespace vernier::core

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <driver_types.h>
+
+#include <atomic>
+#include <bit>
+#include <memory>
+#include <mutex>
+#include <unordered_map>
+#include <vector>
+
+#include "common/result.h"
+
+namespace vernier::core {
+
+/// No two objects ever get the same number, so a stale handle, or one of another kind, cannot name a newer object.
+inline uintptr_t nextHandle() {
+  static std::atomic<uintptr_t> last = uintptr_t{0x7e} << 48;
+  return last += 16;
+}
+
+/// The objects of one kind that the application holds handles to. A handle is looked up, never followed. Thread-safe.
+template <typename Handle, typename Object>
+class HandleTable {
+ public:
+  explicit HandleTable(const char* kind, cudaError_t unknown = cudaErrorInvalidResourceHandle)
+      : kind_(kind), unknown_(unknown) {}
+
+  Handle add(std::shared_ptr<Object> object) {
+    const auto handle = std::bit_cast<Handle>(nextHandle());
+    add(handle, std::move(object));
+    return handle;
+  }
+
+  void add(Handle handle, std::shared_ptr<Object> object) {
+    const std::lock_guard lock(mutex_);
+    objects_.emplace(handle, std::move(object));
+  }
+
+  Result<std::shared_ptr<Object>> find(Handle handle) const {
+    const std::lock_guard lock(mutex_);
+    const auto found = objects_.find(handle);
+    if (found == objects_.end()) return unknown(handle);
+    return found->second;
+  }
+
+  Result<std::shared_ptr<Object>> remove(Handle handle) {
+    const std::lock_guard lock(mutex_);
+    auto removed = objects_.extract(handle);
+    if (removed.empty()) return unknown(handle);
+    return std::move(removed.mapped());
+  }
+
+  template <typename Test>
+  void removeIf(Test test) {
+    // Destroyed after the lock is let go, since a destructor may use a table.
+    std::vector<std::shared_ptr<Object>> removed;
+    const std::lock_guard lock(mutex_);
+    std::erase_if(objects_,
+                  [&](const auto& entry) { return test(*entry.second) && removed.emplace_back(entry.second); });
+  }
+
+ private:
+  Error unknown(Handle handle) const {
+    return fail(unknown_, "0x", std::hex, std::bit_cast<uintptr_t>(handle), " is not ", kind_,
+                ", or it has been destroyed");
+  }
+
+  const char* kind_;
+  cudaError_t unknown_;
+  mutable std::mutex mutex_;
+  std::unordered_map<Handle, std::shared_ptr<Object>> objects_;
+};
+
+}  // namespace vernier::core

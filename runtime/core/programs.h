@@ -1,0 +1,55 @@
+// The containers that the application has registered. Each is read, and loaded on a device, when it is first needed
+// there.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <span>
+
+#include "runtime/core/allocations.h"
+
+namespace vernier::core {
+
+struct LoadedKernel {
+  KernelInfo info;
+  std::shared_ptr<const device::Kernel> code;
+};
+
+/// Thread-safe.
+class Programs {
+ public:
+  struct Program;
+
+  explicit Programs(Allocations& allocations);
+  ~Programs();
+
+  /// Registration runs before main, so it only takes notes and cannot fail.
+  Program* add(const void* container);
+  /// `hostAddress` is that of a kernel's stub, or of a variable's shadow.
+  void addSymbol(Program* program, const void* hostAddress, const char* name);
+  void remove(Program* program);
+
+  Result<std::shared_ptr<const LoadedKernel>> kernel(Context& context, const void* stub);
+  Result<std::span<char>> variable(Context& context, const void* shadow);
+
+  /// The next use loads each program afresh, with its variables at their initial values.
+  void unloadFrom(const Context& context);
+
+ private:
+  struct Loaded;
+  struct Symbol {
+    Program* program;
+    const char* name;
+  };
+
+  Result<Loaded*> load(Program& program, Context& context);
+
+  Allocations& allocations_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Program>> programs_;
+  /// The linker merges the stubs of a template kernel, so several programs can register one address.
+  std::multimap<const void*, Symbol> symbols_;
+};
+
+}  // namespace vernier::core

@@ -1,0 +1,59 @@
+// The state of the one runtime in a process. It is never destroyed, so that calls work during static destruction too.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "common/settings.h"
+#include "runtime/core/event.h"
+#include "runtime/core/graphics.h"
+#include "runtime/core/programs.h"
+
+namespace vernier::core {
+
+class Runtime {
+ public:
+  /// Costs next to nothing: devices are looked for by the first call of `start`.
+  static Runtime& instance();
+
+  /// Gives the same answer every time.
+  Status start();
+  bool started() const { return started_; }
+
+  // These need a successful start.
+  static const Settings& settings() { return *processSettings(); }
+  int deviceCount() const { return static_cast<int>(contexts_.size()); }
+  Result<Context*> context(int ordinal) const;
+  /// The calling thread's.
+  Context& currentContext() const;
+  static void setCurrentContext(const Context& context);
+
+  /// Also understands the handles of the default streams, which are the current context's.
+  Result<std::shared_ptr<Stream>> stream(cudaStream_t handle);
+
+  /// Waits for all devices, since any of them may be using memory that is about to go.
+  Status synchronizeAll();
+
+  /// Waits for the context's work, and then destroys all that was made in it.
+  void reset(Context& context);
+
+  Allocations allocations;
+  Programs programs{allocations};
+  HandleTable<cudaStream_t, Stream> streams{"a stream"};
+  HandleTable<cudaEvent_t, Event> events{"an event"};
+  ArrayTable arrays{"an array"};
+  HandleTable<cudaSurfaceObject_t, Surface> surfaces{"a surface object", cudaErrorInvalidValue};
+  HandleTable<cudaGraphicsResource_t, GraphicsResource> graphicsResources{"a graphics resource"};
+
+ private:
+  Runtime() = default;
+  Status findDevices();
+
+  std::once_flag starting_;
+  Status startStatus_;
+  std::atomic<bool> started_ = false;
+  std::vector<std::unique_ptr<Context>> contexts_;
+};
+
+}  // namespace vernier::core

@@ -1,0 +1,93 @@
+// The work that a queue accepts, and the timelines that order it.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <variant>
+#include <vector>
+
+namespace vernier::device {
+
+class Kernel;
+
+/// A count that only rises. Any thread may use it.
+class Timeline {
+ public:
+  virtual ~Timeline() = default;
+  virtual bool reached(uint64_t value) const = 0;
+  /// Also returns if the device has faulted.
+  virtual void wait(uint64_t value) = 0;
+};
+
+/// A moment on a timeline. One with no timeline is in the past.
+struct Point {
+  bool reached() const { return !timeline || timeline->reached(value); }
+  void wait() const {
+    if (timeline) timeline->wait(value);
+  }
+
+  std::shared_ptr<Timeline> timeline;
+  uint64_t value = 0;
+};
+
+/// Rows of bytes, `pitch` apart.
+struct Rows {
+  char* address = nullptr;
+  size_t pitch = 0;
+  /// Ordinary host memory, which the device has not been told of.
+  bool pageable = false;
+};
+
+struct Extent {
+  bool empty() const { return rowBytes == 0 || height == 0; }
+
+  size_t rowBytes = 0;
+  size_t height = 1;
+};
+
+struct Copy {
+  Rows to;
+  Rows from;
+  Extent extent;
+  /// Whatever owns the source, where the copy must keep that alive.
+  std::shared_ptr<const void> owner;
+};
+
+struct Fill {
+  Rows to;
+  Extent extent;
+  uint8_t value = 0;
+};
+
+using Dimensions = std::array<uint32_t, 3>;
+
+struct Launch {
+  std::shared_ptr<const Kernel> kernel;
+  Dimensions grid{};
+  Dimensions block{};
+  uint32_t dynamicSharedBytes = 0;
+  /// For each thread's recursion, beyond what the compiler could count.
+  size_t stackBytes = 0;
+  std::vector<char> parameters;
+};
+
+struct Wait {
+  Point point;
+};
+
+/// Stores the device's clock, in nanoseconds.
+struct Timestamp {
+  std::shared_ptr<std::atomic<int64_t>> time;
+};
+
+/// Runs on a thread of the runtime's, also after a fault.
+struct HostCall {
+  std::function<void()> function;
+};
+
+using Command = std::variant<Copy, Fill, Launch, Wait, Timestamp, HostCall>;
+
+}  // namespace vernier::device

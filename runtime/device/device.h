@@ -1,0 +1,73 @@
+// What a device offers: memory, modules, and ordered queues. Everything that CUDA adds to that is written once, in
+// core. A device outlives all that it makes, and any thread may call it.
+#pragma once
+
+#include <driver_types.h>
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "common/container.h"
+#include "runtime/device/commands.h"
+
+namespace vernier::device {
+
+enum class MemoryKind : uint8_t { Device, Pinned, Managed };
+
+/// Freed on destruction, when no queued work may use it any more.
+class Memory {
+ public:
+  virtual ~Memory() = default;
+  /// As kernels see it. For pinned and managed memory the host sees it there too.
+  virtual char* address() const = 0;
+};
+
+/// Only the device that loaded a kernel knows what is in it.
+class Kernel {
+ public:
+  virtual ~Kernel() = default;
+};
+
+class Module {
+ public:
+  virtual ~Module() = default;
+  /// The kernel keeps its code loaded.
+  virtual Result<std::shared_ptr<const Kernel>> kernel(const std::string& name) const = 0;
+  virtual Result<char*> variable(const std::string& name) const = 0;
+};
+
+/// Runs commands in order, and apart from the caller. One thread at a time may submit. Destruction waits for the work.
+class Queue {
+ public:
+  virtual ~Queue() = default;
+  /// Returns the point at which the command has finished. After a fault, only host calls have any effect.
+  virtual Result<Point> submit(Command command) = 0;
+};
+
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  virtual const cudaDeviceProp& properties() const = 0;
+  /// Whether this is the CPU.
+  virtual bool isHost() const = 0;
+  virtual size_t freeBytes() const = 0;
+
+  /// Aligned to at least 256 bytes.
+  virtual Result<std::unique_ptr<Memory>> allocate(size_t bytes, MemoryKind kind) = 0;
+  /// Lets kernels reach memory that the caller owns.
+  virtual Result<std::unique_ptr<Memory>> registerHostMemory(std::span<char> memory) = 0;
+  virtual Result<std::unique_ptr<Module>> load(const Container& container) = 0;
+  virtual std::unique_ptr<Queue> createQueue() = 0;
+
+  /// The first fault since the last clearFault.
+  virtual std::optional<Error> fault() const = 0;
+  /// Only while no work is queued.
+  virtual void clearFault() = 0;
+  /// Writes out what kernels have printed so far.
+  virtual void flushPrinted() = 0;
+};
+
+}  // namespace vernier::device

@@ -1,0 +1,35 @@
+#include "runtime/device/faults.h"
+
+#include <cxxabi.h>
+#include <driver_types.h>
+
+#include <cstdlib>
+#include <memory>
+
+namespace vernier::device {
+
+Error describeFault(abi::Fault fault, const std::string& kernel, const Dimensions& block) {
+  const auto error = [&](cudaError_t code, const char* what) {
+    return fail(code, "block [", block[0], ",", block[1], ",", block[2], "] of ", demangled(kernel), " ", what);
+  };
+  switch (fault) {
+    case abi::Fault::Assert: return error(cudaErrorAssert, "failed an assertion");
+    case abi::Fault::SurfaceBounds: return error(cudaErrorIllegalAddress, "accessed a surface out of bounds");
+    case abi::Fault::BadSurface: return error(cudaErrorIllegalAddress, "used an invalid surface object");
+    case abi::Fault::StackOverflow:
+      return error(cudaErrorIllegalAddress, "overflowed its stack; raise cudaLimitStackSize");
+    case abi::Fault::Deadlock:
+      return error(cudaErrorLaunchFailure,
+                   "cannot go on: its threads wait for each other at different barriers or warp operations");
+    default: return error(cudaErrorLaunchFailure, "trapped");
+  }
+}
+
+std::string demangled(const std::string& symbol) {
+  if (!symbol.starts_with("_Z")) return symbol;
+  const std::unique_ptr<char, decltype(&std::free)> text(
+      __cxxabiv1::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  return text ? text.get() : symbol;
+}
+
+}  // namespace vernier::device

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "common/kernel_abi.h"
+#include "common/result.h"
+#include "runtime/device/commands.h"
+
+namespace vernier::device {
+
+/// CUDA's code for a kernel's fault, with a sentence that says what happened where.
+Error describeFault(abi::Fault fault, const std::string& kernel, const Dimensions& block);
+
+/// A symbol as it was written in the source.
+std::string demangled(const std::string& symbol);
+
+}  // namespace vernier::device

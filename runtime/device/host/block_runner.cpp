@@ -1,0 +1,107 @@
+#include "runtime/device/host/block_runner.h"
+
+#include "common/arithmetic.h"
+#include "runtime/device/faults.h"
+
+namespace vernier::device::host {
+namespace {
+
+using abi::BlockContext;
+using abi::GangLayout;
+
+bool cpuHas(abi::HostIsa isa) {
+  static const bool hasAvx2 =
+      __builtin_cpu_supports("avx2") != 0 && __builtin_cpu_supports("fma") != 0 && __builtin_cpu_supports("bmi2") != 0;
+  return isa == abi::HostIsa::Avx2 && hasAvx2;
+}
+
+uint64_t gangCount(const abi::HostVariant& variant, const Dimensions& block) {
+  const uint64_t rows = uint64_t{block[1]} * block[2];
+  if (variant.layout == GangLayout::Linear) return divideRoundingUp(block[0] * rows, variant.lanes);
+  return divideRoundingUp(block[0], variant.lanes) * rows;
+}
+
+}  // namespace
+
+const abi::HostVariant* chooseVariant(const abi::HostKernel& kernel, const Dimensions& block) {
+  for (const abi::HostVariant& variant : std::span(kernel.variants, kernel.variantCount)) {
+    if (cpuHas(variant.isa) && (variant.layout != GangLayout::WholeRows || block[0] % variant.lanes == 0))
+      return &variant;
+  }
+  return nullptr;
+}
+
+BlockRunner::BlockRunner(Reports& reports) : reports_(reports) {
+  context_.runner = this;
+  context_.services = services();
+}
+
+abi::HostServices BlockRunner::services() {
+  return {
+      .print =
+          [](const BlockContext* context, const char* format, const char* arguments) {
+            return of(context).reports_.print(abi::PrintStream::Output, format, arguments);
+          },
+      .assertionFailed =
+          [](const BlockContext* context, const char* expression, const char* file, uint32_t line, const char* function,
+             uint32_t x, uint32_t y, uint32_t z) {
+            const auto& block = context->blockIndex;
+            const abi::AssertionArguments arguments{file,      line,      function, {block[0], block[1], block[2]},
+                                                    {x, y, z}, expression};
+            of(context).reports_.print(abi::PrintStream::Error, abi::kAssertionFormat,
+                                       reinterpret_cast<const char*>(&arguments));
+          },
+      .fault = [](const BlockContext* context, uint32_t kind) { of(context).fault(static_cast<abi::Fault>(kind)); },
+      .exitThread = [](const BlockContext* context) { of(context).fibers_.exitThread(); },
+      .barrier = [](const BlockContext* context) { of(context).fibers_.barrier(); },
+      .shuffle = [](const BlockContext* context, uint32_t mask, uint32_t value,
+                    uint32_t sourceLane) { return of(context).fibers_.shuffle(mask, value, sourceLane); },
+      .ballot = [](const BlockContext* context, uint32_t mask,
+                   uint32_t vote) { return of(context).fibers_.ballot(mask, vote); },
+      .activeMask = [](const BlockContext* context, uint32_t site) { return of(context).fibers_.activeMask(site); },
+      .yield = [](const BlockContext* context) { of(context).fibers_.yield(); },
+  };
+}
+
+void BlockRunner::fault(abi::Fault kind) {
+  if (!reports_.faulted()) reports_.setFault(describeFault(kind, launch_->kernel.name, context_.blockIndex));
+}
+
+Status BlockRunner::prepare(const PreparedLaunch& launch) {
+  launch_ = &launch;
+  const abi::HostKernel& code = *launch.kernel.code;
+  const Dimensions& block = launch.launch.block;
+  // Never less than a GPU's block has, so that a kernel which overruns what it asked for does no harm.
+  const size_t sharedBytes =
+      code.dynamicSharedOffset + std::max(launch.launch.dynamicSharedBytes, abi::kMaxStaticSharedBytes);
+  TRY(shared_.reserve(sharedBytes + size_t{2} * abi::kSharedPaddingBytes));
+  context_.shared = shared_.data() + abi::kSharedPaddingBytes;
+  context_.dynamicSharedOffset = code.dynamicSharedOffset;
+  context_.blockSize = block;
+  context_.gridSize = launch.launch.grid;
+  if (launch.variant != nullptr) return frames_.reserve(launch.variant->frameBytes * gangCount(*launch.variant, block));
+  return fibers_.prepare(code, block[0] * block[1] * block[2], launch.launch.stackBytes);
+}
+
+void BlockRunner::run(uint64_t first, uint64_t count, const std::function<void()>& whileSpinning) {
+  const Dimensions& grid = context_.gridSize;
+  Dimensions& index = context_.blockIndex;
+  index = {static_cast<uint32_t>(first % grid[0]), static_cast<uint32_t>(first / grid[0] % grid[1]),
+           static_cast<uint32_t>(first / grid[0] / grid[1])};
+  const std::function<bool()> keepSpinning = [&] {
+    whileSpinning();
+    // The thread that is waited for may have been the one to fault.
+    return !reports_.faulted();
+  };
+  for (; count > 0 && !reports_.faulted(); --count) {
+    if (launch_->variant != nullptr) {
+      launch_->variant->entry(&context_, launch_->parameters, frames_.data());
+    } else if (fibers_.run(context_, launch_->parameters, keepSpinning) == FiberScheduler::Outcome::Deadlocked) {
+      fault(abi::Fault::Deadlock);
+    }
+    for (size_t dimension = 0; dimension < index.size() && ++index[dimension] == grid[dimension]; ++dimension)
+      index[dimension] = 0;
+  }
+}
+
+}  // namespace vernier::device::host

@@ -1,0 +1,50 @@
+// Runs blocks on the calling thread, by either path, and owns the memory that a running block needs.
+#pragma once
+
+#include "runtime/device/host/fibers.h"
+#include "runtime/device/host/host_module.h"
+#include "runtime/device/host/reports.h"
+
+namespace vernier::device::host {
+
+/// A launch, with the choices that hold for all its blocks.
+struct PreparedLaunch {
+  const Launch& launch;
+  const HostKernel& kernel;
+  /// Null for the general path.
+  const abi::HostVariant* variant;
+  const void* parameters;
+};
+
+/// The best vector variant of a kernel for this CPU and this block, or null.
+const abi::HostVariant* chooseVariant(const abi::HostKernel& kernel, const Dimensions& block);
+
+class BlockRunner {
+ public:
+  explicit BlockRunner(Reports& reports);
+
+  /// The launch must stay alive for the calls of `run` that follow.
+  Status prepare(const PreparedLaunch& launch);
+
+  /// Runs `count` blocks from the given one on, in x-major order. `whileSpinning` is called again and again while the
+  /// threads of a block wait in a loop.
+  void run(uint64_t first, uint64_t count, const std::function<void()>& whileSpinning);
+
+ private:
+  struct Context : abi::BlockContext {
+    BlockRunner* runner;
+  };
+
+  static BlockRunner& of(const abi::BlockContext* context) { return *static_cast<const Context*>(context)->runner; }
+  static abi::HostServices services();
+  void fault(abi::Fault kind);
+
+  Reports& reports_;
+  Context context_{};
+  const PreparedLaunch* launch_ = nullptr;
+  Mapping shared_{Mapping::Place::Below2GiB};
+  Mapping frames_;
+  FiberScheduler fibers_;
+};
+
+}  // namespace vernier::device::host

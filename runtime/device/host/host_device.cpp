@@ -1,0 +1,80 @@
+#include "runtime/device/host/host_device.h"
+
+#include <unistd.h>
+
+#include <fstream>
+
+#include "runtime/device/host/host_queue.h"
+#include "runtime/device/host/threads.h"
+#include "runtime/device/properties.h"
+
+namespace vernier::device::host {
+namespace {
+
+/// The model's name and its clock in kHz, from the first processor that the kernel lists.
+void describeProcessor(cudaDeviceProp& properties) {
+  std::string name = "CPU";
+  std::ifstream processors("/proc/cpuinfo");
+  for (std::string line; std::getline(processors, line) && !line.empty();) {
+    const std::vector<std::string> field = splitList(line, ":");
+    if (field.size() != 2) continue;
+    if (field[0] == "model name") name = "CPU: " + field[1];
+    if (field[0] == "cpu MHz")
+      properties.clockRate = static_cast<int>(std::strtol(field[1].c_str(), nullptr, 10)) * 1000;
+  }
+  name.copy(properties.name, sizeof properties.name - 1);
+}
+
+class BorrowedMemory final : public Memory {
+ public:
+  explicit BorrowedMemory(char* address) : address_(address) {}
+  char* address() const override { return address_; }
+
+ private:
+  char* address_;
+};
+
+class HostDevice final : public Device {
+ public:
+  explicit HostDevice(const Settings& settings) : vectorPath_(settings.hostPath == HostPathChoice::Auto) {
+    describeProcessor(properties_);
+    std::string_view("vernier-host-cpu").copy(properties_.uuid.bytes, sizeof properties_.uuid.bytes);
+    properties_.totalGlobalMem = heap_.totalBytes();
+    properties_.multiProcessorCount = static_cast<int>(cores_);
+    properties_.l2CacheSize = static_cast<int>(std::max(0L, sysconf(_SC_LEVEL2_CACHE_SIZE)));
+    properties_.singleToDoublePrecisionPerfRatio = 2;
+    properties_.integrated = 1;
+    properties_.hostNativeAtomicSupported = 1;
+    properties_.canUseHostPointerForRegisteredMem = 1;
+    properties_.directManagedMemAccessFromHost = 1;
+  }
+
+  const cudaDeviceProp& properties() const override { return properties_; }
+  bool isHost() const override { return true; }
+  size_t freeBytes() const override { return heap_.freeBytes(); }
+
+  Result<std::unique_ptr<Memory>> allocate(size_t bytes, MemoryKind /*kind*/) override { return heap_.allocate(bytes); }
+  Result<std::unique_ptr<Memory>> registerHostMemory(std::span<char> memory) override {
+    return std::make_unique<BorrowedMemory>(memory.data());
+  }
+  Result<std::unique_ptr<Module>> load(const Container& container) override { return loadModule(container); }
+  std::unique_ptr<Queue> createQueue() override { return host::createQueue(workers_, reports_, vectorPath_); }
+
+  std::optional<Error> fault() const override { return reports_.fault(); }
+  void clearFault() override { reports_.clearFault(); }
+  void flushPrinted() override { reports_.flushPrinted(); }
+
+ private:
+  bool vectorPath_;
+  unsigned cores_ = usableCores();
+  cudaDeviceProp properties_ = commonProperties();
+  Heap heap_;
+  Reports reports_;
+  WorkerPool workers_{reports_, cores_};
+};
+
+}  // namespace
+
+std::unique_ptr<Device> createDevice(const Settings& settings) { return std::make_unique<HostDevice>(settings); }
+
+}  // namespace vernier::device::host

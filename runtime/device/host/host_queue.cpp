@@ -1,0 +1,142 @@
+#include "runtime/device/host/host_queue.h"
+
+#include <algorithm>
+#include <cstring>
+#include <deque>
+
+#include "common/log.h"
+#include "runtime/device/faults.h"
+#include "runtime/device/host/threads.h"
+
+namespace vernier::device::host {
+namespace {
+
+class HostTimeline final : public Timeline {
+ public:
+  bool reached(uint64_t value) const override { return value_ >= value; }
+
+  void wait(uint64_t value) override {
+    if (spinBriefly([&] { return reached(value); })) return;
+    std::unique_lock lock(mutex_);
+    while (true) {
+      wakeAt_ = std::min<uint64_t>(wakeAt_, value);
+      if (reached(value)) return;
+      advanced_.wait(lock);
+    }
+  }
+
+  void advance() {
+    // A thread that waits for the end of a long queue is not woken for each command on the way.
+    if (++value_ < wakeAt_) return;
+    const std::lock_guard lock(mutex_);
+    wakeAt_ = UINT64_MAX;
+    advanced_.notify_all();
+  }
+
+ private:
+  std::atomic<uint64_t> value_ = 0;
+  std::atomic<uint64_t> wakeAt_ = UINT64_MAX;
+  std::mutex mutex_;
+  std::condition_variable advanced_;
+};
+
+class HostQueue final : public Queue {
+ public:
+  HostQueue(WorkerPool& workers, Reports& reports, bool vectorPath)
+      : workers_(workers), reports_(reports), vectorPath_(vectorPath) {}
+
+  ~HostQueue() override {
+    if (!thread_.joinable()) return;
+    {
+      const std::lock_guard lock(mutex_);
+      stopping_ = true;
+    }
+    submitted_.notify_one();
+    thread_.join();
+  }
+
+  Result<Point> submit(Command command) override {
+    if (!thread_.joinable()) thread_ = TRY(startThread("vernier-queue", [this] { serve(); }));
+    uint64_t count = 0;
+    {
+      const std::lock_guard lock(mutex_);
+      commands_.push_back(std::move(command));
+      count = ++submittedCount_;
+    }
+    submitted_.notify_one();
+    return Point{timeline_, count};
+  }
+
+ private:
+  void serve() {
+    for (uint64_t finished = 0;; ++finished) {
+      spinBriefly([&] { return submittedCount_ > finished; });
+      std::unique_lock lock(mutex_);
+      submitted_.wait(lock, [&] { return stopping_ || !commands_.empty(); });
+      if (commands_.empty()) return;
+      {
+        // What the command owns is let go before anyone learns that it has finished.
+        const Command command = std::move(commands_.front());
+        commands_.pop_front();
+        lock.unlock();
+        if (!reports_.faulted() || std::holds_alternative<HostCall>(command))
+          std::visit([this](const auto& each) { this->execute(each); }, command);
+      }
+      timeline_->advance();
+    }
+  }
+
+  static void execute(const Copy& copy) {
+    for (size_t row = 0; row < copy.extent.height; ++row) {
+      std::memmove(copy.to.address + row * copy.to.pitch, copy.from.address + row * copy.from.pitch,
+                   copy.extent.rowBytes);
+    }
+  }
+
+  static void execute(const Fill& fill) {
+    for (size_t row = 0; row < fill.extent.height; ++row)
+      std::memset(fill.to.address + row * fill.to.pitch, fill.value, fill.extent.rowBytes);
+  }
+
+  static void execute(const Wait& wait) { wait.point.wait(); }
+  static void execute(const HostCall& call) { call.function(); }
+
+  static void execute(const Timestamp& stamp) {
+    *stamp.time = std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
+  }
+
+  void execute(const Launch& launch) {
+    const auto& kernel = static_cast<const HostKernel&>(*launch.kernel);
+    const abi::HostVariant* variant = vectorPath_ ? chooseVariant(*kernel.code, launch.block) : nullptr;
+    if (isLogged(LogTopic::Device))
+      trace(LogTopic::Device, demangled(kernel.name), " takes the ", variant != nullptr ? "vector" : "general",
+            " path");
+
+    // A parameter may be of a type that is aligned more strictly than the heap.
+    if (const Status reserved = parameters_.reserve(launch.parameters.size()); !reserved.ok())
+      return reports_.setFault(reserved.error());
+    std::ranges::copy(launch.parameters, parameters_.data());
+    workers_.run({launch, kernel, variant, parameters_.data()});
+  }
+
+  WorkerPool& workers_;
+  Reports& reports_;
+  bool vectorPath_;
+  Mapping parameters_;
+  std::shared_ptr<HostTimeline> timeline_ = std::make_shared<HostTimeline>();
+
+  std::mutex mutex_;
+  std::condition_variable submitted_;
+  std::deque<Command> commands_;
+  std::atomic<uint64_t> submittedCount_ = 0;
+  bool stopping_ = false;
+  std::thread thread_;
+};
+
+}  // namespace
+
+std::unique_ptr<Queue> createQueue(WorkerPool& workers, Reports& reports, bool vectorPath) {
+  return std::make_unique<HostQueue>(workers, reports, vectorPath);
+}
+
+}  // namespace vernier::device::host

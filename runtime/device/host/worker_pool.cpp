@@ -1,0 +1,147 @@
+#include "runtime/device/host/worker_pool.h"
+
+#include "runtime/device/host/threads.h"
+
+namespace vernier::device::host {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// A block that has spun for this long may be waiting for one that has not started.
+constexpr auto kStalledAfter = std::chrono::milliseconds(1);
+/// More blocks than most GPUs can keep resident.
+constexpr unsigned kMostResidentBlocks = 1024;
+
+}  // namespace
+
+struct WorkerPool::Job {
+  const PreparedLaunch& launch;
+  uint64_t blocks = 0;
+  std::atomic<uint64_t> next = 0;
+  /// The threads that are on the job, besides the one that called run. Changed under the pool's mutex.
+  std::atomic<unsigned> workers = 0;
+};
+
+WorkerPool::~WorkerPool() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  jobAdded_.notify_all();
+  for (std::thread& worker : workers_) worker.join();
+}
+
+void WorkerPool::run(const PreparedLaunch& launch) {
+  const Dimensions& grid = launch.launch.grid;
+  Job job{launch, uint64_t{grid[0]} * grid[1] * grid[2]};
+  if (job.blocks == 1) return work(job);
+
+  std::unique_lock lock(mutex_);
+  startWorkers();
+  jobs_.push_back(&job);
+  hasJobs_ = true;
+  lock.unlock();
+  jobAdded_.notify_all();
+  work(job);
+
+  lock.lock();
+  std::erase(jobs_, &job);
+  hasJobs_ = !jobs_.empty();
+  lock.unlock();
+  spinBriefly([&] { return job.workers == 0; });
+  lock.lock();
+  workerLeft_.wait(lock, [&] { return job.workers == 0; });
+}
+
+void WorkerPool::startWorkers() {
+  while (workers_.size() + 1 < cores_) {
+    Result<std::thread> worker = startThread("vernier-worker", [this] { serve(); });
+    // With fewer workers a launch is only slower.
+    if (!worker.ok()) return;
+    workers_.push_back(worker.take());
+  }
+}
+
+void WorkerPool::serve() {
+  while (true) {
+    spinBriefly([&] { return hasJobs_.load(); });
+    std::unique_lock lock(mutex_);
+    jobAdded_.wait(lock, [&] { return stopping_ || !jobs_.empty(); });
+    if (stopping_) return;
+    Job& job = *jobs_.front();
+    ++job.workers;
+    lock.unlock();
+    work(job);
+
+    lock.lock();
+    std::erase(jobs_, &job);
+    hasJobs_ = !jobs_.empty();
+    lock.unlock();
+    leave(job);
+  }
+}
+
+void WorkerPool::leave(Job& job) {
+  const std::lock_guard lock(mutex_);
+  if (--job.workers == 0) workerLeft_.notify_all();
+}
+
+std::unique_ptr<BlockRunner> WorkerPool::borrowRunner() {
+  const std::lock_guard lock(mutex_);
+  if (idleRunners_.empty()) return std::make_unique<BlockRunner>(reports_);
+  std::unique_ptr<BlockRunner> runner = std::move(idleRunners_.back());
+  idleRunners_.pop_back();
+  return runner;
+}
+
+void WorkerPool::work(Job& job, const std::atomic<bool>* wanted) {
+  std::unique_ptr<BlockRunner> runner = borrowRunner();
+  if (const Status prepared = runner->prepare(job.launch); !prepared.ok()) {
+    reports_.setFault(
+        fail(cudaErrorLaunchOutOfResources, "no memory for a block's stacks: ", prepared.error().message));
+  }
+  const bool maySpin = job.launch.kernel.code->maySpin;
+  uint64_t first = job.next;
+  while (first < job.blocks && !reports_.faulted() && (wanted == nullptr || *wanted)) {
+    // Batches shrink as the work runs out, so that all cores finish together.
+    const uint64_t count = maySpin ? 1 : std::max<uint64_t>(1, (job.blocks - first) / (uint64_t{4} * cores_));
+    if (!job.next.compare_exchange_weak(first, first + count)) continue;
+    if (maySpin) {
+      runSpinningBlock(job, *runner, first);
+    } else {
+      runner->run(first, count, [] {});
+    }
+    first = job.next;
+  }
+  const std::lock_guard lock(mutex_);
+  if (idleRunners_.size() < size_t{2} * cores_) idleRunners_.push_back(std::move(runner));
+}
+
+/// On a GPU many blocks are resident at once, and one may wait for another. So a block that stalls brings in one more
+/// thread, which starts further blocks for as long as this one is running.
+void WorkerPool::runSpinningBlock(Job& job, BlockRunner& runner, uint64_t block) {
+  const Clock::time_point stalled = Clock::now() + kStalledAfter;
+  std::shared_ptr<std::atomic<bool>> stillRunning;
+  runner.run(block, 1, [&] {
+    if (Clock::now() < stalled) return;
+    if (!stillRunning && job.next < job.blocks && job.workers < kMostResidentBlocks) {
+      stillRunning = std::make_shared<std::atomic<bool>>(true);
+      addHelper(job, stillRunning);
+    }
+    std::this_thread::yield();
+  });
+  if (stillRunning) *stillRunning = false;
+}
+
+void WorkerPool::addHelper(Job& job, std::shared_ptr<const std::atomic<bool>> wanted) {
+  const std::lock_guard lock(mutex_);
+  Result<std::thread> helper = startThread("vernier-helper", [this, &job, wanted = std::move(wanted)] {
+    work(job, wanted.get());
+    leave(job);
+  });
+  if (!helper.ok()) return;
+  ++job.workers;
+  helper->detach();
+}
+
+}  // namespace vernier::device::host
