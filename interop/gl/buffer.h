@@ -1,0 +1,10 @@
+// GL buffers, by the mapped and staged routes.
+#pragma once
+
+#include "runtime/interop_interface.h"
+
+namespace vernier::interop::gl {
+
+Result<std::unique_ptr<SharedObject>> shareBuffer(unsigned buffer, InteropRoute wanted);
+
+}  // namespace vernier::interop::gl

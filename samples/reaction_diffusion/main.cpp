@@ -1,0 +1,119 @@
+// A reaction-diffusion simulation that CUDA draws into an OpenGL texture. Drag the mouse to disturb it; Escape ends it.
+
+#include <cuda_gl_interop.h>
+#if __has_include(<scale.h>)
+#include <scale.h>
+#endif
+
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+
+#include "check.h"
+#include "display.h"
+#include "simulation.h"
+
+namespace {
+
+constexpr int kWidth = 960;
+constexpr int kHeight = 540;
+constexpr int kStepsPerFrame = 16;
+constexpr long kOffScreenFrames = 300;
+constexpr const char* kUsage = "usage: reaction_diffusion [--headless] [--frames COUNT] [--output FILE.png]";
+
+struct Options {
+  bool headless = false;
+  /// 0 runs until the window is closed.
+  long frames = 0;
+  std::string output;
+};
+
+Options parseOptions(int argc, char** argv) {
+  Options options;
+  for (int index = 1; index < argc; ++index) {
+    const std::string option = argv[index];
+    if (option == "--headless") {
+      options.headless = true;
+    } else if (option == "--output" && index + 1 < argc) {
+      options.output = argv[++index];
+    } else if (option == "--frames" && index + 1 < argc) {
+      char* end = nullptr;
+      options.frames = std::strtol(argv[++index], &end, 10);
+      if (options.frames <= 0 || *end != '\0') throw std::runtime_error(kUsage);
+    } else {
+      throw std::runtime_error(kUsage);
+    }
+  }
+  return options;
+}
+
+void describeSetup([[maybe_unused]] cudaGraphicsResource_t resource) {
+  cudaDeviceProp device{};
+  check(cudaGetDeviceProperties(&device, 0));
+  std::printf("Device: %s\n", device.name);
+#if __has_include(<scale.h>)
+  const char* route = nullptr;
+  const char* reason = nullptr;
+  check(scaleGraphicsResourceGetRoute(&route, &reason, resource));
+  std::printf("Interop route: %s (%s)\n", route, reason);
+#endif
+  std::fflush(stdout);
+}
+
+void drawFrame(const Simulation& simulation, cudaGraphicsResource_t resource) {
+  check(cudaGraphicsMapResources(1, &resource));
+  cudaResourceDesc target{};
+  target.resType = cudaResourceTypeArray;
+  check(cudaGraphicsSubResourceGetMappedArray(&target.res.array.array, resource, 0, 0));
+  cudaSurfaceObject_t picture = 0;
+  check(cudaCreateSurfaceObject(&picture, &target));
+  simulation.draw(picture);
+  check(cudaGraphicsUnmapResources(1, &resource));
+  check(cudaDestroySurfaceObject(picture));
+}
+
+void run(Options options) {
+  Display display(kWidth, kHeight, !options.headless);
+  if (!display.hasWindow()) {
+    if (options.frames == 0) options.frames = kOffScreenFrames;
+    if (options.output.empty()) options.output = "reaction_diffusion.png";
+  }
+  cudaGraphicsResource_t resource = nullptr;
+  check(cudaGraphicsGLRegisterImage(&resource, display.texture(), GL_TEXTURE_2D,
+                                    cudaGraphicsRegisterFlagsSurfaceLoadStore | cudaGraphicsRegisterFlagsWriteDiscard));
+  describeSetup(resource);
+
+  Simulation simulation(kWidth, kHeight);
+  const auto start = std::chrono::steady_clock::now();
+  for (long frames = 1;; ++frames) {
+    if (const auto position = display.pressed()) simulation.drop(position->x, position->y);
+    simulation.advance(kStepsPerFrame);
+    drawFrame(simulation, resource);
+    const bool last = !display.present() || frames == options.frames;
+    if (last || frames % kOffScreenFrames == 0) {
+      const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
+      std::printf("%.1f frames per second (%dx%d, %d steps a frame)\n", static_cast<double>(frames) / seconds.count(),
+                  kWidth, kHeight, kStepsPerFrame);
+      std::fflush(stdout);
+    }
+    if (last) break;
+  }
+  check(cudaGraphicsUnregisterResource(resource));
+
+  if (options.output.empty()) return;
+  display.savePng(options.output);
+  std::printf("Saved %s\n", options.output.c_str());
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    run(parseOptions(argc, argv));
+    return 0;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "reaction_diffusion: %s\n", error.what());
+    return 1;
+  }
+}
