@@ -10,5 +10,6 @@ find_file(VERNIER_OCML ocml.bc
 find_library(VERNIER_SLEEF libsleef.so.3 REQUIRED)
 find_library(VERNIER_LIBM libm.so.6 REQUIRED)
 find_library(VERNIER_LIBC libc.so.6 REQUIRED)
+find_library(VERNIER_LOADER ld-linux-x86-64.so.2 REQUIRED)
 find_library(VERNIER_LIBGCC libgcc_s.so.1 REQUIRED)
 find_library(VERNIER_BOOST_CONTEXT libboost_context.a REQUIRED)

@@ -39,6 +39,7 @@ add_library(vernier_compiler STATIC
   lower/unsupported.cpp
   nvcc/device_code.cpp
   nvcc/driver.cpp
+  nvcc/host_side.cpp
   nvcc/options.cpp
   nvcc/targets.cpp
   support/bitcode.cpp

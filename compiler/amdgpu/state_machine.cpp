@@ -60,6 +60,12 @@ class StateMachineBuilder {
 
   Value* read(AllocaInst* variable) { return builder_.CreateLoad(variable->getAllocatedType(), variable); }
 
+  AllocaInst* createWord() {
+    AllocaInst* variable = createVariable(kernel_, builder_.getInt32Ty());
+    builder_.CreateStore(builder_.getInt32(0), variable);
+    return variable;
+  }
+
   void createLoop() {
     BasicBlock& entry = kernel_.getEntryBlock();
     BasicBlock* start = splitAfterVariables(kernel_);
@@ -71,11 +77,8 @@ class StateMachineBuilder {
     Type* word = builder_.getInt32Ty();
     AllocaInst* running = nullptr;
     builder_.SetInsertPoint(entry.getTerminator());
-    for (AllocaInst** variable :
-         {&running, &resumeAt_, &wait_, &operands_[0], &operands_[1], &operands_[2], &result_}) {
-      *variable = createVariable(kernel_, word);
-      builder_.CreateStore(builder_.getInt32(0), *variable);
-    }
+    for (AllocaInst** variable : {&running, &resumeAt_, &wait_, &result_}) *variable = createWord();
+    for (AllocaInst*& operand : operands_) operand = createWord();
     entry.getTerminator()->setSuccessor(0, dispatch);
 
     builder_.SetInsertPoint(dispatch);

@@ -15,8 +15,8 @@ void addTargets(const CallBase& call, Functions& functions) {
 }
 
 void addCallees(Functions& functions) {
-  for (size_t next = 0; next < functions.size(); ++next) {
-    for (const CallBase* call : allOf<CallBase>(*functions[next])) addTargets(*call, functions);
+  for (size_t next = 0; next < functions.size();) {
+    for (const CallBase* call : allOf<CallBase>(*functions[next++])) addTargets(*call, functions);
   }
 }
 

@@ -47,7 +47,10 @@ void callHostMath(Module& module) {
   for (Function& function : make_early_inc_range(module)) {
     const MathFunction* math = mathFunctionOf(function);
     if (math == nullptr) continue;
-    const std::string name = concat(math->cName, function.getReturnType()->isFloatTy() ? "f" : "");
+    std::string name = concat(math->cName, function.getReturnType()->isFloatTy() ? "f" : "");
+    // Some of the C library's doubles, such as cbrt and tanh, miss CUDA's bounds.
+    if (function.getReturnType()->isDoubleTy() && hasVectorMath(function))
+      name = concat("Sleef_", name, "_", math->sleefAccuracy);
     function.replaceAllUsesWith(declarePure(module, name, function.getFunctionType()));
     function.eraseFromParent();
   }

@@ -7,6 +7,7 @@
 #include "common/container.h"
 #include "common/files.h"
 #include "compiler/nvcc/device_code.h"
+#include "compiler/nvcc/host_side.h"
 #include "compiler/nvcc/targets.h"
 #include "compiler/support/process.h"
 #include "compiler/support/tools.h"
@@ -51,6 +52,19 @@ Command sharedHostFlags(const Command& flags) {
     valueFollows = flag == "-D" || flag == "-U" || flag == "-I" || flag == "-isystem" || flag == "-include";
   }
   return shared;
+}
+
+/// The compiler would name the dependency file and its target after its own output, which is not the object file.
+Command defaultDependencyFlags(const Command& given, const std::string& object) {
+  Command flags;
+  if (std::ranges::find(given, "-MF") == given.end()) append(flags, {"-MF", fs::path(object).replace_extension(".d")});
+  if (std::ranges::find(given, "-MT") == given.end()) append(flags, {"-MQ", object});
+  return flags;
+}
+
+/// Without --cuda-path, clang reads an installed NVIDIA toolkit even where it has no use for one.
+Command clang() {
+  return {tools::kClang, "--cuda-path=/nonexistent", "--rocm-path=/nonexistent", "-Qunused-arguments"};
 }
 
 class Driver {
@@ -110,27 +124,14 @@ class Driver {
   }
 
   Command frontEnd(const char* side) const {
-    // Without --cuda-path, clang reads an installed NVIDIA toolkit despite -nocudainc. Without the SDK version, it
-    // emits the launch calls of CUDA 9.
-    Command command{tools::kClang,
-                    "-x",
-                    "cuda",
-                    side,
-                    "-nocudainc",
-                    "-nocudalib",
-                    "--cuda-path=/nonexistent",
-                    "--rocm-path=/nonexistent",
-                    "--cuda-gpu-arch=sm_86",
-                    "--no-offload-new-driver",
-                    "-Xclang",
-                    "-target-sdk-version=12.8",
-                    "-Qunused-arguments",
-                    "-Wno-unknown-warning-option",
-                    "-Wno-c++11-narrowing",
-                    "-std=" + (options_.standard.empty() ? "gnu++17" : options_.standard),
-                    "-D__CUDACC__",
-                    "-include",
-                    toolkit_.headers() / "vernier" / "prelude.h"};
+    Command command = clang();
+    append(command,
+           {"-x", "cuda", side, "-nocudainc", "-nocudalib", "--cuda-gpu-arch=sm_86", "--no-offload-new-driver"});
+    // Without this version, clang emits the launch calls of CUDA 9.
+    append(command, {"-Xclang", "-target-sdk-version=12.8"});
+    append(command,
+           {"-Wno-unknown-warning-option", "-Wno-c++11-narrowing", "-D__CUDACC__", "-include", "vernier/prelude.h"});
+    command.push_back("-std=" + (options_.standard.empty() ? "gnu++17" : options_.standard));
     append(command, preprocessorFlags());
     return command;
   }
@@ -171,7 +172,16 @@ class Driver {
 
     Command command = frontEnd("--cuda-host-only");
     append(command, {toolkitDefinition(), "-Xclang", "-fcuda-include-gpubinary", "-Xclang", container});
-    return compileHostSide(command, input, object);
+    append(command, {"-emit-llvm", "-Xclang", "-disable-llvm-passes"});
+    if (!options_.dependencyFlags.empty()) append(command, defaultDependencyFlags(options_.dependencyFlags, object));
+    const std::string ir = stem.native() + ".application.bc";
+    TRY(compileHostSide(command, input, ir));
+    TRY(registerKernelsFirst(ir));
+
+    command = clang();
+    append(command, options_.hostFlags);
+    append(command, {"-w", "-x", "ir", "-c", ir, "-o", object});
+    return execute(command);
   }
 
   Status compileHostOnly(const Input& input, const std::string& object) const {

@@ -3,6 +3,7 @@
 #include <driver_types.h>
 
 #include <array>
+#include <list>
 #include <map>
 #include <mutex>
 
@@ -63,10 +64,32 @@ std::optional<Functions> functionsOfCurrentContext() {
   return std::nullopt;
 }
 
+/// Every texture target of OpenGL 4.4, and how to ask what is bound to it.
+constexpr std::array<std::pair<GLenum, GLenum>, 11> kTextureBindings{{
+    {GL_TEXTURE_1D, GL_TEXTURE_BINDING_1D},
+    {GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D},
+    {GL_TEXTURE_3D, GL_TEXTURE_BINDING_3D},
+    {GL_TEXTURE_1D_ARRAY, GL_TEXTURE_BINDING_1D_ARRAY},
+    {GL_TEXTURE_2D_ARRAY, GL_TEXTURE_BINDING_2D_ARRAY},
+    {GL_TEXTURE_RECTANGLE, GL_TEXTURE_BINDING_RECTANGLE},
+    {GL_TEXTURE_BUFFER, GL_TEXTURE_BINDING_BUFFER},
+    {GL_TEXTURE_CUBE_MAP, GL_TEXTURE_BINDING_CUBE_MAP},
+    {GL_TEXTURE_CUBE_MAP_ARRAY, GL_TEXTURE_BINDING_CUBE_MAP_ARRAY},
+    {GL_TEXTURE_2D_MULTISAMPLE, GL_TEXTURE_BINDING_2D_MULTISAMPLE},
+    {GL_TEXTURE_2D_MULTISAMPLE_ARRAY, GL_TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY},
+}};
+
+/// 0 for a target that is not a texture's.
+GLenum textureBindingQuery(GLenum target) {
+  for (const auto& [each, query] : kTextureBindings) {
+    if (each == target) return query;
+  }
+  return 0;
+}
+
 GLenum bindingQuery(GLenum target) {
+  if (const GLenum query = textureBindingQuery(target)) return query;
   switch (target) {
-    case GL_TEXTURE_2D: return GL_TEXTURE_BINDING_2D;
-    case GL_TEXTURE_RECTANGLE: return GL_TEXTURE_BINDING_RECTANGLE;
     case GL_PIXEL_PACK_BUFFER: return GL_PIXEL_PACK_BUFFER_BINDING;
     case GL_PIXEL_UNPACK_BUFFER: return GL_PIXEL_UNPACK_BUFFER_BINDING;
     // The two copy targets are their own queries.
@@ -105,8 +128,19 @@ bool Functions::has(int version, std::string_view extension) const {
   return false;
 }
 
+bool hasTarget(const Functions& gl, GLuint texture, GLenum target) {
+  // A bind to the wrong target leaves an error in the application's queue, so it is the last resort. GL_TEXTURE_TARGET
+  // is no help either: Mesa refuses it in compatibility contexts. This call binds a texture to whichever target is its
+  // own.
+  if (gl.contextVersion < 44) return ScopedBinding(gl, target, texture).took();
+  std::list<ScopedBinding> restored;
+  for (const auto& [each, query] : kTextureBindings) restored.emplace_back(gl, each, 0);
+  gl.BindTextures(gl.integer(GL_ACTIVE_TEXTURE) - GL_TEXTURE0, 1, &texture);
+  return gl.integer(bindingQuery(target)) != 0;
+}
+
 ScopedBinding::ScopedBinding(const Functions& gl, GLenum target, GLuint object)
-    : bind_(target == GL_TEXTURE_2D || target == GL_TEXTURE_RECTANGLE ? gl.BindTexture : gl.BindBuffer),
+    : bind_(textureBindingQuery(target) != 0 ? gl.BindTexture : gl.BindBuffer),
       target_(target),
       previous_(gl.integer(bindingQuery(target))) {
   bind_(target, object);

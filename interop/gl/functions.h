@@ -13,6 +13,7 @@ namespace vernier::interop::gl {
 #define VERNIER_GL_FUNCTIONS(ENTRY)                     \
   ENTRY(BindBuffer, BINDBUFFER)                         \
   ENTRY(BindTexture, BINDTEXTURE)                       \
+  ENTRY(BindTextures, BINDTEXTURES)                     \
   ENTRY(BufferData, BUFFERDATA)                         \
   ENTRY(BufferStorage, BUFFERSTORAGE)                   \
   ENTRY(CopyBufferSubData, COPYBUFFERSUBDATA)           \
@@ -26,7 +27,6 @@ namespace vernier::interop::gl {
   ENTRY(GetStringi, GETSTRINGI)                         \
   ENTRY(GetTexImage, GETTEXIMAGE)                       \
   ENTRY(GetTexLevelParameteriv, GETTEXLEVELPARAMETERIV) \
-  ENTRY(GetTextureParameteriv, GETTEXTUREPARAMETERIV)   \
   ENTRY(IsBuffer, ISBUFFER)                             \
   ENTRY(IsTexture, ISTEXTURE)                           \
   ENTRY(MapBufferRange, MAPBUFFERRANGE)                 \
@@ -50,6 +50,9 @@ struct Functions {
 
 /// For the EGL or GLX context that is current on the calling thread.
 Result<Functions> currentFunctions();
+
+/// Whether an existing texture was made for this target.
+bool hasTarget(const Functions& gl, GLuint texture, GLenum target);
 
 /// Binds a buffer or texture for one scope, and then puts back the application's.
 class ScopedBinding {

@@ -190,11 +190,7 @@ Status checkTarget(const Functions& gl, GLuint image, GLenum target) {
     return fail(cudaErrorInvalidValue, "0x", std::hex, target, " is not an image target");
   if (gl.IsTexture(image) == GL_FALSE)
     return fail(cudaErrorInvalidValue, image, " is not a texture in the current GL context");
-
-  // Where GL can say, ask: a failed bind would leave an error in the application's queue.
-  auto actual = static_cast<GLint>(target);
-  if (gl.has(45, "GL_ARB_direct_state_access")) gl.GetTextureParameteriv(image, GL_TEXTURE_TARGET, &actual);
-  if (std::cmp_equal(actual, target) && ScopedBinding(gl, target, image).took()) return {};
+  if (hasTarget(gl, image, target)) return {};
   return fail(cudaErrorInvalidValue, "GL texture ", image, " was not made for target 0x", std::hex, target);
 }
 

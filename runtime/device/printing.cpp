@@ -46,9 +46,12 @@ std::string hostSpecification(const abi::Conversion& conversion, RecordReader& r
   for (const char character : std::string_view(conversion.begin, conversion.end - 1)) {
     if (character == '*') {
       const auto value = static_cast<int32_t>(reader.word());
-      const bool noPrecision = value < 0 && specification.ends_with('.');
-      specification =
-          noPrecision ? specification.substr(0, specification.size() - 1) : specification + std::to_string(value);
+      // A negative precision counts as none.
+      if (value < 0 && specification.ends_with('.')) {
+        specification.pop_back();
+      } else {
+        specification += std::to_string(value);
+      }
     } else if (!abi::isOneOf(character, conversion.argument == PrintArgument::Int ? "lzjtL" : "hlzjtL")) {
       specification += character;
     }

@@ -10,6 +10,7 @@ PURE double __nv_cos(double);
 PURE double __nv_cbrt(double);
 PURE double __nv_erfc(double);
 PURE double __nv_hypot(double, double);
+PURE long double cbrtl(long double);
 PURE long double erfl(long double);
 PURE long double erfcl(long double);
 PURE long double expl(long double);
@@ -70,7 +71,8 @@ Wide modifiedBessel(int order, Wide x) {
 
 EXPORT double __nv_rsqrt(double x) { return 1 / __builtin_sqrt(x); }
 EXPORT float __nv_rsqrtf(float x) { return 1 / __builtin_sqrtf(x); }
-EXPORT double __nv_rcbrt(double x) { return 1 / __nv_cbrt(x); }
+EXPORT float __nv_rcbrtf(float x) { return static_cast<float>(1 / __nv_cbrt(x)); }
+ONE_LANE_AT_A_TIME double __nv_rcbrt(double x) { return static_cast<double>(1 / cbrtl(x)); }
 EXPORT double __nv_rhypot(double x, double y) { return 1 / __nv_hypot(x, y); }
 EXPORT float __nv_rhypotf(float x, float y) { return static_cast<float>(__nv_rhypot(x, y)); }
 EXPORT double __nv_cospi(double x) { return sinOfHalfTurns(x, 1); }
@@ -115,5 +117,4 @@ FLOAT_THROUGH_DOUBLE(erfcinv)
 FLOAT_THROUGH_DOUBLE(erfcx)
 FLOAT_THROUGH_DOUBLE(erfinv)
 FLOAT_THROUGH_DOUBLE(normcdfinv)
-FLOAT_THROUGH_DOUBLE(rcbrt)
 FLOAT_THROUGH_DOUBLE(sinpi)

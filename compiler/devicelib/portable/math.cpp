@@ -40,7 +40,7 @@ int32_t exponentOf(double x) {
 
 template <typename Real>
 Real nextAfter(Real x, Real toward) {
-  if (x != x || toward != toward) return x + toward;
+  if (__builtin_isunordered(x, toward) != 0) return x + toward;
   if (x == toward) return toward;
   const Real from = x == 0 ? __builtin_elementwise_copysign(x, toward) : x;
   return toward > x ? directed<Rounding::Up>(from, 1) : directed<Rounding::Down>(from, -1);

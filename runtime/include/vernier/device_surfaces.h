@@ -8,9 +8,10 @@ __device__ void __vernier_surface_write(cudaSurfaceObject_t, int __x, int __y, u
                                         unsigned __bytes);
 }
 
-#define __VERNIER_CHECK_TEXEL(T)                                                                                  \
-  static_assert(sizeof(T) <= 16 && (sizeof(T) & (sizeof(T) - 1)) == 0, "a surface access moves 1, 2, 4, 8 or 16 " \
-                                                                       "bytes")
+#define __VERNIER_CHECK_TEXEL(T)                                       \
+  static_assert(sizeof(T) <= 16 && (sizeof(T) & (sizeof(T) - 1)) == 0, \
+                "a surface access moves 1, 2, 4, 8 or 16 "             \
+                "bytes")
 
 template <class T>
 __VERNIER_DEVICE void surf2Dread(T* __texel, cudaSurfaceObject_t __surface, int __x, int __y,

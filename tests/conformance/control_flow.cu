@@ -1,0 +1,106 @@
+// Each function here runs on the host too, which gives the right answer.
+
+#include "support.h"
+
+namespace {
+
+struct NestedLoops {
+  __host__ __device__ static unsigned apply(unsigned x) {
+    unsigned total = 0;
+    for (unsigned i = 0; i < x % 7; ++i) {
+      if ((x >> i & 1) != 0) continue;
+      for (unsigned j = i; j < 9; ++j) {
+        if (scramble(x + j) % 11 == 0) break;
+        if (scramble(total + j) % 53 == 0) return total + 1000;
+        total = total * 3 + j;
+      }
+    }
+    return total;
+  }
+};
+
+/// The counter is the same in all threads inside the loop, and differs after it.
+struct CounterAfterLoop {
+  __host__ __device__ static unsigned apply(unsigned x) {
+    unsigned steps = 0;
+    for (x = x % 500 + 1; x != 1; ++steps) x = x % 2 == 0 ? x / 2 : 3 * x + 1;
+    return steps;
+  }
+};
+
+struct Switch {
+  __host__ __device__ static unsigned apply(unsigned x) {
+    unsigned result = 1;
+    switch (x % 9) {
+      case 0: result += x / (x % 5 + 1); [[fallthrough]];
+      case 3: result *= 7; break;
+      case 4: return 99;
+      case 7:
+        while (x > 10) x /= 3;
+        result = x;
+        break;
+      default: result = x >> 3;
+    }
+    return result + 2;
+  }
+};
+
+struct JumpIntoLoop {
+  __host__ __device__ static unsigned apply(unsigned x) {
+    unsigned rounds = x % 6;
+    if ((x & 64) != 0) goto second;
+  first:
+    x = scramble(x);
+  second:
+    x += 77;
+    if (rounds-- > 0) goto first;
+    return x;
+  }
+};
+
+struct GuardedDivision {
+  __host__ __device__ static unsigned apply(unsigned x) {
+    const int divisor = static_cast<int>(x % 5) - 2;
+    if (divisor == 0) return 0;
+    const int dividend = static_cast<int>(x) | 1;
+    return dividend / divisor + dividend % divisor + x / (x % 1000 + 1) + x % (x >> 7 | 1) +
+           static_cast<unsigned>((uint64_t{x} << 20) / (x % 77 + 1));
+  }
+};
+
+struct LocalArray {
+  __host__ __device__ static unsigned apply(unsigned x) {
+    unsigned char sorted[40] = {};
+    const unsigned count = x % 40;
+    for (unsigned i = 0; i < count; ++i) {
+      const auto value = static_cast<unsigned char>(scramble(x + i));
+      unsigned place = i;
+      for (; place > 0 && sorted[place - 1] > value; --place) sorted[place] = sorted[place - 1];
+      sorted[place] = value;
+    }
+    return sorted[count / 2] + 256 * sorted[x / 40 % 40];
+  }
+};
+
+template <typename T>
+class ControlFlow : public testing::Test {};
+using Programs = testing::Types<NestedLoops, CounterAfterLoop, Switch, JumpIntoLoop, GuardedDivision, LocalArray>;
+TYPED_TEST_SUITE(ControlFlow, Programs);
+
+TYPED_TEST(ControlFlow, DivergentThreadsEachGetTheirOwnResult) {
+  const auto inputs = tabulate(3001, [](int i) { return scramble(i); });
+  EXPECT_EQ((mapOnDevice<TypeParam, unsigned>(inputs)),
+            tabulate(3001, [&](int i) { return TypeParam::apply(inputs[i]); }));
+}
+
+__global__ void readOnlyIfPresent(const int* maybe, int* out, unsigned present) {
+  out[threadIdx.x] = threadIdx.x < present ? *maybe : -1;
+}
+
+TEST(Branches, OneThatNoThreadTakesReadsNothing) {
+  const DeviceArray<int> out(40);
+  readOnlyIfPresent<<<1, 40>>>(nullptr, out, 0);
+  EXPECT_THAT(out.read(), testing::Each(-1));
+}
+
+}  // namespace

@@ -1,0 +1,17 @@
+add_executable(as_state_machines EXCLUDE_FROM_ALL as_state_machines.cpp)
+target_link_libraries(as_state_machines PRIVATE vernier_compiler)
+
+set(rewritten)
+foreach(part atomics barriers control_flow progress warps)
+  set(object ${PROJECT_BINARY_DIR}/tests/conformance/conformance.${part}.o)
+  add_custom_command(OUTPUT ${part}.o
+    COMMAND as_state_machines ${PROJECT_BINARY_DIR} ${object} ${part}.o
+    DEPENDS as_state_machines conformance ${object}
+    VERBATIM)
+  list(APPEND rewritten ${part}.o)
+endforeach()
+vernier_cuda_program(conformance_as_state_machines EXCLUDE_FROM_ALL
+  SOURCES ${rewritten} LIBRARIES GTest::gmock GTest::gtest_main)
+add_dependencies(tests conformance_as_state_machines)
+
+vernier_test(conformance.state_machines_on_host COMMAND conformance_as_state_machines ENVIRONMENT SCALE_DEVICE=host)

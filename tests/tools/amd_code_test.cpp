@@ -1,0 +1,91 @@
+// The form of AMD code objects. Nothing here runs one.
+
+#include "tests/tools/shell.h"
+
+namespace vernier::tests {
+namespace {
+
+class AmdCode : public ShellTest {
+ protected:
+  /// Leaves the code object in k.cubin, and returns its disassembly.
+  std::string compile(const std::string& target, const std::string& source) const {
+    write("k.cu", source);
+    return output("nvcc -cubin k.cu -arch=" + target + R"( && "$LLVM/llvm-objdump" -d k.cubin)");
+  }
+  std::string headers() const {
+    return output(R"("$LLVM/llvm-readelf" --file-header --notes --dyn-syms k.cubin | tr -s ' ')");
+  }
+};
+
+TEST_F(AmdCode, CubinIsAVersion5CodeObjectOfTheTarget) {
+  const std::pair<std::string, int> waves[] = {
+      {"gfx1030", 32}, {"gfx1100", 32}, {"gfx1201", 32}, {"gfx90a", 64}, {"gfx942", 64}};
+  for (const auto& [target, wave] : waves) {
+    const std::string code = compile(target, R"(
+      __constant__ float scale;
+      extern "C" __global__ void __launch_bounds__(128) reverse(float* p) {
+        __shared__ float tile[100];
+        tile[threadIdx.x] = sinf(p[threadIdx.x]) * scale;
+        __syncthreads();
+        p[threadIdx.x] = __shfl_xor_sync(~0u, tile[99 - threadIdx.x], 1);
+      })");
+    EXPECT_THAT(code, AllOf(HasSubstr("s_barrier"), HasSubstr("ds_bpermute_b32"), HasSubstr("global_load"),
+                            Not(HasSubstr("flat_"))));
+    EXPECT_THAT(headers(),
+                AllOf(HasSubstr("ABI Version: 3"), HasSubstr("amdgcn-amd-amdhsa--" + target),
+                      HasSubstr(" reverse.kd\n"), HasSubstr(" scale\n"), HasSubstr(".group_segment_fixed_size: 400"),
+                      HasSubstr(".private_segment_fixed_size: 0"), HasSubstr(".max_flat_workgroup_size: 128"),
+                      HasSubstr(concat(".wavefront_size: ", wave))));
+  }
+}
+
+TEST_F(AmdCode, ATargetGetsIntoTheProgramFromEitherPlace) {
+  EXPECT_EQ(output(R"sh(targets() { grep -aoE 'amdhsa--gfx[0-9a-f]+' hello.o | sort -u | cut -d- -f3 | xargs; }
+                      scaleenv --target=gfx942,gfx1030,host nvcc -arch=sm_86 -c "$SOURCE/samples/hello/hello.cu"; targets
+                      scaleenv --target=gfx942 nvcc -arch=gfx1201 -c "$SOURCE/samples/hello/hello.cu"; targets
+                      nvcc hello.o; ./a.out)sh"),
+            "gfx1030 gfx942\ngfx1201\nMax error: 0\n");
+  EXPECT_THAT(run(R"(nvcc -cubin -arch=host "$SOURCE/samples/hello/hello.cu")").err,
+              HasSubstr("exactly one AMD target"));
+}
+
+TEST_F(AmdCode, AFloatAtomicIsOneInstruction) {
+  EXPECT_THAT(compile("gfx1100", "__global__ void k(float* p) { atomicAdd(p + threadIdx.x, 1.0f); }"),
+              AllOf(HasSubstr("global_atomic_add_f32"), Not(HasSubstr("cmpswap"))));
+}
+
+TEST_F(AmdCode, A128BitMemberIsWhereTheHostPutsIt) {
+  const std::string code = compile("gfx1100", R"(
+    struct Padded { char first; __int128 wide; char last; };
+    __device__ Padded variable = {1, 2, 3};
+    __global__ void k(char first, __int128 wide, Padded* p) { p[threadIdx.x].last = first + (char)wide; })");
+  EXPECT_THAT(code, AllOf(HasSubstr(" 48,"), ContainsRegex("global_store_b8 .* offset:32")));
+  EXPECT_THAT(headers(), AllOf(HasSubstr(".offset: 16\n .size: 16"), ContainsRegex(" 48 OBJECT .* variable\n")));
+}
+
+TEST_F(AmdCode, AStructPassedToARealCallGoesByAFlatAddress) {
+  write("k.cu", R"(
+    struct Big { int v[20]; };
+    __device__ int f(Big b, int n) { b.v[n] = n; return n ? f(b, n - 1) * b.v[n + 1] : 1; }
+    __global__ void k(Big b, int* p) { *p = f(b, *p); })");
+  const std::string ir = output("nvcc -cubin -arch=gfx90a --keep k.cu && cat k.0.gfx90a.ll");
+  EXPECT_THAT(ir, AllOf(ContainsRegex("define internal .*@_Z1f3Bigi"), HasSubstr("byref"), Not(HasSubstr("byval"))));
+}
+
+TEST_F(AmdCode, TheLowerWarpOfAWaveNeverSeesTheUpper) {
+  const std::string source = "__global__ void k(unsigned* p) { p[threadIdx.x] = __ballot_sync(~0u, p[threadIdx.x]); }";
+  EXPECT_THAT(compile("gfx90a", source), AllOf(HasSubstr("v_mbcnt_hi"), HasSubstr("v_lshrrev_b64")));
+  EXPECT_THAT(compile("gfx1100", source), Not(HasSubstr("v_mbcnt")));
+}
+
+TEST_F(AmdCode, WaitingInsideRecursionIsAnErrorAndNotADeadlock) {
+  write("k.cu",
+        "__device__ int f(int* p, int n) {\n while (atomicCAS(p, 0, 1)) {}\n return n ? f(p + 1, n - 1) * n : 1; }\n"
+        "__global__ void k(int* p) { *p = f(p, *p); }");
+  const Outcome outcome = run("nvcc -c -arch=gfx90a k.cu");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("k.cu:2: error: a loop that may wait for another thread in 'f(int*, int)'"));
+}
+
+}  // namespace
+}  // namespace vernier::tests

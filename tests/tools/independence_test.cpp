@@ -1,0 +1,61 @@
+// Vernier needs no file of NVIDIA's, and uses none even where its toolkit is installed and first in line.
+
+#include "tests/tools/shell.h"
+
+namespace vernier::tests {
+namespace {
+
+class Independence : public ShellTest {
+ protected:
+  /// A decoy stands in where no toolkit is installed, and beside one that is. `traced COMMAND` runs with both on every
+  /// search path, and `touched` lists the files of either that were opened or run.
+  std::string withToolkits(const std::string& script) const {
+    return output(R"sh(
+      decoy=$PWD/decoy
+      mkdir -p "$decoy"/{bin,include,lib64,nvvm/libdevice}
+      for file in bin/{nvcc,ptxas,fatbinary} include/{cuda,cuda_runtime,cuda_runtime_api,vector_types}.h version.json \
+                  lib64/{libcudart.so,libcudart.so.12,libcudart_static.a} nvvm/libdevice/libdevice.10.bc; do
+        echo '#error decoy' >"$decoy/$file"; chmod +x "$decoy/$file"
+      done
+      toolkits=("$decoy")
+      for folder in /usr/local/cuda* /opt/cuda /usr/lib/cuda /usr/lib/nvidia-cuda-toolkit; do
+        [ ! -d "$folder" ] || toolkits+=("$folder")
+      done
+      traced() {
+        PATH=$(printf '%s/bin:' "${toolkits[@]}")$PATH CUDA_PATH=$decoy CUDA_HOME=$decoy LIBRARY_PATH=$decoy/lib64 \
+          strace --seccomp-bpf -f -qq -y -z -e trace=open,openat,execve -A -o ~/trace "$@" >~/log 2>&1 || { cat ~/log >&2; false; }
+      }
+      touched() { sed '/O_DIRECTORY/d; /execve/s/, \[.*//' ~/trace | grep -F "$(printf '%s/\n' "${toolkits[@]}")" || true; }
+    )sh" + script);
+  }
+};
+
+TEST_F(Independence, TheCheckSeesAToolkitBeingRead) {
+  EXPECT_THAT(withToolkits(R"(traced sh -c 'cat "$CUDA_PATH/include/cuda.h"'; touched)"),
+              HasSubstr("decoy/include/cuda.h"));
+}
+
+TEST_F(Independence, BuildingAndRunningAProgramReadsNoToolkit) {
+  EXPECT_EQ(withToolkits(R"(
+    traced "$TOOLKIT/bin/nvcc" -arch=gfx1100 "$SOURCE/samples/hello/hello.cu" -lcudart
+    traced "$TOOLKIT/bin/scaleenv" nvcc -gencode arch=compute_86,code=sm_86 "$SOURCE"/samples/reaction_diffusion/{simulation.cu,main.cpp} -c
+    traced ./a.out
+    grep -q vernier/prelude.h trace
+    touched)"),
+            "");
+}
+
+TEST_F(Independence, BuildingVernierReadsNoToolkit) {
+  // The whole build, from nothing. It is not optimised, which halves its time and changes nothing that it reads.
+  EXPECT_EQ(withToolkits(R"(
+    traced cmake -S "$SOURCE" -B fresh -G Ninja -DCMAKE_BUILD_TYPE=None -DVERNIER_TESTS=OFF \
+      --toolchain "$SOURCE/cmake/Clang22.cmake"
+    traced cmake --build fresh --parallel 2
+    grep -q runtime/api/boundary.cpp trace
+    fresh/samples/hello
+    touched)"),
+            "Max error: 0\n");
+}
+
+}  // namespace
+}  // namespace vernier::tests

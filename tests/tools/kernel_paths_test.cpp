@@ -1,0 +1,65 @@
+// Which path the compiler picks for a kernel. The conformance suite shows that each path is right.
+
+#include "tests/tools/shell.h"
+
+namespace vernier::tests {
+namespace {
+
+class KernelPaths : public ShellTest {
+ protected:
+  std::string reportOn(const std::string& body, const std::string& helpers = "") const {
+    write("k.cu", concat(helpers, "\n__global__ void k(int* p, int n) { const int t = threadIdx.x; int v = p[t];\n",
+                         body, "\np[t] = v; }"));
+    return output("nvcc -c k.cu -arch=gfx90a --resource-usage 2>&1");
+  }
+};
+
+TEST_F(KernelPaths, EverydayKernelsStayInLockstep) {
+  for (const char* body : {
+           "while (v > 1) v = v % 2 ? 3 * v + 1 : v / 2;",
+           "if (t >= n) return; __syncthreads(); v = p[t ^ 1];",
+           "for (int s = n; s > 0; s /= 2) { if (t < s) p[t] += p[t + s]; __syncthreads(); }",
+           "for (int i = t; i < n; i += 32) v += p[i]; v += __shfl_down_sync(~0u, v, 1);",
+           "v = __shfl_xor_sync(~0u, v, 1); __syncthreads(); if (v > 0) v = __shfl_sync(~0u, v, 0);",
+           "while (__any_sync(~0u, v > 0)) v -= 3;",
+           "for (int i = t; i < n; i += 64) atomicAdd(&p[p[i]], 1);",
+           "for (int i = t; i < n; i += 64) if (p[i] > 0) p[n + atomicAdd(p, 1)] = i;",
+           "int seen = *p, old; do { old = seen; seen = atomicCAS(p, old, old * v); } while (seen != old);",
+           "int s = *p; while (v > s) { const int old = s; s = atomicCAS(p, old, v); if (s == old) break; }",
+           "for (int i = 0; i < n; ++i) { assert(p[i] != t); __syncthreads(); }",
+           "if (v < 0) printf(\"%d\", v);",
+       }) {
+    EXPECT_THAT(reportOn(body), AllOf(HasSubstr("host: vector path"), HasSubstr("gfx90a: lockstep path"))) << body;
+  }
+}
+
+TEST_F(KernelPaths, KernelsThatNeedIndependentThreadsSayWhyAndWhere) {
+  const std::pair<std::string, std::string> cases[] = {
+      {"while (atomicCAS(p, 0, 1) != 0) {}", "a loop that may wait for another thread"},
+      {"while (*(volatile int*)p != t) {}", "a loop that may wait for another thread"},
+      {"while (*p != t) __threadfence();", "a loop that may wait for another thread"},
+      {"__shared__ int go; do { __syncthreads(); if (t == 0) go = atomicAdd(p, 0); __syncthreads(); } while (!go);",
+       "a loop that may wait for another thread"},
+      {"if (t % 2) { v = __shfl_sync(~0u, v, 0); p[0] = 1; } else { p[1] = 2; v = 3 * __shfl_sync(~0u, v + 1, 1); }",
+       "a warp operation in divergent code"},
+      {"for (int i = 0; i < v; ++i) { p[i] = t; __syncthreads(); }", "a barrier in divergent code"},
+  };
+  for (const auto& [body, reason] : cases) {
+    const std::string verdict = "general path, because of " + reason + " at k.cu:3";
+    EXPECT_THAT(reportOn(body), AllOf(HasSubstr("host: " + verdict), HasSubstr("gfx90a: " + verdict))) << body;
+  }
+}
+
+TEST_F(KernelPaths, ABranchOnTheWarpIsUniformOnTheHost) {
+  EXPECT_THAT(reportOn("if (t / 32 == n) v = __shfl_sync(~0u, v, 0); v = __shfl_sync(~0u, v, 1);"),
+              HasSubstr("host: vector path, 32 lanes"));
+}
+
+TEST_F(KernelPaths, RecursionTakesTheGeneralPathOnlyOnTheHost) {
+  EXPECT_THAT(reportOn("v = f(v);", "__device__ int f(int n) { return n < 2 ? n : f(n - 1) * f(n - 2); }"),
+              AllOf(HasSubstr("host: general path, because of a call of 'f(int)'"),
+                    ContainsRegex("gfx90a: lockstep path.*dynamic stack")));
+}
+
+}  // namespace
+}  // namespace vernier::tests

@@ -1,0 +1,174 @@
+// What the runtime does beyond CUDA's rules: its variables, its messages, and its answers where CUDA has none.
+
+#include "tests/tools/shell.h"
+
+namespace vernier::tests {
+namespace {
+
+class Runtime : public ShellTest {
+ protected:
+  Outcome runHello(const std::string& variables) const { return run(variables + R"( "$TOOLKIT/samples/hello")"); }
+
+  /// Builds `main`, in which SHOW prints the name of an error.
+  void build(const std::string& kernels, const std::string& main) const {
+    write("a.cu", concat("#include <scale.h>\n#define SHOW(call) printf(\"%s\\n\", cudaGetErrorName(call))\n", kernels,
+                         "\nint main() {", main, "}"));
+    output("nvcc a.cu");
+  }
+};
+
+TEST_F(Runtime, TheCpuSaysSoUnlessItWasAskedFor) {
+  EXPECT_THAT(runHello("").err, testing::MatchesRegex("vernier: warning: [^\n]*kernels run on the CPU[^\n]*\n"));
+  EXPECT_EQ(runHello("SCALE_DEVICE=host").err, "");
+  EXPECT_THAT(output("scaleinfo"), HasSubstr("Device 0: CPU"));
+}
+
+TEST_F(Runtime, WithNoDeviceOrABadSettingCallsFailAndSayWhy) {
+  const std::pair<std::string, std::string> cases[] = {
+      {"SCALE_REQUIRE_DEVICE=1", "SCALE_REQUIRE_DEVICE forbids the CPU"},
+      {"SCALE_DEVICE=amd", "SCALE_DEVICE is amd"},
+      {"CUDA_VISIBLE_DEVICES=", "hides every device"},
+      {"CUDA_VISIBLE_DEVICES=1,0", "hides every device"},
+      {"SCALE_DEVICE=cpu", "SCALE_DEVICE cannot be 'cpu'; use one of: auto, amd, host"},
+      {"SCALE_LOG=api,everything", "SCALE_LOG cannot be 'everything'"},
+  };
+  for (const auto& [variables, message] : cases) {
+    const Outcome outcome = runHello(variables);
+    EXPECT_EQ(outcome.status, 1) << variables;
+    EXPECT_THAT(outcome.err, HasSubstr(message));
+  }
+  EXPECT_EQ(runHello("CUDA_VISIBLE_DEVICES=0,1").status, 0);
+}
+
+TEST_F(Runtime, TheLogShowsCallsAndPaths) {
+  EXPECT_THAT(runHello("SCALE_LOG=api,device").err,
+              AllOf(HasSubstr("api: cudaMallocManaged: ok"), HasSubstr("takes the vector path")));
+  EXPECT_THAT(runHello("SCALE_LOG=device SCALE_HOST_PATH=general").err, HasSubstr("takes the general path"));
+  EXPECT_THAT(runHello("SCALE_LOG=device qemu-x86_64 -cpu Nehalem").err, HasSubstr("takes the general path"));
+}
+
+TEST_F(Runtime, AHeadlessRunLoadsNoCompilerAndNoGraphics) {
+  EXPECT_THAT(runHello("LD_DEBUG=files").err,
+              AllOf(HasSubstr("libvernier.so.1"), Not(ContainsRegex("libLLVM|libGL|libEGL|interop"))));
+}
+
+TEST_F(Runtime, LibrariesExportOnlyTheApiAndAllOfIt) {
+  EXPECT_EQ(output(R"(names() { nm -D --defined-only "$TOOLKIT/lib64/$1" | cut -d' ' -f3 | sort; }
+                      diff <(names libvernier.so.1) <(names libcudart.so.12)
+                      names libcudart.so.12 | grep -vE '^(__cuda|cuda|scale)' || true
+                      names libvernier-interop.so)"),
+            "vernierInteropPlugin\n");
+}
+
+TEST_F(Runtime, AFailureCanPrintOrThrowItsSentence) {
+  build("", R"(char* p; cudaMalloc(&p, 4000);
+    try { SHOW(cudaMemset(p, 0, 4096)); } catch (const scale::Exception& e) { printf("%d %s", e.code(), e.what()); })");
+  const auto sentence = ContainsRegex("cudaMemset: 4096 bytes at 0x.* run 96 bytes past the end");
+  EXPECT_EQ(run("SCALE_DEVICE=host ./a.out").err, "");
+  EXPECT_THAT(run("scaleenv --exceptions=print ./a.out").err, sentence);
+  EXPECT_THAT(output("scaleenv --exceptions=throw ./a.out"), AllOf(testing::StartsWith("1 "), sentence));
+}
+
+TEST_F(Runtime, ABadFreeIsAsLoudAsAskedFor) {
+  build("", "void* p; cudaMalloc(&p, 4); cudaFree(p); SHOW(cudaFree(p));");
+  EXPECT_THAT(run("./a.out").err, HasSubstr("freed already"));
+  EXPECT_EQ(run("scaleenv --device=host --registry=off ./a.out").err, "");
+  EXPECT_EQ(run("scaleenv --registry=error ./a.out").status, 128 + 6);
+}
+
+TEST_F(Runtime, StaleAndForeignHandlesAreRefused) {
+  build("__global__ void k() {}", R"(
+    cudaStream_t stream, newer; cudaEvent_t event; float time;
+    cudaStreamCreate(&stream); cudaStreamDestroy(stream); cudaStreamCreate(&newer); cudaEventCreate(&event);
+    SHOW(cudaStreamSynchronize(stream));
+    SHOW(cudaStreamDestroy(stream));
+    SHOW(cudaStreamDestroy(0));
+    SHOW(cudaStreamQuery((cudaStream_t)event));
+    SHOW(cudaEventRecord((cudaEvent_t)&time));
+    SHOW(cudaFreeArray((cudaArray_t)newer));
+    cudaGetLastError();
+    k<<<1, 1, 0, stream>>>();
+    SHOW(cudaGetLastError());)");
+  EXPECT_EQ(output("./a.out | uniq -c | xargs"), "7 cudaErrorInvalidResourceHandle\n");
+}
+
+TEST_F(Runtime, AResetRecoversFromEachKindOfFault) {
+  build(R"(__device__ int deep(int n) { volatile int pad[8]; pad[n % 8] = n; return n ? deep(n - 1) * 3 + pad[1] : 0; }
+           __global__ void overflow(int n) { if (deep(n) == 12345) printf("?"); }
+           __global__ void deadlock() { if (threadIdx.x == 0) __syncthreads(); else printf("%d", __shfl_sync(~0u, 1, 0)); }
+           __global__ void leaveSpinner(volatile int* p) { if (blockIdx.x == 1) __trap(); while (*p == 0) {} }
+           __global__ void fine() { printf("fine\n"); })",
+        R"(overflow<<<1, 2>>>(10000000); fine<<<1, 1>>>(); SHOW(cudaDeviceSynchronize()); cudaDeviceReset();
+           deadlock<<<1, 2>>>(); SHOW(cudaDeviceSynchronize()); cudaDeviceReset();
+           int* p; cudaMallocManaged(&p, 4); *p = 0;
+           leaveSpinner<<<2, 1>>>(p); SHOW(cudaDeviceSynchronize()); cudaDeviceReset();
+           fine<<<1, 1>>>(); SHOW(cudaDeviceSynchronize());)");
+  const Outcome outcome = run("SCALE_EXCEPTIONS=2 ./a.out");
+  EXPECT_EQ(outcome.out,
+            "cudaErrorIllegalAddress\ncudaErrorLaunchFailure\ncudaErrorLaunchFailure\nfine\ncudaSuccess\n");
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("overflow(int) overflowed its stack"), HasSubstr("wait for each other"),
+                                 HasSubstr("block [1,0,0] of leaveSpinner")));
+}
+
+TEST_F(Runtime, LaunchBlockingReportsAFaultAtItsLaunch) {
+  build("__global__ void k() { __trap(); }", "k<<<1, 1>>>(); SHOW(cudaGetLastError());");
+  EXPECT_EQ(output("./a.out; CUDA_LAUNCH_BLOCKING=1 ./a.out"), "cudaSuccess\ncudaErrorLaunchFailure\n");
+}
+
+TEST_F(Runtime, ACallbackMayNotCallCuda) {
+  build("", "cudaLaunchHostFunc(0, [](void*) { SHOW(cudaDeviceSynchronize()); }, 0); cudaDeviceSynchronize();");
+  EXPECT_EQ(output("./a.out"), "cudaErrorNotPermitted\n");
+}
+
+TEST_F(Runtime, CallsWorkAroundMainAndExitDoesNotWaitForKernels) {
+  build(R"(__global__ void forever(volatile int* p) { while (*p == 0) {} }
+           __global__ void say(int n) { printf("%d\n", n); }
+           struct Early {
+             Early() { say<<<1, 1>>>(1); SHOW(cudaDeviceSynchronize()); }
+             ~Early() { say<<<1, 1>>>(2); SHOW(cudaStreamSynchronize(0)); }
+           } early;)",
+        R"(int* p; cudaStream_t stream;
+           cudaMallocManaged(&p, 4); *p = 0;
+           cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+           forever<<<4, 4, 0, stream>>>(p);)");
+  EXPECT_EQ(output("timeout 60 ./a.out"), "1\ncudaSuccess\n2\ncudaSuccess\n");
+}
+
+TEST_F(Runtime, ALibraryWithKernelsCanBeLoadedAndUnloadedAgainAndAgain) {
+  write("part.cu", R"(__device__ int count = VALUE; __global__ void bump() { ++count; }
+    extern "C" int next() { int n = 0; bump<<<1, 1>>>(); cudaMemcpyFromSymbol(&n, count, sizeof n); return n; })");
+  write("main.c", R"(#include <dlfcn.h>
+    #include <stdio.h>
+    int main(int argc, char** argv) {
+      for (int i = 1; i < argc; ++i) { void* part = dlopen(argv[i], RTLD_NOW); printf("%d ", ((int (*)(void))dlsym(part, "next"))()); dlclose(part); }
+    })");
+  EXPECT_EQ(output("for n in 10 20; do nvcc -shared -Xcompiler -fPIC -DVALUE=$n part.cu -o $n.so; done; gcc main.c; "
+                   "./a.out ./10.so ./20.so ./10.so"),
+            "11 21 11 ");
+}
+
+TEST_F(Runtime, AnIndexThatWrapsBetweenActiveLanesIsFollowed) {
+  build("__global__ void k(char* bytes, unsigned start) { ++bytes[start + threadIdx.x]; }", R"(
+    char* bytes; const size_t size = size_t{1} << 32;
+    if (cudaMallocManaged(&bytes, size + 64) != cudaSuccess) return 77;
+    k<<<1, 32>>>(bytes, -5u); cudaDeviceSynchronize();
+    printf("%d %d %d %d %d", bytes[size - 5], bytes[size - 1], bytes[size], bytes[0], bytes[26]);)");
+  const Outcome outcome = run("./a.out");
+  if (outcome.status == 77) GTEST_SKIP() << "this machine has less than 4 GiB of memory";
+  EXPECT_EQ(outcome.out, "1 1 0 1 1");
+}
+
+TEST_F(Runtime, VolatileSharedMemoryPassesAlongAWarpAsOnOlderGpus) {
+  build(R"(__global__ void sum() {
+             __shared__ volatile int s[64];
+             const int t = threadIdx.x;
+             s[t] = t; __syncthreads();
+             if (t < 32) for (int d = 32; d > 0; d /= 2) s[t] += s[t + d];
+             if (t == 0) printf("%d", s[0]);
+           })",
+        "sum<<<1, 64>>>(); cudaDeviceSynchronize();");
+  EXPECT_EQ(output("./a.out"), "2016");
+}
+
+}  // namespace
+}  // namespace vernier::tests

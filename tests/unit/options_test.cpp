@@ -1,0 +1,80 @@
+#include "compiler/nvcc/options.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "common/files.h"
+#include "compiler/nvcc/targets.h"
+
+namespace vernier::compiler {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+Options parse(std::vector<std::string> arguments) {
+  arguments.emplace_back("a.cu");
+  Result<Options> options = parseOptions(arguments);
+  EXPECT_TRUE(options.ok()) << options.error().message;
+  return options.ok() ? options.take() : Options();
+}
+
+std::string refusal(const std::vector<std::string>& arguments) {
+  const Result<Options> options = parseOptions(arguments);
+  return options.ok() ? "accepted" : options.error().message;
+}
+
+TEST(Options, AValueCanBeJoinedSeparateOrAfterAnEqualsSign) {
+  EXPECT_THAT(parse({"-Ia", "-I", "b c", "-I=d", "--include-path=e", "--include-path", "f,g"}).preprocessorFlags,
+              ElementsAre("-I", "a", "-I", "b c", "-I", "d", "-I", "e", "-I", "f", "-I", "g"));
+  EXPECT_EQ(parse({"--std", "c++14"}).standard, "c++14");
+  EXPECT_THAT(parse({"-O3", "-g"}).hostFlags, ElementsAre("-O3", "-g"));
+}
+
+TEST(Options, ListsSplitAtCommasUnlessEscapedOrQuoted) {
+  EXPECT_THAT(parse({"-DA=1,B", "-DC=f(1\\,2)", "-DD=\"x,y\""}).preprocessorFlags,
+              ElementsAre("-DA=1", "-DB", "-DC=f(1,2)", "-DD=\"x,y\""));
+  EXPECT_THAT(parse({"-Xcompiler", "-fPIC,-Wall -Wextra", "-Xcompiler=\"-O1 -g\""}).hostFlags,
+              ElementsAre("-fPIC", "-Wall", "-Wextra", "-O1", "-g"));
+}
+
+TEST(Options, AWholeNameBeatsALetterWithAValue) {
+  EXPECT_THAT(parse({"-lineinfo", "-lm", "-m64", "-maxrregcount=32", "-L", "x"}).linkerFlags,
+              ElementsAre("-lm", "-Lx"));
+}
+
+TEST(Options, OnlyAmdArchitecturesNameTargets) {
+  EXPECT_THAT(parse({"-arch=sm_86", "-gencode", "arch=compute_70,code=[sm_70,compute_70]",
+                     "-gencode=arch=compute_90a,code=\"sm_90a\"", "-arch", "native"})
+                  .targets,
+              ElementsAre());
+  EXPECT_THAT(parse({"-arch=gfx1100", "--generate-code=arch=gfx90a,code=gfx90a"}).targets,
+              ElementsAre("gfx1100", "gfx90a", "gfx90a"));
+}
+
+TEST(Options, MistakesAreNamed) {
+  EXPECT_EQ(refusal({"--frobnicate", "a.cu"}), "unknown option '--frobnicate'");
+  EXPECT_EQ(refusal({"a.cu", "-o"}), "option '-o' needs a value");
+  EXPECT_THAT(refusal({"-arch=sm86", "a.cu"}), HasSubstr("'sm86' is not an architecture"));
+  EXPECT_THAT(refusal({"-std=c++99", "a.cu"}), HasSubstr("c++11, c++14, c++17, c++20"));
+  EXPECT_EQ(refusal({"-rdc=true", "a.cu"}), "option '-rdc=true': not supported yet");
+  EXPECT_THAT(refusal({"-c", "a.cu", "b.cu", "-o", "a.o"}), HasSubstr("several files"));
+  EXPECT_THAT(refusal({"notes.txt"}), HasSubstr("'notes.txt'"));
+  EXPECT_THAT(refusal({}), HasSubstr("no input files"));
+}
+
+TEST(Targets, PresentGpusComeFromTheKernelsTopology) {
+  const TemporaryFolder topology = TemporaryFolder::create().take();
+  int node = 0;
+  for (const char* version : {"0", "110000", "90010", "110000", "80003"}) {
+    const std::filesystem::path folder = topology.path() / std::to_string(node++);
+    std::filesystem::create_directory(folder);
+    ASSERT_TRUE(
+        writeFile(folder / "properties", concat("simd_count 4\ngfx_target_version ", version, "\nvendor_id 1\n")).ok());
+  }
+  EXPECT_THAT(presentGpus(topology.path()), ElementsAre("gfx1100", "gfx90a"));
+  EXPECT_THAT(presentGpus(topology.path() / "missing"), ElementsAre());
+}
+
+}  // namespace
+}  // namespace vernier::compiler
