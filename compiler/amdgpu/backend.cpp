@@ -9,6 +9,7 @@
 #include "compiler/amdgpu/state_machine.h"
 #include "compiler/lower/math_functions.h"
 #include "compiler/lower/nvvm.h"
+#include "compiler/lower/simplify.h"
 #include "compiler/support/bitcode.h"
 #include "compiler/support/machine_code.h"
 #include "compiler/support/passes.h"
@@ -79,6 +80,10 @@ Result<TargetCode> compileForAmd(Module& module, const BackendJob& job) {
   defineLibraryVariables(module, job.target);
   TRY(verify(module, "retargeting"));
   runPasses(module, "default<O3>", machine.get());
+  // The code generator would do this too, but without our way around its fault.
+  for (Function& function : module) {
+    if (!function.isDeclaration()) makeReducible(function);
+  }
 
   code.bytes = TRY(emitSharedObject(module, *machine, job.stem, job.keepIr));
   for (const auto& [kernel, usage] : TRY(readResourceUsage(code.bytes))) code.reports[kernel] += "; " + usage;

@@ -1,5 +1,7 @@
 #include "compiler/lower/simplify.h"
 
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -19,9 +21,18 @@ void simplify(Module& module) {
                            "sroa,infer-address-spaces,dse,loop-mssa(licm),adce,simplifycfg,", combine, "),globaldce"));
 }
 
+void makeReducible(Function& function) {
+  const DominatorTree dominators(function);
+  ReversePostOrderTraversal<Function*> order(&function);
+  if (!containsIrreducibleCFG<BasicBlock*>(order, LoopInfo(dominators))) return;
+  // LLVM 22's pass loses a phi's value where one branch leads to two entries of a cycle. With split edges none does.
+  runPasses(function, "lower-switch,break-crit-edges,fix-irreducible");
+}
+
 void canonicalizeControlFlow(Function& function) {
   removeUnreachableBlocks(function);
-  runPasses(function, "lower-switch,fix-irreducible,loop-simplify");
+  makeReducible(function);
+  runPasses(function, "lower-switch,loop-simplify");
   DominatorTree dominators(function);
   LoopInfo loops(dominators);
   for (const Loop* loop : loops.getLoopsInPreorder()) {

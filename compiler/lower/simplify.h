@@ -11,6 +11,9 @@ void tidy(Module& module);
 /// make divergent code worse.
 void simplify(Module& module);
 
+/// Gives every cycle a single entry.
+void makeReducible(Function& function);
+
 /// Gives the control flow the form that the analyses expect: reducible, with two-way branches, loops in simplified and
 /// closed form, and each back edge in a block of its own.
 void canonicalizeControlFlow(Function& function);

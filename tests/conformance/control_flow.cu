@@ -58,6 +58,24 @@ struct JumpIntoLoop {
   }
 };
 
+/// A cycle with two entries, and a branch inside it that leads to both.
+struct TwoWaysRound {
+  __host__ __device__ static unsigned apply(unsigned x) {
+    unsigned total = 1;
+    unsigned rounds = x % 9;
+    if ((x & 32) != 0) goto divide;
+  multiply:
+    total = scramble(total * 5 + rounds);
+    goto choose;
+  divide:
+    total = scramble(total / (rounds + 1) + x);
+  choose:
+    if (rounds-- == 0) return total;
+    if (total % 2 == 0) goto multiply;
+    goto divide;
+  }
+};
+
 struct GuardedDivision {
   __host__ __device__ static unsigned apply(unsigned x) {
     const int divisor = static_cast<int>(x % 5) - 2;
@@ -84,7 +102,8 @@ struct LocalArray {
 
 template <typename T>
 class ControlFlow : public testing::Test {};
-using Programs = testing::Types<NestedLoops, CounterAfterLoop, Switch, JumpIntoLoop, GuardedDivision, LocalArray>;
+using Programs =
+    testing::Types<NestedLoops, CounterAfterLoop, Switch, JumpIntoLoop, TwoWaysRound, GuardedDivision, LocalArray>;
 TYPED_TEST_SUITE(ControlFlow, Programs);
 
 TYPED_TEST(ControlFlow, DivergentThreadsEachGetTheirOwnResult) {

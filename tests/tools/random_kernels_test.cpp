@@ -11,7 +11,7 @@ class RandomKernels : public ShellTest {};
 TEST_F(RandomKernels, TheVectorPathTheGeneralPathAndTheStateMachineAgree) {
   constexpr int kKernels = 60;
   const char* chosen = std::getenv("VERNIER_TEST_SEED");
-  const unsigned seed = chosen != nullptr ? std::stoul(chosen) : 1;
+  const unsigned seed = chosen != nullptr ? std::stoul(chosen) : 4;
   write("random.cu", generateProgram(seed, kKernels));
   const std::string report = output(R"(nvcc -w -c random.cu --resource-usage 2>report || { cat report >&2; false; }
                                        "$TOOLKIT/tests/state_machine/as_state_machines" "$TOOLKIT" random.o machines.o

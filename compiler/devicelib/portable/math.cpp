@@ -118,7 +118,6 @@ BOTH_PRECISIONS(EXACT_BINARY, fmin)
 #define DERIVED(REAL, F)                                                                                           \
   EXPORT REAL __nv_fma##F(REAL a, REAL b, REAL c) { return __builtin_fma##F(a, b, c); }                            \
   EXPORT REAL __nv_fdim##F(REAL x, REAL y) { return x <= y ? 0 : x - y; }                                          \
-  EXPORT REAL __nv_nan##F(const char*) { return __builtin_nan##F(""); }                                            \
   EXPORT REAL __nv_nextafter##F(REAL x, REAL toward) { return nextAfter(x, toward); }                              \
   EXPORT int64_t __nv_llrint##F(REAL x) { return static_cast<int64_t>(__builtin_rint##F(x)); }                     \
   EXPORT int64_t __nv_llround##F(REAL x) { return static_cast<int64_t>(__builtin_round##F(x)); }                   \
