@@ -60,6 +60,14 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
   });
 }
 
+/// No device offers peer access yet, and none is its own peer.
+cudaError_t cudaDeviceCanAccessPeer(int* canAccess, int device, int peer) {
+  return deviceCall(__func__, [&](Context&) -> Status {
+    for (const int ordinal : {device, peer}) TRY(runtime().context(ordinal));
+    return give(canAccess, 0);
+  });
+}
+
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
   return deviceCall(__func__, [&](Context& context) -> Status {
     TRY(checkFlags(flags,

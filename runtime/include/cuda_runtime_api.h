@@ -33,6 +33,7 @@ __VERNIER_API cudaError_t cudaGetDevice(int* device);
 __VERNIER_API cudaError_t cudaSetDevice(int device);
 __VERNIER_API cudaError_t cudaGetDeviceProperties_v2(struct cudaDeviceProp* properties, int device);
 __VERNIER_API cudaError_t cudaDeviceGetAttribute(int* value, enum cudaDeviceAttr attribute, int device);
+__VERNIER_API cudaError_t cudaDeviceCanAccessPeer(int* canAccess, int device, int peer);
 __VERNIER_API cudaError_t cudaSetDeviceFlags(unsigned int flags);
 __VERNIER_API cudaError_t cudaGetDeviceFlags(unsigned int* flags);
 __VERNIER_API cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value);

@@ -24,6 +24,10 @@ TEST(Devices, PropertiesAgreeWithAttributes) {
   ASSERT_CUDA(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0));
   EXPECT_EQ(processors, properties.multiProcessorCount);
 
+  int isOwnPeer = 1;
+  ASSERT_CUDA(cudaDeviceCanAccessPeer(&isOwnPeer, 0, 0));
+  EXPECT_EQ(isOwnPeer, 0);
+
   EXPECT_FAILS(cudaSetDevice(count), cudaErrorInvalidDevice);
   EXPECT_FAILS(cudaGetDeviceProperties(&properties, -1), cudaErrorInvalidDevice);
   EXPECT_FAILS(cudaGetDevice(nullptr), cudaErrorInvalidValue);

@@ -138,6 +138,32 @@ TEST(Math, SpecialValuesFollowTheStandard) {
   EXPECT_THAT(Classify::of({NAN, -INFINITY, -0.0F, 1}), ElementsAre(1, 6, 4, 0));
 }
 
+#define SAME_AS_SUFFIXED(NAME, ...) \
+  (NAME(__VA_ARGS__) == NAME##f(__VA_ARGS__) && std::NAME(__VA_ARGS__) == NAME##f(__VA_ARGS__))
+#define SAME_UNARY(NAME) SAME_AS_SUFFIXED(NAME, x)
+
+__device__ bool overloadsAgree(float x, int* quotient) {
+  return SAME_AS_SUFFIXED(acosh, x + 1) && SAME_UNARY(asinh) && SAME_UNARY(atanh) && SAME_UNARY(cbrt) &&
+         SAME_UNARY(erf) && SAME_UNARY(erfc) && SAME_UNARY(exp2) && SAME_UNARY(expm1) && SAME_UNARY(ilogb) &&
+         SAME_UNARY(lgamma) && SAME_UNARY(llrint) && SAME_UNARY(llround) && SAME_UNARY(log1p) && SAME_UNARY(log2) &&
+         SAME_UNARY(logb) && SAME_UNARY(lrint) && SAME_UNARY(lround) && SAME_UNARY(nearbyint) && SAME_UNARY(rint) &&
+         SAME_UNARY(round) && SAME_UNARY(sin) && SAME_UNARY(sqrt) && SAME_UNARY(tgamma) && SAME_UNARY(trunc) &&
+         SAME_AS_SUFFIXED(copysign, x, -x) && SAME_AS_SUFFIXED(fdim, 1.0F, x) && SAME_AS_SUFFIXED(fma, x, x, x) &&
+         SAME_AS_SUFFIXED(fmax, x, 0.5F) && SAME_AS_SUFFIXED(fmin, x, 0.5F) && SAME_AS_SUFFIXED(hypot, x, x) &&
+         SAME_AS_SUFFIXED(nextafter, x, 0.0F) && SAME_AS_SUFFIXED(remainder, 9.0F, x) &&
+         SAME_AS_SUFFIXED(remquo, 9.0F, x, quotient) && SAME_AS_SUFFIXED(scalbln, x, 3L) &&
+         SAME_AS_SUFFIXED(scalbn, x, 3) && isnan(nanf("")) && isnan(nan(""));
+}
+
+__global__ void compareOverloads(const float* in, int* out) { out[0] = overloadsAgree(*in, out + 1) ? 1 : 0; }
+
+TEST(Math, AFloatArgumentPicksTheFloatFunction) {
+  const DeviceArray<float> in(1, 0.7F);
+  const DeviceArray<int> out(2);
+  compareOverloads<<<1, 1>>>(in, out);
+  EXPECT_EQ(out.read()[0], 1);
+}
+
 struct Parts {
   float sine, cosine, fraction, whole, mantissa, remainder;
   int exponent, quotient;
