@@ -77,6 +77,12 @@ TEST_F(Scaleenv, PrintedVariablesSurviveEval) {
       "it's $x `y` &,noexporteddcc\nhost\n");
 }
 
+TEST_F(Scaleenv, ABashScriptsOwnArgumentsAreNotTakenForATarget) {
+  write("script",
+        R"(set -eu; source scaleenv; echo "${SCALE_TARGETS-none} $*"; source scaleenv host; echo "$SCALE_TARGETS")");
+  EXPECT_EQ(output("bash script --mine too"), "none --mine too\nhost\n");
+}
+
 TEST_F(Scaleenv, SourcingLastsUntilDeactivateInBashAndZsh) {
   write("session", R"sh(
     set -u
