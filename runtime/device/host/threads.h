@@ -21,8 +21,8 @@ bool spinBriefly(Condition ready) {
   constexpr auto kPatience = std::chrono::microseconds(20);
   if (ready()) return true;
   for (const auto end = std::chrono::steady_clock::now() + kPatience; std::chrono::steady_clock::now() < end;) {
-    // The thread that is awaited may need this very core.
-    std::this_thread::yield();
+    // Not a yield: on a busy machine that would give away a whole time slice.
+    __builtin_ia32_pause();
     if (ready()) return true;
   }
   return false;
