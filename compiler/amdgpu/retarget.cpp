@@ -61,7 +61,7 @@ void translateAtomics(Module& module) {
   }
 }
 
-/// A struct argument stays in the kernel argument segment. The kernel works on a copy, which usually melts away.
+/// A struct argument stays in the kernel argument segment.
 void convertKernel(Function& old) {
   LLVMContext& context = old.getContext();
   SmallVector<Type*> types;
@@ -74,7 +74,7 @@ void convertKernel(Function& old) {
     if (before.hasByValAttr()) {
       after.addAttr(Attribute::getWithByRefType(context, before.getParamByValType()));
       after.addAttr(Attribute::getWithAlignment(context, parameterAlignment(before)));
-      before.replaceAllUsesWith(copyToLocal(builder, before, &after));
+      before.replaceAllUsesWith(builder.CreateAddrSpaceCast(&after, before.getType()));
     } else {
       if (before.hasNoAliasAttr()) after.addAttr(Attribute::NoAlias);
       before.replaceAllUsesWith(&after);

@@ -31,8 +31,8 @@ SetVector<GlobalValue*> symbolsUsedBy(const Instruction& instruction) {
     }
   };
   addOperands(instruction);
-  for (size_t next = 0; next < constants.size(); ++next) {
-    Constant* constant = constants[next];
+  for (size_t next = 0; next < constants.size();) {
+    Constant* constant = constants[next++];
     if (auto* symbol = dyn_cast<GlobalValue>(constant)) symbols.insert(symbol);
     if (!isa<Function>(constant)) addOperands(*constant);
   }

@@ -23,11 +23,7 @@ Function& makeThreadEntry(Function& kernel) {
   for (auto [argument, place] : zip(kernel.args(), info.parameters)) {
     widest = std::max(widest, parameterAlignment(argument));
     Value* address = builder.CreateConstInBoundsGEP1_32(builder.getInt8Ty(), parameters, place.offset);
-    if (argument.hasByValAttr()) {
-      argument.replaceAllUsesWith(copyToLocal(builder, argument, address));
-    } else {
-      argument.replaceAllUsesWith(builder.CreateLoad(argument.getType(), address));
-    }
+    argument.replaceAllUsesWith(argument.hasByValAttr() ? address : builder.CreateLoad(argument.getType(), address));
   }
   parameters->addAttr(Attribute::getWithAlignment(context, widest));
   replaceFunction(kernel, entry);

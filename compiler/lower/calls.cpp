@@ -13,26 +13,46 @@ namespace {
 constexpr size_t kMostExpandedTargets = 16;
 constexpr uint64_t kMostInlinedInstructions = 20000;
 
+AllocaInst* createLocal(Function& function, Type* type, MaybeAlign alignment) {
+  AllocaInst* local = createVariable(function, type);
+  local->setAlignment(std::max(local->getAlign(), alignment.valueOrOne()));
+  return local;
+}
+
+void copyInto(AllocaInst& local, Value* source, MaybeAlign alignment, BasicBlock::iterator before) {
+  IRBuilder<>(before->getParent(), before)
+      .CreateMemCpy(&local, local.getAlign(), source, alignment,
+                    local.getDataLayout().getTypeAllocSize(local.getAllocatedType()));
+}
+
+/// The optimiser removes the copy again where the kernel only reads it.
+void copyKernelParameter(Argument& parameter) {
+  Function& kernel = *parameter.getParent();
+  AllocaInst* local = createLocal(kernel, parameter.getParamByValType(), parameter.getParamAlign());
+  parameter.replaceAllUsesWith(local);
+  copyInto(*local, &parameter, parameter.getParamAlign(), kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  parameter.addAttr(Attribute::NoAlias);
+  parameter.addAttr(Attribute::ReadOnly);
+}
+
 }  // namespace
 
 void copyByValueArguments(Module& module) {
-  const DataLayout& layout = module.getDataLayout();
   for (CallBase* call : allOf<CallBase>(module)) {
     for (unsigned index = 0; index < call->arg_size(); ++index) {
       if (!call->isByValArgument(index)) continue;
-      Type* type = call->getParamByValType(index);
-      AllocaInst* copy = createVariable(*call->getFunction(), type);
-      copy->setAlignment(std::max(copy->getAlign(), call->getParamAlign(index).valueOrOne()));
-      IRBuilder<>(call).CreateMemCpy(copy, copy->getAlign(), call->getArgOperand(index), call->getParamAlign(index),
-                                     layout.getTypeAllocSize(type));
-      call->setArgOperand(index, copy);
+      AllocaInst* local = createLocal(*call->getFunction(), call->getParamByValType(index), call->getParamAlign(index));
+      copyInto(*local, call->getArgOperand(index), call->getParamAlign(index), call->getIterator());
+      call->setArgOperand(index, local);
       call->removeParamAttr(index, Attribute::ByVal);
       if (auto* plain = dyn_cast<CallInst>(call)) plain->setTailCall(false);
     }
   }
   for (Function& function : module) {
-    if (isKernel(function)) continue;
-    for (Argument& argument : function.args()) argument.removeAttr(Attribute::ByVal);
+    for (Argument& argument : function.args()) {
+      if (!isKernel(function)) argument.removeAttr(Attribute::ByVal);
+      if (argument.hasByValAttr()) copyKernelParameter(argument);
+    }
   }
 }
 

@@ -5,8 +5,9 @@
 
 namespace vernier::compiler {
 
-/// Replaces `byval` outside kernel signatures by a copy that the caller makes. AMDGPU would silently take such an
-/// argument's stack offset for a flat address.
+/// Makes the copy behind each `byval` explicit. A kernel's `byval` parameter is then never written, so all threads can
+/// share it. Other functions lose the attribute: AMDGPU would silently take such an argument's stack offset for a flat
+/// address.
 void copyByValueArguments(Module& module);
 
 /// A module holds every function that its pointers can name. Where few fit a call's type, the call compares the pointer

@@ -6,7 +6,6 @@
 
 #include "common/kernel_abi.h"
 #include "compiler/analysis/call_graph.h"
-#include "compiler/support/rewrite.h"
 #include "compiler/support/source_errors.h"
 
 namespace vernier::compiler {
@@ -28,6 +27,12 @@ Status checkLimit(const Function& kernel, const char* what, uint64_t bytes, uint
 }
 
 }  // namespace
+
+Align parameterAlignment(const Argument& parameter) {
+  const DataLayout& layout = parameter.getParent()->getDataLayout();
+  if (!parameter.hasByValAttr()) return layout.getABITypeAlign(parameter.getType());
+  return parameter.getParamAlign().value_or(layout.getABITypeAlign(parameter.getParamByValType()));
+}
 
 std::vector<KernelParameter> parameterLayout(const Function& kernel) {
   const DataLayout& layout = kernel.getDataLayout();

@@ -6,6 +6,8 @@
 
 namespace vernier::compiler {
 
+Align parameterAlignment(const Argument& parameter);
+
 /// Parameters lie one after another at their natural alignment.
 std::vector<KernelParameter> parameterLayout(const Function& kernel);
 

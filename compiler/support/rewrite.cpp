@@ -21,20 +21,4 @@ void replaceFunction(Function& old, Function& replacement) {
   old.eraseFromParent();
 }
 
-Align parameterAlignment(const Argument& parameter) {
-  const DataLayout& layout = parameter.getParent()->getDataLayout();
-  if (!parameter.hasByValAttr()) return layout.getABITypeAlign(parameter.getType());
-  return parameter.getParamAlign().value_or(layout.getABITypeAlign(parameter.getParamByValType()));
-}
-
-Value* copyToLocal(IRBuilderBase& builder, const Argument& parameter, Value* source) {
-  Function& function = *builder.GetInsertBlock()->getParent();
-  const Align alignment = parameterAlignment(parameter);
-  AllocaInst* copy = createVariable(function, parameter.getParamByValType());
-  copy->setAlignment(alignment);
-  builder.CreateMemCpy(copy, alignment, source, alignment,
-                       function.getDataLayout().getTypeAllocSize(copy->getAllocatedType()));
-  return copy;
-}
-
 }  // namespace vernier::compiler

@@ -11,9 +11,4 @@ Function& moveBody(Function& old, ArrayRef<Type*> parameters);
 
 void replaceFunction(Function& old, Function& replacement);
 
-Align parameterAlignment(const Argument& parameter);
-
-/// A local copy of a `byval` parameter whose bytes are at `source`.
-Value* copyToLocal(IRBuilderBase& builder, const Argument& parameter, Value* source);
-
 }  // namespace vernier::compiler

@@ -55,6 +55,20 @@ TEST_F(KernelPaths, ABranchOnTheWarpIsUniformOnTheHost) {
               HasSubstr("host: vector path, 32 lanes"));
 }
 
+TEST_F(KernelPaths, AStructParameterIsTheSameInAllThreadsUntilOneWritesToIt) {
+  write("k.cu", R"(struct Counts { int each[8]; };
+    __global__ void k(Counts counts, int* p, int n) {
+      CHANGE;
+      for (int i = 0; i < counts.each[n]; ++i) { p[i] = threadIdx.x; __syncthreads(); }
+      p[threadIdx.x] = 0;
+    })");
+  const std::string compile = "nvcc -c k.cu -arch=gfx90a --resource-usage 2>&1 -DCHANGE=";
+  EXPECT_THAT(output(compile),
+              AllOf(HasSubstr("host: vector"), ContainsRegex("gfx90a: lockstep.* 0 bytes of scratch")));
+  EXPECT_THAT(output(compile + "'counts.each[*p] = threadIdx.x'"),
+              AllOf(HasSubstr("host: general"), HasSubstr("gfx90a: general")));
+}
+
 TEST_F(KernelPaths, RecursionTakesTheGeneralPathOnlyOnTheHost) {
   EXPECT_THAT(reportOn("v = f(v);", "__device__ int f(int n) { return n < 2 ? n : f(n - 1) * f(n - 2); }"),
               AllOf(HasSubstr("host: general path, because of a call of 'f(int)'"),
