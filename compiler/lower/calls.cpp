@@ -15,7 +15,8 @@ constexpr uint64_t kMostInlinedInstructions = 20000;
 
 AllocaInst* createLocal(Function& function, Type* type, MaybeAlign alignment) {
   AllocaInst* local = createVariable(function, type);
-  local->setAlignment(std::max(local->getAlign(), alignment.valueOrOne()));
+  // No stricter than the source, or the source could not stand in for the copy.
+  if (alignment) local->setAlignment(*alignment);
   return local;
 }
 
