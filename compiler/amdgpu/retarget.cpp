@@ -4,6 +4,7 @@
 
 #include "compiler/lower/interface.h"
 #include "compiler/lower/nvvm.h"
+#include "compiler/support/bitcode.h"
 #include "compiler/support/rewrite.h"
 
 namespace vernier::compiler {
@@ -94,7 +95,7 @@ void retargetToAmd(Module& module, const TargetMachine& machine) {
   module.setTargetTriple(machine.getTargetTriple());
   // AMDGPU aligns i128 to 8 and the host aligns it to 16. Struct offsets must stay the host's.
   module.setDataLayout(machine.createDataLayout().getStringRepresentation() + "-i128:128");
-  if (NamedMDNode* flags = module.getModuleFlagsMetadata()) module.eraseNamedMetadata(flags);
+  dropModuleFlags(module);
   // Version 5 is the one that every ROCr from 5.2 on loads.
   module.addModuleFlag(Module::Error, "amdhsa_code_object_version", 500);
   moveLocalsToPrivateSpace(module);

@@ -53,7 +53,7 @@ void retargetToHost(Module& module, const TargetMachine& machine) {
   StripDebugInfo(module);
   module.setTargetTriple(machine.getTargetTriple());
   module.setDataLayout(machine.createDataLayout());
-  if (NamedMDNode* flags = module.getModuleFlagsMetadata()) module.eraseNamedMetadata(flags);
+  dropModuleFlags(module);
   module.setPICLevel(PICLevel::BigPIC);
 }
 

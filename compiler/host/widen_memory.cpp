@@ -61,7 +61,7 @@ Value* Widener::loadByStride(LoadInst& load) {
   }
   Value* result = PoisonValue::get(builder_.widen(access.type));
   for (int64_t lane = 0; lane < builder_.lanes(); ++lane) {
-    Value* address = offsetBy(base, ConstantInt::get(distanceType(base->getType()), lane * stride, true, true));
+    Value* address = atLane(base, stride, lane);
     result =
         builder_.CreateInsertElement(result, builder_.CreateAlignedLoad(access.type, address, access.alignment), lane);
   }
@@ -119,7 +119,7 @@ void Widener::widenStore(StoreInst& store) {
   const auto everyLane = [&]() -> Value* {
     if (consecutive) builder_.CreateAlignedStore(elements, base, Align());
     for (int64_t lane = 0; !consecutive && lane < builder_.lanes(); ++lane) {
-      Value* place = offsetBy(base, ConstantInt::get(distanceType(base->getType()), lane * shape.stride, true, true));
+      Value* place = atLane(base, shape.stride, lane);
       builder_.CreateAlignedStore(builder_.CreateExtractElement(elements, lane), place, access.alignment);
     }
     return nullptr;

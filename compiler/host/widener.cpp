@@ -31,6 +31,10 @@ Value* Widener::offsetBy(Value* base, Value* distance) {
   return builder_.CreateAdd(distance->getType()->isVectorTy() ? builder_.broadcast(base) : base, distance);
 }
 
+Value* Widener::atLane(Value* base, int64_t stride, int64_t lane) {
+  return offsetBy(base, ConstantInt::get(distanceType(base->getType()), lane * stride, true, true));
+}
+
 Value* Widener::get(Value* value, Form form) {
   if (!isa<Instruction, Argument>(value)) return form == Form::Wide ? builder_.broadcast(value) : value;
   if (Value* stored = forms_.at(value)[static_cast<size_t>(form)]) return stored;
@@ -38,9 +42,8 @@ Value* Widener::get(Value* value, Form form) {
   Value* base = forms_.at(value)[static_cast<size_t>(Form::First)];
   const int64_t stride = shapeOf(value).stride;
   if (stride == 0) return form == Form::Wide ? builder_.broadcast(base) : base;
-  Type* distance = distanceType(base->getType());
-  return offsetBy(base, form == Form::Wide ? builder_.steps(distance, stride)
-                                           : ConstantInt::get(distance, stride * (builder_.lanes() - 1), true, true));
+  if (form == Form::Last) return atLane(base, stride, builder_.lanes() - 1);
+  return offsetBy(base, builder_.steps(distanceType(base->getType()), stride));
 }
 
 void Widener::translate(Instruction& instruction, Value* mask) {

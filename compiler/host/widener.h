@@ -40,6 +40,8 @@ class Widener {
   Value* first(Value* value) { return get(value, Form::First); }
   Value* wide(Value* value) { return get(value, Form::Wide); }
   Value* offsetBy(Value* base, Value* distance);
+  /// The value in one lane, of an affine value that is `base` in lane 0.
+  Value* atLane(Value* base, int64_t stride, int64_t lane);
   Type* distanceType(Type* type) const;
 
   Value* copyForOneLane(Instruction& instruction, Form form);

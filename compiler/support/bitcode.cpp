@@ -25,6 +25,14 @@ void internalize(Module& module, const StringSet<>& linked) {
   }
 }
 
+/// Drops the attributes that tie a function to the processor it was first compiled for.
+void forgetTarget(Function& function) {
+  for (const char* attribute :
+       {"target-cpu", "target-features", "tune-cpu", "frame-pointer", "min-legal-vector-width", "no-builtins"}) {
+    function.removeFnAttr(attribute);
+  }
+}
+
 }  // namespace
 
 Result<std::unique_ptr<Module>> loadLibrary(const std::filesystem::path& path, LLVMContext& context) {
@@ -53,7 +61,7 @@ Status writeAsText(const Module& module, const std::filesystem::path& path) {
 Status linkLibrary(Module& module, std::unique_ptr<Module> library) {
   const std::string name = library->getModuleIdentifier();
   if (llvm::Error error = library->materializeMetadata()) return failure(name, ": ", toString(std::move(error)));
-  if (NamedMDNode* flags = library->getModuleFlagsMetadata()) library->eraseNamedMetadata(flags);
+  dropModuleFlags(*library);
   library->setTargetTriple(module.getTargetTriple());
   library->setDataLayout(module.getDataLayout());
   if (Linker::linkModules(module, std::move(library), Linker::LinkOnlyNeeded, internalize)) {
@@ -67,11 +75,8 @@ Status linkLibrary(Module& module, const std::filesystem::path& path) {
   return linkLibrary(module, TRY(loadLibrary(path, module.getContext())));
 }
 
-void forgetTarget(Function& function) {
-  for (const char* attribute :
-       {"target-cpu", "target-features", "tune-cpu", "frame-pointer", "min-legal-vector-width", "no-builtins"}) {
-    function.removeFnAttr(attribute);
-  }
+void dropModuleFlags(Module& module) {
+  if (NamedMDNode* flags = module.getModuleFlagsMetadata()) module.eraseNamedMetadata(flags);
 }
 
 }  // namespace vernier::compiler

@@ -19,7 +19,7 @@ Status writeAsText(const Module& module, const std::filesystem::path& path);
 Status linkLibrary(Module& module, std::unique_ptr<Module> library);
 Status linkLibrary(Module& module, const std::filesystem::path& path);
 
-/// Drops the attributes that tie a function to the processor it was first compiled for.
-void forgetTarget(Function& function);
+/// For a module that changes its target, or joins one of another target.
+void dropModuleFlags(Module& module);
 
 }  // namespace vernier::compiler

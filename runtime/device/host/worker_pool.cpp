@@ -44,10 +44,7 @@ void WorkerPool::run(const PreparedLaunch& launch) {
   jobAdded_.notify_all();
   work(job);
 
-  lock.lock();
-  std::erase(jobs_, &job);
-  hasJobs_ = !jobs_.empty();
-  lock.unlock();
+  withdraw(job);
   spinBriefly([&] { return job.workers == 0; });
   lock.lock();
   workerLeft_.wait(lock, [&] { return job.workers == 0; });
@@ -72,13 +69,15 @@ void WorkerPool::serve() {
     ++job.workers;
     lock.unlock();
     work(job);
-
-    lock.lock();
-    std::erase(jobs_, &job);
-    hasJobs_ = !jobs_.empty();
-    lock.unlock();
+    withdraw(job);
     leave(job);
   }
+}
+
+void WorkerPool::withdraw(Job& job) {
+  const std::lock_guard lock(mutex_);
+  std::erase(jobs_, &job);
+  hasJobs_ = !jobs_.empty();
 }
 
 void WorkerPool::leave(Job& job) {

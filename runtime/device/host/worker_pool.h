@@ -28,6 +28,8 @@ class WorkerPool {
   void work(Job& job, const std::atomic<bool>* wanted = nullptr);
   void runSpinningBlock(Job& job, BlockRunner& runner, uint64_t block);
   void addHelper(Job& job, std::shared_ptr<const std::atomic<bool>> wanted);
+  /// Offers the job to no further worker.
+  void withdraw(Job& job);
   void leave(Job& job);
   std::unique_ptr<BlockRunner> borrowRunner();
 
