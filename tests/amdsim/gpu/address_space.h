@@ -1,0 +1,81 @@
+// One GPU's page tables, and its cache. The cache never evicts and never notices another's writes, so a missing fence
+// always shows:
+//
+// - What a kernel writes reaches memory only at a system-scope release. For fine-grained memory it is enough that the
+//   wave waits for its stores.
+// - What a kernel has read of coarse-grained memory stays as it was until a system-scope acquire.
+//
+// The command processor and SDMA go past the cache. Any access may throw PageFault or QueueError.
+#pragma once
+
+#include <cstring>
+#include <map>
+#include <vector>
+
+#include "tests/amdsim/kernel/buffers.h"
+
+namespace vernier::amdsim {
+
+enum class Access : uint8_t { Read, Write };
+
+class AddressSpace {
+ public:
+  void map(const Buffer& buffer);
+  /// Writes that were never released are lost.
+  void unmap(const Buffer& buffer);
+
+  char* direct(uint64_t address, size_t bytes, Access access);
+  template <typename T>
+  T& direct(uint64_t address, Access access = Access::Write) {
+    return *reinterpret_cast<T*>(direct(address, sizeof(T), access));
+  }
+
+  void load(uint64_t address, void* to, size_t bytes);
+  void store(uint64_t address, const void* from, size_t bytes);
+
+  struct AtomicPlace {
+    char* bytes;
+    /// Whether the operation has to cross the bus, which knows only a few.
+    bool overBus;
+  };
+  /// Where an aligned read-modify-write happens.
+  AtomicPlace atomic(uint64_t address, size_t bytes);
+
+  void waitForStores() { writeBack(dirtyCoherent_); }
+  void releaseToSystem();
+  void acquireFromSystem() { ++epoch_; }
+
+ private:
+  static constexpr size_t kLineBytes = 64;
+
+  struct Line {
+    uint64_t dirtyBytes;
+    /// The line is valid while this is the cache's epoch.
+    uint64_t epoch;
+  };
+
+  template <typename T>
+  using Zeroed = std::unique_ptr<T[], decltype(&std::free)>;
+
+  struct Mapping {
+    explicit Mapping(const Buffer& mapped);
+
+    const Buffer& buffer;
+    Zeroed<char> cached;
+    Zeroed<Line> lines;
+    std::vector<size_t> dirtyLines;
+  };
+
+  Mapping& find(uint64_t address, Access access);
+  char* cached(Mapping& mapping, size_t offset) const;
+  void markDirty(Mapping& mapping, size_t offset, size_t bytes);
+  static void writeBack(std::vector<Mapping*>& mappings);
+
+  std::map<uint64_t, Mapping> mappings_;
+  Mapping* latest_ = nullptr;
+  std::vector<Mapping*> dirtyCoherent_;
+  std::vector<Mapping*> dirtyCoarse_;
+  uint64_t epoch_ = 1;
+};
+
+}  // namespace vernier::amdsim

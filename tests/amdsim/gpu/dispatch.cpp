@@ -1,0 +1,111 @@
+#include "tests/amdsim/gpu/dispatch.h"
+
+#include <algorithm>
+
+#include "common/arithmetic.h"
+#include "tests/amdsim/stop.h"
+
+namespace vernier::amdsim {
+namespace {
+
+using State = Wave::State;
+
+constexpr uint64_t kWaveSlice = 2000;
+constexpr uint64_t kDispatchSlice = 50000;
+
+unsigned itemsIn(const Triple& size) { return size[0] * size[1] * size[2]; }
+
+}  // namespace
+
+Dispatch::Dispatch(Gpu& gpu, const DispatchSetup& setup)
+    : gpu_(gpu), setup_(setup), wavesPerGroup_(divideRoundingUp(itemsIn(setup.groupSize()), setup.lanes)) {
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    groups_[axis] = divideRoundingUp(setup.gridSize()[axis], setup.groupSize()[axis]);
+    groupCount_ *= groups_[axis];
+  }
+  size_t perUnit = kWavesPerComputeUnit / wavesPerGroup_;
+  if (setup.packet.group_segment_size != 0)
+    perUnit = std::min<size_t>(perUnit, kLdsBytes / setup.packet.group_segment_size);
+  mostResident_ = perUnit * kComputeUnits;
+  if (setup.packet.private_segment_size != 0)
+    mostResident_ = std::min<size_t>(mostResident_, setup.scratchWaves / wavesPerGroup_);
+  if (mostResident_ == 0) stopRun("the queue's scratch has too few slots for one work-group");
+}
+
+bool Dispatch::admit() {
+  if (started_ == groupCount_ || resident_.size() == mostResident_) return false;
+  if (spare_.empty()) spare_.emplace_back().firstScratchSlot = resident_.size() * wavesPerGroup_;
+  resident_.splice(resident_.end(), spare_, spare_.begin());
+  Group& group = resident_.back();
+  uint64_t number = started_++;
+  for (unsigned axis = 0; axis < 3; number /= groups_[axis++]) {
+    const uint32_t size = setup_.groupSize()[axis];
+    group.place.groupId[axis] = number % groups_[axis];
+    group.place.groupSize[axis] = std::min(size, setup_.gridSize()[axis] - group.place.groupId[axis] * size);
+  }
+  group.waveCount = divideRoundingUp(itemsIn(group.place.groupSize), setup_.lanes);
+  group.startedWaves = 0;
+  group.waves.resize(wavesPerGroup_);
+  group.lds.assign(divideRoundingUp(setup_.packet.group_segment_size, sizeof kPoison), kPoison);
+  return true;
+}
+
+void Dispatch::startNextWave(Group& group) {
+  const unsigned index = group.startedWaves++;
+  Wave& wave = group.waves[index];
+  wave.model = gpu_.machine.model;
+  wave.memory = &gpu_.memory;
+  wave.lds = {reinterpret_cast<char*>(group.lds.data()), group.lds.size() * sizeof kPoison};
+  group.place.firstItem = index * setup_.lanes;
+  group.place.scratchSlot = group.firstScratchSlot + index;
+  startWave(wave, setup_, group.place);
+}
+
+void Dispatch::runEachWave(Group& group) {
+  for (unsigned index = 0; index < group.waveCount; ++index) {
+    const bool fresh = index == group.startedWaves;
+    if (fresh) startNextWave(group);
+    Wave& wave = group.waves[index];
+    if (wave.state == State::AtBarrier || wave.state == State::Ended) continue;
+    const uint64_t count = wave.run(gpu_.code, kWaveSlice);
+    executed_ += count;
+    worked_ = worked_ || wave.state != State::Sleeping;
+    // The full waves of a group differ only in their lanes. If the first ends without using any, so will the rest.
+    if (fresh && index == 0 && wave.state == State::Ended && !wave.usedLanes &&
+        itemsIn(group.place.groupSize) % setup_.lanes == 0) {
+      executed_ += count * (std::exchange(group.waveCount, 1) - 1);
+    }
+  }
+}
+
+bool Dispatch::run(Group& group) {
+  const uint64_t end = executed_ + kWaveSlice * group.waveCount;
+  while (true) {
+    runEachWave(group);
+    const std::span waves = std::span(group.waves).first(group.waveCount);
+    const auto countIn = [&](State state) -> size_t { return std::ranges::count(waves, state, &Wave::state); };
+    if (countIn(State::Ended) == waves.size()) return true;
+    if (countIn(State::Ended) + countIn(State::AtBarrier) < waves.size()) return false;
+    for (Wave& wave : waves) {
+      if (wave.state == State::AtBarrier) wave.state = State::Running;
+    }
+    if (executed_ >= end) return false;
+  }
+}
+
+bool Dispatch::step() {
+  worked_ = false;
+  const uint64_t end = executed_ + kDispatchSlice;
+  // Groups take turns. One that is left unfinished goes to the back, and makes room for another.
+  for (size_t turns = resident_.size(); executed_ < end && (turns > 0 || admit());) {
+    const auto group = turns > 0 ? resident_.begin() : std::prev(resident_.end());
+    turns -= turns > 0 ? 1 : 0;
+    std::list<Group>& destination = run(*group) ? spare_ : resident_;
+    destination.splice(destination.end(), resident_, group);
+  }
+  // Otherwise groups that spin could use up every slice, and keep out the one that they are waiting for.
+  if (!resident_.empty()) admit();
+  return worked_;
+}
+
+}  // namespace vernier::amdsim

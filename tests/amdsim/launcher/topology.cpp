@@ -1,0 +1,111 @@
+#include "tests/amdsim/launcher/topology.h"
+
+#include <unistd.h>
+
+#include "common/files.h"
+
+namespace vernier::amdsim {
+namespace {
+
+namespace fs = std::filesystem;
+using Properties = std::vector<std::pair<std::string_view, uint64_t>>;
+
+constexpr uint64_t kSystemHeap = 0;
+constexpr uint64_t kVisibleVramHeap = 1;
+constexpr uint64_t kHiddenVramHeap = 2;
+constexpr uint64_t kPciExpress = 2;
+constexpr uint64_t kAqlDoorbells = 2 << 12;
+
+Status writeText(const fs::path& path, std::string_view text) {
+  std::error_code shownByTheWrite;
+  fs::create_directories(path.parent_path(), shownByTheWrite);
+  return writeFile(path, text);
+}
+
+Status writeProperties(const fs::path& folder, const Properties& properties) {
+  std::string text;
+  for (const auto& [name, value] : properties) text += concat(name, " ", value, "\n");
+  return writeText(folder / "properties", text);
+}
+
+Status writeLink(const fs::path& node, unsigned index, unsigned from, unsigned to) {
+  return writeProperties(node / "io_links" / std::to_string(index),
+                         {{"type", kPciExpress}, {"node_from", from}, {"node_to", to}, {"weight", 20}, {"flags", 1}});
+}
+
+Status writeCpu(const fs::path& node, const Machine& machine) {
+  // Only a GPU whose memory the CPU can reach has a link from it.
+  const unsigned links = machine.largeBar ? machine.gpus : 0;
+  TRY(writeText(node / "gpu_id", "0\n"));
+  TRY(writeProperties(node, {{"cpu_cores_count", sysconf(_SC_NPROCESSORS_ONLN)},
+                             {"simd_count", 0},
+                             {"mem_banks_count", 1},
+                             {"io_links_count", links},
+                             {"max_engine_clk_ccompute", 3000}}));
+  TRY(writeProperties(node / "mem_banks/0", {{"heap_type", kSystemHeap},
+                                             {"size_in_bytes", sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)}}));
+  for (unsigned gpu = 0; gpu < links; ++gpu) TRY(writeLink(node, gpu, 0, gpu + 1));
+  return {};
+}
+
+Status writeGpu(const fs::path& node, const Machine& machine, unsigned gpu) {
+  const bool rdna = machine.model->generation() >= 10;
+  const unsigned simds = rdna ? 2 : 4;
+  TRY(writeText(node / "gpu_id", concat(kFirstGpuId + gpu, "\n")));
+  TRY(writeProperties(node, {{"cpu_cores_count", 0},
+                             {"simd_count", kComputeUnits * simds},
+                             {"mem_banks_count", 1},
+                             {"caches_count", 2},
+                             {"io_links_count", 1},
+                             {"simd_id_base", 0x80000000 + gpu * 0x1000},
+                             {"max_waves_per_simd", kWavesPerComputeUnit / simds},
+                             {"lds_size_in_kb", kLdsBytes / 1024},
+                             {"wave_front_size", rdna ? 32 : 64},
+                             {"array_count", 1},
+                             {"simd_arrays_per_engine", 1},
+                             {"cu_per_simd_array", kComputeUnits},
+                             {"simd_per_cu", simds},
+                             {"max_slots_scratch_cu", kWavesPerComputeUnit},
+                             {"gfx_target_version", machine.model->targetVersion},
+                             {"vendor_id", 0x1002},
+                             {"device_id", machine.model->pciDevice},
+                             {"location_id", (3 + gpu) << 8},
+                             {"drm_render_minor", kFirstRenderMinor + gpu},
+                             {"num_sdma_engines", 2},
+                             {"num_sdma_queues_per_engine", 8},
+                             {"num_cp_queues", 24},
+                             {"max_engine_clk_fcompute", 2000},
+                             {"local_mem_size", 0},
+                             {"fw_version", 800},
+                             {"capability", kAqlDoorbells},
+                             {"sdma_fw_version", 80},
+                             {"unique_id", 0x51d0000 + gpu},
+                             {"num_xcc", 1}}));
+  TRY(writeProperties(node / "mem_banks/0", {{"heap_type", machine.largeBar ? kVisibleVramHeap : kHiddenVramHeap},
+                                             {"size_in_bytes", kVramBytes},
+                                             {"width", 256},
+                                             {"mem_clk_max", 1000}}));
+  constexpr uint64_t kGpuDataCache = 9;
+  for (const unsigned level : {1, 2}) {
+    TRY(writeProperties(node / "caches" / std::to_string(level - 1), {{"processor_id_low", 0x80000000 + gpu * 0x1000},
+                                                                      {"level", level},
+                                                                      {"size", level == 1 ? 16 : 4096},
+                                                                      {"cache_line_size", 64},
+                                                                      {"type", kGpuDataCache}}));
+  }
+  return writeLink(node, 0, gpu + 1, 0);
+}
+
+}  // namespace
+
+Status writeTopology(const Machine& machine) {
+  const fs::path root = machine.topology;
+  TRY(writeText(root / "generation_id", "1\n"));
+  TRY(writeText(root / "system_properties", "platform_oem 0\nplatform_id 0\nplatform_rev 1\n"));
+  TRY(writeCpu(root / "nodes/0", machine));
+  for (unsigned gpu = 0; gpu < machine.gpus; ++gpu)
+    TRY(writeGpu(root / "nodes" / std::to_string(gpu + 1), machine, gpu));
+  return {};
+}
+
+}  // namespace vernier::amdsim

@@ -1,0 +1,38 @@
+#include "tests/amdsim/machine.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+#include "common/text.h"
+
+namespace vernier::amdsim {
+namespace {
+
+constexpr const char* kVariable = "AMDSIM_MACHINE";
+
+}  // namespace
+
+const GpuModel* findModel(std::string_view name) {
+  const auto* found = std::ranges::find(kModels, name, &GpuModel::name);
+  return found != kModels.end() ? found : nullptr;
+}
+
+void Machine::putInEnvironment() const {
+  setenv(kVariable, concat(model->name, " ", gpus, " ", largeBar, " ", permitted, " ", counting, " ", topology).c_str(),
+         1);
+}
+
+std::optional<Machine> Machine::fromEnvironment() {
+  const char* variable = std::getenv(kVariable);
+  if (variable == nullptr) return std::nullopt;
+  std::istringstream fields(variable);
+  Machine machine;
+  std::string name;
+  fields >> name >> machine.gpus >> machine.largeBar >> machine.permitted >> machine.counting >> std::ws;
+  std::getline(fields, machine.topology);
+  machine.model = findModel(name);
+  return machine.model != nullptr && !fields.fail() ? std::optional(machine) : std::nullopt;
+}
+
+}  // namespace vernier::amdsim
