@@ -13,3 +13,11 @@ find_library(VERNIER_LIBC libc.so.6 REQUIRED)
 find_library(VERNIER_LOADER ld-linux-x86-64.so.2 REQUIRED)
 find_library(VERNIER_LIBGCC libgcc_s.so.1 REQUIRED)
 find_library(VERNIER_BOOST_CONTEXT libboost_context.a REQUIRED)
+find_path(VERNIER_ROCR_HEADERS hsa/hsa_ext_amd.h PATHS /opt/rocm/include REQUIRED)
+find_path(VERNIER_XXHASH_HEADERS xxhash.h REQUIRED)
+
+# Every AMD GPU from gfx900 on that this LLVM knows.
+execute_process(COMMAND ${VERNIER_CLANG} --target=amdgcn-amd-amdhsa -nogpulib --cuda-path=/nonexistent --print-supported-cpus
+  OUTPUT_QUIET ERROR_VARIABLE processors COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "gfx(9|1[0-9])[0-9][0-9a-f]" VERNIER_AMD_TARGETS "${processors}")
+list(JOIN VERNIER_AMD_TARGETS "," VERNIER_AMD_TARGETS)

@@ -2,11 +2,13 @@
 
 set(VERNIER_BIN ${PROJECT_BINARY_DIR}/bin)
 set(VERNIER_LIB ${PROJECT_BINARY_DIR}/lib64)
+set(VERNIER_LIBEXEC ${PROJECT_BINARY_DIR}/libexec)
 set(VERNIER_INCLUDE ${PROJECT_BINARY_DIR}/include)
 set(VERNIER_DEVICELIB ${VERNIER_LIB}/vernier)
 
 add_custom_target(toolkit ALL)
-install(DIRECTORY ${VERNIER_BIN} ${VERNIER_LIB} ${VERNIER_INCLUDE} DESTINATION . USE_SOURCE_PERMISSIONS)
+install(DIRECTORY ${VERNIER_BIN} ${VERNIER_LIB} ${VERNIER_LIBEXEC} ${VERNIER_INCLUDE}
+  DESTINATION . USE_SOURCE_PERMISSIONS)
 
 # Puts a program or library in its place in the toolkit.
 function(vernier_toolkit_target target)

@@ -44,6 +44,24 @@ struct DeviceChannel {
   uint64_t printCapacity;
 };
 
+/// The word before a channel gets the tag of the launch that faulted. Code from older compilers leaves it 0.
+inline constexpr uint32_t kChannelPrefixBytes = 8;
+
+/// What follows an AMD kernel's parameters: the start of the hidden arguments of code object version 5.
+struct HiddenArguments {
+  uint32_t blockCount[3];
+  uint16_t blockSize[3];
+  uint16_t remainder[3];
+  /// Reserved in AMD's layout. Any number by which the runtime knows the kernel.
+  uint64_t tag;
+  uint64_t reserved;
+  /// A dispatch counts work-items in 32 bits, so a wide grid runs in parts. Here x is the part's first block.
+  uint64_t gridOffset[3];
+  uint16_t dimensions;
+  uint16_t unused[27];
+  uint32_t dynamicSharedBytes;
+};
+
 /// The variable of an AMD code object that the loader points at a DeviceChannel.
 inline constexpr const char* kDeviceChannelSymbol = "__vernier_channel";
 

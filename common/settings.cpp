@@ -46,6 +46,9 @@ Result<Settings> parseSettings(const std::function<const char*(const char*)>& va
   }
   settings.launchBlocking = text("CUDA_LAUNCH_BLOCKING") == "1";
   if (const char* visible = variable("CUDA_VISIBLE_DEVICES")) settings.visibleDevices = visible;
+  if (!text("HOME").empty()) settings.cacheFolder = concat(text("HOME"), "/.cache/vernier");
+  if (text("XDG_CACHE_HOME").starts_with("/")) settings.cacheFolder = concat(text("XDG_CACHE_HOME"), "/vernier");
+  if (!text("SCALE_CACHE_DIR").empty()) settings.cacheFolder = text("SCALE_CACHE_DIR");
   return settings;
 }
 

@@ -33,6 +33,8 @@ struct Settings {
   std::array<bool, kLogTopicNames.size()> logged{};
   bool launchBlocking = false;
   std::optional<std::string> visibleDevices;
+  /// Empty if the user has named none and has no home.
+  std::string cacheFolder;
 };
 
 /// A bad value is an error that lists the good ones. An empty value counts as unset.

@@ -20,6 +20,7 @@ struct RouteChoice {
 };
 
 inline constexpr const char* kNoDmabufRoute = "Vernier " VERNIER_VERSION " cannot share DMABUFs yet";
+inline constexpr const char* kNotOnGpu = "a GPU cannot use a mapping of GL's memory";
 
 /// `options` are the routes that exist for this kind of object, best first.
 inline Result<RouteChoice> chooseRoute(InteropRoute wanted, const char* kind,

@@ -15,6 +15,8 @@ add_dependencies(toolkit headers)
 add_library(vernier_api INTERFACE)
 target_include_directories(vernier_api SYSTEM INTERFACE include)
 
+add_subdirectory(device)
+
 # The one runtime instance of a process. The libraries that programs link only forward to it.
 add_library(vernier SHARED
   api/arrays.cpp
@@ -35,21 +37,8 @@ add_library(vernier SHARED
   core/graphics.cpp
   core/launch.cpp
   core/programs.cpp
-  core/runtime.cpp
-  device/discovery.cpp
-  device/faults.cpp
-  device/host/block_runner.cpp
-  device/host/fibers.cpp
-  device/host/host_device.cpp
-  device/host/host_memory.cpp
-  device/host/host_module.cpp
-  device/host/host_queue.cpp
-  device/host/reports.cpp
-  device/host/threads.cpp
-  device/host/worker_pool.cpp
-  device/printing.cpp
-  device/properties.cpp)
-target_link_libraries(vernier PRIVATE vernier_common vernier_api Threads::Threads ${VERNIER_BOOST_CONTEXT})
+  core/runtime.cpp)
+target_link_libraries(vernier PRIVATE vernier_device)
 set_target_properties(vernier PROPERTIES SOVERSION 1)
 vernier_toolkit_target(vernier)
 vernier_exports(vernier ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

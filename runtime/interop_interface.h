@@ -14,7 +14,7 @@
 namespace vernier::interop {
 
 /// Raised with any change to this file.
-inline constexpr uint32_t kInterfaceVersion = 1;
+inline constexpr uint32_t kInterfaceVersion = 2;
 inline constexpr const char* kPluginLibrary = "libvernier-interop.so";
 inline constexpr const char* kPluginEntry = "vernierInteropPlugin";
 
@@ -57,9 +57,15 @@ class SharedObject {
   std::string reason_;
 };
 
+struct Request {
+  InteropRoute wanted;
+  /// Whether kernels run on the CPU, where they can use a mapping of GL's memory.
+  bool forHost;
+};
+
 struct Plugin {
-  Result<std::unique_ptr<SharedObject>> (*shareGlBuffer)(unsigned buffer, InteropRoute wanted);
-  Result<std::unique_ptr<SharedObject>> (*shareGlImage)(unsigned image, unsigned target, InteropRoute wanted);
+  Result<std::unique_ptr<SharedObject>> (*shareGlBuffer)(unsigned buffer, Request request);
+  Result<std::unique_ptr<SharedObject>> (*shareGlImage)(unsigned image, unsigned target, Request request);
 };
 
 /// Null if the plugin does not speak that version.

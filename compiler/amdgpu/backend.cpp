@@ -73,9 +73,9 @@ Result<TargetCode> compileForAmd(Module& module, const BackendJob& job) {
   lowerFences(module);
 
   const std::unique_ptr<TargetMachine> machine = TRY(createMachine("amdgcn-amd-amdhsa", job.target));
-  callAmdMath(module);
   retargetToAmd(module, *machine);
   TRY(linkLibrary(module, job.toolkit.deviceLibrary("amdgpu")));
+  callAmdMath(module);
   TRY(linkLibrary(module, tools::kAmdMathLibrary));
   defineLibraryVariables(module, job.target);
   TRY(verify(module, "retargeting"));

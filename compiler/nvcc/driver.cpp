@@ -80,8 +80,9 @@ class Driver {
         continue;
       }
       const fs::path stem = intermediateStem(input);
-      if (options_.action == Action::CodeObject) {
-        TRY(writeCodeObject(input, stem));
+      if (options_.action == Action::CodeObject || options_.action == Action::Container) {
+        TRY(options_.action == Action::CodeObject ? writeCodeObject(input, stem)
+                                                  : writeContainerFile(input, stem, outputFor(input, ".fatbin")));
         continue;
       }
       const std::string object = options_.action == Action::Link ? stem.native() + ".o" : outputFor(input, ".o");
@@ -164,11 +165,15 @@ class Driver {
     return writeFile(outputFor(input, ".cubin"), container.findImage(ImageKind::AmdCode, amdTargets_.front())->bytes);
   }
 
-  Status compileCuda(const Input& input, const fs::path& stem, const std::string& object) const {
+  Status writeContainerFile(const Input& input, const fs::path& stem, const std::string& path) const {
     std::vector<std::string> targets = amdTargets_;
     targets.emplace(targets.begin(), kHostTarget);
+    return writeFile(path, TRY(compileDeviceSide(input, stem, targets)));
+  }
+
+  Status compileCuda(const Input& input, const fs::path& stem, const std::string& object) const {
     const std::string container = stem.native() + ".container";
-    TRY(writeFile(container, TRY(compileDeviceSide(input, stem, targets))));
+    TRY(writeContainerFile(input, stem, container));
 
     Command command = frontEnd("--cuda-host-only");
     append(command, {toolkitDefinition(), "-Xclang", "-fcuda-include-gpubinary", "-Xclang", container});

@@ -144,6 +144,7 @@ constexpr std::array kOptions = std::to_array<Option>({
     {"o", "output-file", Takes::OneValue, [](Parser& p, Value v) { return set(p.options.output, v); }, "Name the output file."},
     {"c", "compile", Takes::Nothing, [](Parser& p, Value) { return set(p.options.action, Action::Compile); }, "Compile each source file to an object file."},
     {"cubin", "cubin", Takes::Nothing, [](Parser& p, Value) { return set(p.options.action, Action::CodeObject); }, "Write the AMDGPU ELF file of one target."},
+    {"fatbin", "fatbin", Takes::Nothing, [](Parser& p, Value) { return set(p.options.action, Action::Container); }, "Write the container of the device code alone."},
     {"shared", "shared", Takes::Nothing, [](Parser& p, Value) { return add(p.options.linkerFlags, {"-shared"}); }, "Link a shared library."},
     {"x", "x", Takes::OneValue, setLanguage, "Treat source files as cu, c++ or c."},
     {"I", "include-path", Takes::List, [](Parser& p, Value v) { return add(p.options.preprocessorFlags, {"-I", v}); }, "Search a folder for headers."},
@@ -244,8 +245,10 @@ Status checkInputs(const Options& options) {
   for (const Input& input : options.inputs) {
     if (input.language == Language::Linkable)
       return failure("'", input.path, "' is not a source file, and nothing is linked");
-    if (options.action == Action::CodeObject && input.language != Language::Cuda)
-      return failure("-cubin: '", input.path, "' is not CUDA source");
+    if ((options.action == Action::CodeObject || options.action == Action::Container) &&
+        input.language != Language::Cuda)
+      return failure(options.action == Action::CodeObject ? "-cubin" : "-fatbin", ": '", input.path,
+                     "' is not CUDA source");
   }
   return {};
 }

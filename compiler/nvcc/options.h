@@ -10,7 +10,7 @@
 
 namespace vernier::compiler {
 
-enum class Action : uint8_t { Link, Compile, CodeObject, ShowHelp, ShowVersion };
+enum class Action : uint8_t { Link, Compile, CodeObject, Container, ShowHelp, ShowVersion };
 enum class Language : uint8_t { Cuda, Cxx, C, Linkable };
 enum class RuntimeLinkage : uint8_t { Static, Shared, None };
 

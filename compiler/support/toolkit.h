@@ -9,7 +9,7 @@ namespace vernier::compiler {
 
 /// The folders of a Vernier toolkit, wherever it has been put.
 struct Toolkit {
-  /// The toolkit whose bin folder holds the running program.
+  /// The toolkit whose bin or libexec folder holds the running program.
   static Result<Toolkit> ofThisProgram();
 
   std::filesystem::path headers() const { return root / "include"; }

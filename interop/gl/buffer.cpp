@@ -110,7 +110,7 @@ class StagedBuffer final : public Buffer {
 
 }  // namespace
 
-Result<std::unique_ptr<SharedObject>> shareBuffer(unsigned buffer, InteropRoute wanted) {
+Result<std::unique_ptr<SharedObject>> shareBuffer(unsigned buffer, Request request) {
   const Functions gl = TRY(currentFunctions());
   if (gl.IsBuffer(buffer) == GL_FALSE)
     return fail(cudaErrorInvalidValue, buffer, " is not a buffer in the current GL context");
@@ -120,11 +120,11 @@ Result<std::unique_ptr<SharedObject>> shareBuffer(unsigned buffer, InteropRoute 
 
   const bool mappable =
       !gl.has(44, "GL_ARB_buffer_storage") || (parameter(gl, GL_BUFFER_STORAGE_FLAGS) & kReadAndWrite) == kReadAndWrite;
-  RouteChoice choice = TRY(
-      chooseRoute(wanted, "a buffer",
-                  {{InteropRoute::Dmabuf, kNoDmabufRoute},
-                   {InteropRoute::Mapped, mappable ? "" : "the buffer's storage cannot be mapped to read and write"},
-                   {InteropRoute::Staged, ""}}));
+  const char* whyNotMapped = mappable ? "" : "the buffer's storage cannot be mapped to read and write";
+  RouteChoice choice = TRY(chooseRoute(request.wanted, "a buffer",
+                                       {{InteropRoute::Dmabuf, kNoDmabufRoute},
+                                        {InteropRoute::Mapped, request.forHost ? whyNotMapped : kNotOnGpu},
+                                        {InteropRoute::Staged, ""}}));
   if (choice.route == InteropRoute::Mapped) return std::make_unique<MappedBuffer>(std::move(choice), buffer, bytes);
   Staging staging = TRY(allocateStaging(bytes));
   return std::make_unique<StagedBuffer>(std::move(choice), buffer, bytes, std::move(staging));

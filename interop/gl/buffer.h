@@ -5,6 +5,6 @@
 
 namespace vernier::interop::gl {
 
-Result<std::unique_ptr<SharedObject>> shareBuffer(unsigned buffer, InteropRoute wanted);
+Result<std::unique_ptr<SharedObject>> shareBuffer(unsigned buffer, Request request);
 
 }  // namespace vernier::interop::gl

@@ -196,7 +196,7 @@ Status checkTarget(const Functions& gl, GLuint image, GLenum target) {
 
 }  // namespace
 
-Result<std::unique_ptr<SharedObject>> shareImage(unsigned image, unsigned target, InteropRoute wanted) {
+Result<std::unique_ptr<SharedObject>> shareImage(unsigned image, unsigned target, Request request) {
   const Functions gl = TRY(currentFunctions());
   TRY(checkTarget(gl, image, target));
   const ScopedBinding binding(gl, target, image);
@@ -209,11 +209,11 @@ Result<std::unique_ptr<SharedObject>> shareImage(unsigned image, unsigned target
                 "; use 1, 2 or 4 channels of 8, 16 or 32 bits, such as GL_RGBA8");
   }
 
-  RouteChoice choice = TRY(chooseRoute(
-      wanted, "an image",
-      {{InteropRoute::Dmabuf, kNoDmabufRoute},
-       {InteropRoute::Blit, gl.has(44, "GL_ARB_buffer_storage") ? "" : "the context lacks GL_ARB_buffer_storage"},
-       {InteropRoute::Staged, ""}}));
+  const char* whyNoBlit = gl.has(44, "GL_ARB_buffer_storage") ? "" : "the context lacks GL_ARB_buffer_storage";
+  RouteChoice choice = TRY(chooseRoute(request.wanted, "an image",
+                                       {{InteropRoute::Dmabuf, kNoDmabufRoute},
+                                        {InteropRoute::Blit, request.forHost ? whyNoBlit : kNotOnGpu},
+                                        {InteropRoute::Staged, ""}}));
   return std::make_unique<Texture>(std::move(choice), gl, image, target, base, *format);
 }
 

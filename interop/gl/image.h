@@ -5,6 +5,6 @@
 
 namespace vernier::interop::gl {
 
-Result<std::unique_ptr<SharedObject>> shareImage(unsigned image, unsigned target, InteropRoute wanted);
+Result<std::unique_ptr<SharedObject>> shareImage(unsigned image, unsigned target, Request request);
 
 }  // namespace vernier::interop::gl

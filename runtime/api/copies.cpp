@@ -1,4 +1,4 @@
-// Copies and fills. Each call names its two ends and the rectangle between them, and core does the rest.
+// Copies and fills. Each call names its two ends and the box between them, and core does the rest.
 
 #include "runtime/core/copies.h"
 
@@ -10,14 +10,10 @@ using namespace vernier::api;
 using core::Blocking;
 using core::End;
 using core::Operand;
+using core::Pointer;
 using device::Extent;
 
 namespace {
-
-struct Pointer {
-  const void* address;
-  size_t pitch;
-};
 
 struct Symbol {
   const void* shadow;
@@ -37,7 +33,7 @@ constexpr Queueing kSynchronous = std::nullopt;
 Blocking blockingOf(Queueing stream) { return stream ? Blocking::Asynchronous : Blocking::Synchronous; }
 
 Result<Operand> resolve(Pointer place, Extent extent, cudaMemcpyKind kind, End end) {
-  return core::findOperand(runtime().allocations, place.address, place.pitch, extent, kind, end);
+  return core::findOperand(runtime().allocations, place, extent, kind, end);
 }
 
 Result<Operand> resolve(Symbol place, Extent extent, cudaMemcpyKind kind, End end) {
@@ -47,12 +43,48 @@ Result<Operand> resolve(Symbol place, Extent extent, cudaMemcpyKind kind, End en
     return fail(cudaErrorInvalidValue, extent.rowBytes, " bytes at offset ", place.offset, " do not fit a variable of ",
                 variable.size(), " bytes");
   }
-  return Operand{{variable.data() + place.offset, extent.rowBytes, false}, Operand::Kind::Device};
+  return Operand::onDevice(runtime().currentContext(), variable.data() + place.offset, extent.rowBytes);
 }
 
 Result<Operand> resolve(ArrayPlace place, Extent extent, cudaMemcpyKind kind, End end) {
   TRY(core::checkDeviceEnd(kind, end));
   return TRY(runtime().arrays.find(const_cast<cudaArray_t>(place.array)))->region(place.x, place.y, extent);
+}
+
+/// One end of a 3D copy: an array, or else pitched memory.
+struct Volume {
+  cudaArray_const_t array;
+  cudaPos position;
+  cudaPitchedPtr memory;
+};
+
+Pointer pointerTo(cudaPitchedPtr memory, cudaPos position = {}) {
+  const size_t slicePitch = memory.pitch * memory.ysize;
+  const size_t offset = position.z * slicePitch + position.y * memory.pitch + position.x;
+  return {memory.ptr != nullptr ? static_cast<char*>(memory.ptr) + offset : nullptr, memory.pitch, slicePitch};
+}
+
+/// 0 for pitched memory.
+Result<size_t> texelBytesOf(const Volume& volume) {
+  if ((volume.array != nullptr) == (volume.memory.ptr != nullptr))
+    return fail(cudaErrorInvalidValue, "each end of the copy needs either an array or a pointer");
+  if (volume.array == nullptr) return size_t{0};
+  return TRY(runtime().arrays.find(const_cast<cudaArray_t>(volume.array)))->shape().texelBytes();
+}
+
+Result<Operand> resolve(const Volume& place, Extent extent, cudaMemcpyKind kind, End end) {
+  const auto [x, y, z] = place.position;
+  if (place.array != nullptr) {
+    if (z != 0 || x > UINT32_MAX) return fail(cudaErrorInvalidValue, "the array has no texel at ", x, ", ", y, ", ", z);
+    return resolve(ArrayPlace{place.array, x * TRY(texelBytesOf(place)), y}, extent, kind, end);
+  }
+  const Operand operand = TRY(resolve(pointerTo(place.memory, place.position), extent, kind, end));
+  const bool hasSlices = extent.depth > 1 || z > 0;
+  if (extent.empty() || (fitsWithin(x, extent.rowBytes, place.memory.pitch) &&
+                         (!hasSlices || fitsWithin(y, extent.height, place.memory.ysize))))
+    return operand;
+  return fail(cudaErrorInvalidValue, extent.height, " rows of ", extent.rowBytes, " bytes, at byte ", x, " of row ", y,
+              ", do not fit a slice with ", place.memory.ysize, " rows of ", place.memory.pitch, " bytes");
 }
 
 Status copyBetween(auto to, auto from, Extent extent, cudaMemcpyKind kind, Queueing stream) {
@@ -64,6 +96,43 @@ Status copyBetween(auto to, auto from, Extent extent, cudaMemcpyKind kind, Queue
 
 cudaError_t copyCall(const char* name, auto to, auto from, Extent extent, cudaMemcpyKind kind, Queueing stream) {
   return apiCall(name, [&](Context&) { return copyBetween(to, from, extent, kind, stream); });
+}
+
+Status checkDevices(int to, int from) {
+  for (const int ordinal : {to, from}) TRY(runtime().context(ordinal));
+  return {};
+}
+
+cudaError_t peerCopyCall(const char* name, void* to, int toDevice, const void* from, int fromDevice, size_t bytes,
+                         Queueing stream) {
+  return apiCall(name, [&](Context&) -> Status {
+    TRY(checkDevices(toDevice, fromDevice));
+    return copyBetween(Pointer{to, bytes}, Pointer{from, bytes}, {bytes}, cudaMemcpyDeviceToDevice, stream);
+  });
+}
+
+Result<cudaMemcpyKind> kindOf(const cudaMemcpy3DParms& copy) { return copy.kind; }
+
+Result<cudaMemcpyKind> kindOf(const cudaMemcpy3DPeerParms& copy) {
+  TRY(checkDevices(copy.dstDevice, copy.srcDevice));
+  return cudaMemcpyDeviceToDevice;
+}
+
+cudaError_t volumeCopyCall(const char* name, const auto* copy, Queueing stream) {
+  return apiCall(name, [&](Context&) -> Status {
+    TRY(notNull(copy, "parameters"));
+    const Volume to{copy->dstArray, copy->dstPos, copy->dstPtr};
+    const Volume from{copy->srcArray, copy->srcPos, copy->srcPtr};
+    // With an array at either end, the width counts texels.
+    const size_t toTexel = TRY(texelBytesOf(to));
+    const size_t fromTexel = TRY(texelBytesOf(from));
+    if (toTexel != 0 && fromTexel != 0 && toTexel != fromTexel)
+      return fail(cudaErrorInvalidValue, "the arrays have texels of ", fromTexel, " and ", toTexel, " bytes");
+    Extent extent{0, copy->extent.height, copy->extent.depth};
+    if (__builtin_mul_overflow(copy->extent.width, std::max({toTexel, fromTexel, size_t{1}}), &extent.rowBytes))
+      return fail(cudaErrorInvalidValue, "a width of ", copy->extent.width, " does not fit in memory");
+    return copyBetween(to, from, extent, TRY(kindOf(*copy)), stream);
+  });
 }
 
 cudaError_t fillCall(const char* name, Pointer to, Extent extent, int value, Queueing stream) {
@@ -119,6 +188,27 @@ cudaError_t cudaMemcpy2D(void* to, size_t toPitch, const void* from, size_t from
 cudaError_t cudaMemcpy2DAsync(void* to, size_t toPitch, const void* from, size_t fromPitch, size_t rowBytes,
                               size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
   return copyCall(__func__, Pointer{to, toPitch}, Pointer{from, fromPitch}, {rowBytes, height}, kind, stream);
+}
+
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* copy) { return volumeCopyCall(__func__, copy, kSynchronous); }
+
+cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* copy, cudaStream_t stream) {
+  return volumeCopyCall(__func__, copy, stream);
+}
+
+cudaError_t cudaMemcpyPeer(void* to, int toDevice, const void* from, int fromDevice, size_t bytes) {
+  return peerCopyCall(__func__, to, toDevice, from, fromDevice, bytes, kSynchronous);
+}
+
+cudaError_t cudaMemcpyPeerAsync(void* to, int toDevice, const void* from, int fromDevice, size_t bytes,
+                                cudaStream_t stream) {
+  return peerCopyCall(__func__, to, toDevice, from, fromDevice, bytes, stream);
+}
+
+cudaError_t cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms* copy) { return volumeCopyCall(__func__, copy, kSynchronous); }
+
+cudaError_t cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms* copy, cudaStream_t stream) {
+  return volumeCopyCall(__func__, copy, stream);
 }
 
 cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind) {
@@ -188,4 +278,12 @@ cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t rowBytes, siz
 
 cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t rowBytes, size_t height, cudaStream_t stream) {
   return fillCall(__func__, {to, pitch}, {rowBytes, height}, value, stream);
+}
+
+cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
+  return fillCall(__func__, pointerTo(to), {extent.width, extent.height, extent.depth}, value, kSynchronous);
+}
+
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent, cudaStream_t stream) {
+  return fillCall(__func__, pointerTo(to), {extent.width, extent.height, extent.depth}, value, stream);
 }

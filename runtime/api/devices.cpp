@@ -60,11 +60,28 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
   });
 }
 
-/// No device offers peer access yet, and none is its own peer.
 cudaError_t cudaDeviceCanAccessPeer(int* canAccess, int device, int peer) {
   return deviceCall(__func__, [&](Context&) -> Status {
-    for (const int ordinal : {device, peer}) TRY(runtime().context(ordinal));
-    return give(canAccess, 0);
+    const Context& context = *TRY(runtime().context(device));
+    return give(canAccess, context.device().canReach(TRY(runtime().context(peer))->device()) ? 1 : 0);
+  });
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
+  return apiCall(__func__, [&](Context& context) -> Status {
+    TRY(checkFlags(flags, 0));
+    if (peer == context.ordinal())
+      return fail(cudaErrorInvalidDevice, "device ", peer, " is the current device, and not a peer");
+    return context.setPeerAccess(*TRY(runtime().context(peer)), true);
+  });
+}
+
+cudaError_t cudaDeviceDisablePeerAccess(int peer) {
+  return apiCall(__func__, [&](Context& context) -> Status {
+    const Context& other = *TRY(runtime().context(peer));
+    // Queued work may be using the access.
+    TRY(context.synchronize());
+    return context.setPeerAccess(other, false);
   });
 }
 
@@ -89,6 +106,7 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
       return fail(cudaErrorInvalidValue, "a stack of ", value, " bytes was asked for; the limit is ",
                   abi::kMaxLocalBytes);
     }
+    if (limit == cudaLimitPrintfFifoSize) TRY(context.device().reservePrinted(value));
     *TRY(limitOf(context, limit)) = value;
     return {};
   });

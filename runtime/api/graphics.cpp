@@ -24,7 +24,8 @@ cudaError_t registerCall(const char* name, cudaGraphicsResource_t* resource, uns
     if ((flags & kAccessFlags) == kAccessFlags)
       return fail(cudaErrorInvalidValue, "a resource cannot be both read-only and write-discard");
     const interop::Plugin& plugin = *TRY(core::interopPlugin());
-    std::unique_ptr<interop::SharedObject> object = TRY(share(plugin, Runtime::settings().interop));
+    std::unique_ptr<interop::SharedObject> object =
+        TRY(share(plugin, {Runtime::settings().interop, context.device().isHost()}));
     return give(resource, runtime().graphicsResources.add(std::make_shared<GraphicsResource>(
                               context, runtime().allocations, runtime().arrays, std::move(object), flags)));
   });
@@ -48,15 +49,16 @@ Result<Resources> findResources(int count, const cudaGraphicsResource_t* handles
 }  // namespace
 
 cudaError_t cudaGraphicsGLRegisterBuffer(cudaGraphicsResource_t* resource, GLuint buffer, unsigned flags) {
-  return registerCall(__func__, resource, flags, kAccessFlags, [&](const interop::Plugin& plugin, InteropRoute route) {
-    return plugin.shareGlBuffer(buffer, route);
-  });
+  return registerCall(
+      __func__, resource, flags, kAccessFlags,
+      [&](const interop::Plugin& plugin, interop::Request request) { return plugin.shareGlBuffer(buffer, request); });
 }
 
 cudaError_t cudaGraphicsGLRegisterImage(cudaGraphicsResource_t* resource, GLuint image, GLenum target, unsigned flags) {
-  return registerCall(
-      __func__, resource, flags, kAccessFlags | kImageFlags,
-      [&](const interop::Plugin& plugin, InteropRoute route) { return plugin.shareGlImage(image, target, route); });
+  return registerCall(__func__, resource, flags, kAccessFlags | kImageFlags,
+                      [&](const interop::Plugin& plugin, interop::Request request) {
+                        return plugin.shareGlImage(image, target, request);
+                      });
 }
 
 cudaError_t cudaGLSetGLDevice(int device) { return cudaSetDevice(device); }

@@ -26,6 +26,19 @@ Status allocate(Context& context, void** pointer, size_t bytes, MemoryKind kind,
   return give(pointer, address);
 }
 
+/// Returns the pitch.
+Result<size_t> allocatePitched(Context& context, void** pointer, cudaExtent extent) {
+  const size_t pitch = roundUp(extent.width, core::kPitchAlignment);
+  size_t bytes = 0;
+  if (pitch < extent.width || __builtin_mul_overflow(pitch, extent.height, &bytes) ||
+      __builtin_mul_overflow(bytes, extent.depth, &bytes)) {
+    return fail(cudaErrorMemoryAllocation, extent.depth > 1 ? concat(extent.depth, " times ") : "", extent.height,
+                " rows of ", extent.width, " bytes do not fit in memory");
+  }
+  TRY(allocate(context, pointer, bytes, MemoryKind::Device, Origin::Device));
+  return pitch;
+}
+
 /// Queued work may use any memory, so freeing waits for all of it.
 Status release(const void* pointer, std::initializer_list<Origin> origins) {
   TRY(runtime().allocations.findStart(pointer, origins));
@@ -68,13 +81,16 @@ cudaError_t cudaMalloc(void** pointer, size_t bytes) {
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t rowBytes, size_t height) {
   return apiCall(__func__, [&](Context& context) -> Status {
     TRY(notNull(pitch, "pitch"));
-    const size_t padded = roundUp(rowBytes, core::kPitchAlignment);
-    size_t bytes = 0;
-    if (padded < rowBytes || __builtin_mul_overflow(padded, height, &bytes)) {
-      return fail(cudaErrorMemoryAllocation, height, " rows of ", rowBytes, " bytes do not fit in memory");
-    }
-    TRY(allocate(context, pointer, bytes, MemoryKind::Device, Origin::Device));
-    return give(pitch, padded);
+    return give(pitch, TRY(allocatePitched(context, pointer, {rowBytes, height, 1})));
+  });
+}
+
+cudaError_t cudaMalloc3D(cudaPitchedPtr* memory, cudaExtent extent) {
+  return apiCall(__func__, [&](Context& context) -> Status {
+    TRY(notNull(memory, "memory"));
+    void* pointer = nullptr;
+    const size_t pitch = TRY(allocatePitched(context, &pointer, extent));
+    return give(memory, {pointer, pitch, extent.width, extent.height});
   });
 }
 
@@ -113,8 +129,11 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
       return fail(cudaErrorInvalidValue, bytes, " bytes at ", pointer, " are not a range of memory");
     }
     const std::span range(static_cast<char*>(pointer), bytes);
-    std::shared_ptr<device::Memory> memory = TRY(context.device().registerHostMemory(range));
-    if (runtime().allocations.add({&context, Origin::Registered, range.data(), bytes, std::move(memory)})) return {};
+    // Asked first, since undoing a second pinning of one address could undo the first.
+    if (!runtime().allocations.overlaps(range)) {
+      std::shared_ptr<device::Memory> memory = TRY(context.device().registerHostMemory(range, MemoryKind::Pinned));
+      if (runtime().allocations.add({&context, Origin::Registered, range.data(), bytes, std::move(memory)})) return {};
+    }
     return fail(cudaErrorHostMemoryAlreadyRegistered, bytes, " bytes at ", pointer,
                 " overlap memory that a device knows already");
   });
@@ -147,7 +166,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
     cudaMemoryType type = found->isHostMemory() ? cudaMemoryTypeHost : cudaMemoryTypeDevice;
     if (found->origin == Origin::Managed) type = cudaMemoryTypeManaged;
     return give(attributes, {type, found->context->ordinal(), found->deviceAddress(pointer),
-                             type == cudaMemoryTypeDevice ? nullptr : same});
+                             type == cudaMemoryTypeDevice ? nullptr : found->address + found->offsetOf(pointer)});
   });
 }
 

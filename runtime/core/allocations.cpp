@@ -27,23 +27,35 @@ Status Allocation::checkRange(const void* pointer, size_t length) const {
               " bytes past the end of ", describe(origin), " (", bytes, " bytes)");
 }
 
+bool Allocations::overlapsLocked(std::span<const char> range) const {
+  const auto after = byAddress_.lower_bound(range.data() + range.size());
+  return after != byAddress_.begin() && std::prev(after)->first + std::prev(after)->second.bytes > range.data();
+}
+
+bool Allocations::overlaps(std::span<const char> range) const {
+  const std::shared_lock lock(mutex_);
+  return overlapsLocked(range);
+}
+
 bool Allocations::add(Allocation allocation) {
   const std::lock_guard lock(mutex_);
-  const auto after = byAddress_.lower_bound(allocation.address + allocation.bytes);
-  if (after != byAddress_.begin()) {
-    const Allocation& before = std::prev(after)->second;
-    if (before.address + before.bytes > allocation.address) return false;
-  }
   const char* start = allocation.address;
+  if (overlapsLocked({start, allocation.bytes})) return false;
+  if (allocation.deviceAddress(start) != start) aliases_.emplace(allocation.deviceAddress(start), start);
   byAddress_.emplace(start, std::move(allocation));
   return true;
 }
 
 std::optional<Allocation> Allocations::find(const void* pointer) const {
   const std::shared_lock lock(mutex_);
-  const auto after = byAddress_.upper_bound(static_cast<const char*>(pointer));
-  if (after == byAddress_.begin()) return std::nullopt;
-  const Allocation& candidate = std::prev(after)->second;
+  const auto* byte = static_cast<const char*>(pointer);
+  if (const auto after = byAddress_.upper_bound(byte); after != byAddress_.begin()) {
+    const Allocation& candidate = std::prev(after)->second;
+    if (candidate.offsetOf(pointer) < candidate.bytes) return candidate;
+  }
+  const auto after = aliases_.upper_bound(byte);
+  if (after == aliases_.begin()) return std::nullopt;
+  const Allocation& candidate = byAddress_.at(std::prev(after)->second);
   return candidate.offsetOf(pointer) < candidate.bytes ? std::optional(candidate) : std::nullopt;
 }
 
@@ -64,12 +76,17 @@ Result<Allocation> Allocations::findStart(const void* pointer, std::initializer_
 
 bool Allocations::remove(const void* pointer) {
   const std::lock_guard lock(mutex_);
-  return byAddress_.erase(static_cast<const char*>(pointer)) != 0;
+  const auto found = byAddress_.find(static_cast<const char*>(pointer));
+  if (found == byAddress_.end()) return false;
+  aliases_.erase(found->second.deviceAddress(pointer));
+  byAddress_.erase(found);
+  return true;
 }
 
 void Allocations::removeAllOf(const Context& context) {
   const std::lock_guard lock(mutex_);
   std::erase_if(byAddress_, [&](const auto& entry) { return entry.second.context == &context; });
+  std::erase_if(aliases_, [&](const auto& entry) { return !byAddress_.contains(entry.second); });
 }
 
 }  // namespace vernier::core

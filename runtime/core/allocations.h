@@ -21,7 +21,11 @@ struct Allocation {
   std::shared_ptr<device::Memory> memory;
 
   bool isHostMemory() const { return origin == Origin::Pinned || origin == Origin::Registered; }
-  size_t offsetOf(const void* pointer) const { return static_cast<const char*>(pointer) - address; }
+  /// Registered memory may have another address for kernels, and is known by both.
+  size_t offsetOf(const void* pointer) const {
+    const size_t offset = static_cast<const char*>(pointer) - address;
+    return offset < bytes || !memory ? offset : static_cast<const char*>(pointer) - memory->address();
+  }
   /// Where kernels find the byte at `pointer`.
   char* deviceAddress(const void* pointer) const { return (memory ? memory->address() : address) + offsetOf(pointer); }
   /// Fails unless `length` bytes from `pointer` on lie inside.
@@ -33,6 +37,7 @@ class Allocations {
  public:
   /// False, and no change, if it overlaps one that is there.
   bool add(Allocation allocation);
+  bool overlaps(std::span<const char> range) const;
   /// The one that holds the byte.
   std::optional<Allocation> find(const void* pointer) const;
 
@@ -43,8 +48,12 @@ class Allocations {
   void removeAllOf(const Context& context);
 
  private:
+  bool overlapsLocked(std::span<const char> range) const;
+
   mutable std::shared_mutex mutex_;
   std::map<const char*, Allocation> byAddress_;
+  /// From an address for kernels to the application's, where they differ.
+  std::map<const char*, const char*> aliases_;
 };
 
 }  // namespace vernier::core

@@ -40,13 +40,17 @@ Result<Operand> Array::region(size_t x, size_t y, device::Extent extent) const {
     return fail(cudaErrorInvalidValue, extent.height, " rows of ", extent.rowBytes, " bytes, at byte ", x, " of row ",
                 y, ", do not fit an array with ", shape_.rows(), " rows of ", shape_.rowBytes(), " bytes");
   }
-  return Operand{{memory_->address() + y * pitch_ + x, pitch_, false}, Operand::Kind::Device};
+  if (extent.depth > 1) return fail(cudaErrorInvalidValue, extent.depth, " slices do not fit an array that has one");
+  Operand operand = Operand::onDevice(context_, memory_->address() + y * pitch_ + x, pitch_);
+  // A graphics object's memory is host memory underneath.
+  if (owner_ == Owner::GraphicsResource) operand.rows.home = nullptr;
+  return operand;
 }
 
 Result<std::shared_ptr<Surface>> Surface::create(std::shared_ptr<Array> array, cudaArray_t arrayHandle) {
   auto surface = std::make_shared<Surface>();
   surface->descriptor =
-      TRY(array->context().device().allocate(sizeof(abi::ImageDescriptor), device::MemoryKind::Pinned));
+      TRY(array->context().device().allocate(sizeof(abi::ImageDescriptor), device::MemoryKind::Managed));
   const ArrayShape& shape = array->shape();
   new (surface->descriptor->address()) abi::ImageDescriptor{
       .form = abi::ImageForm::Pitch,

@@ -36,7 +36,7 @@ class Array {
   Context& context() const { return context_; }
   const ArrayShape& shape() const { return shape_; }
   Owner owner() const { return owner_; }
-  device::Rows rows() const { return {memory_->address(), pitch_, false}; }
+  device::Rows rows() const { return {memory_->address(), pitch_}; }
 
   /// The rectangle at byte `x` of row `y`, as an end of a copy.
   Result<Operand> region(size_t x, size_t y, device::Extent extent) const;

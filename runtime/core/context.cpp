@@ -9,7 +9,12 @@ using device::Point;
 Stream::Stream(Context& context, unsigned flags)
     : context_(context), flags_(flags), queue_(context.device().createQueue()) {}
 
-Result<Point> Stream::submit(device::Command command) { return context_.submit(*this, std::move(command)); }
+Result<Point> Stream::submit(device::Command command) {
+  Point point = TRY(context_.submit(*this, std::move(command)));
+  // Here, where the wait holds up no other stream.
+  if (point.value > queue_->depth()) point.timeline->wait(point.value - queue_->depth());
+  return point;
+}
 
 Status Stream::synchronize() { return context_.waitFor(context_.unfinishedWork(this)); }
 
@@ -91,12 +96,29 @@ void Context::releaseWhenIdle(std::shared_ptr<const void> object) {
   forgetFinished();
 }
 
+Status Context::setPeerAccess(const Context& peer, bool allowed) {
+  const std::lock_guard lock(mutex_);
+  if (peers_.contains(&peer) == allowed) {
+    return fail(allowed ? cudaErrorPeerAccessAlreadyEnabled : cudaErrorPeerAccessNotEnabled, "device ", ordinal_,
+                allowed ? " already has" : " has no", " access to device ", peer.ordinal_);
+  }
+  if (!device_->canReach(peer.device())) {
+    return fail(cudaErrorPeerAccessUnsupported, "device ", ordinal_, " cannot reach the memory of device ",
+                peer.ordinal_, "; that takes a direct link, or a large BAR (Resizable BAR in the firmware's settings)");
+  }
+  TRY(device_->setPeerAccess(peer.device(), allowed));
+  if (allowed) peers_.insert(&peer);
+  if (!allowed) peers_.erase(&peer);
+  return {};
+}
+
 void Context::reset() {
   device_->clearFault();
   failed_ = false;
   flags = 0;
   stackBytes = kDefaultStackBytes;
-  printBytes = kDefaultPrintBytes;
+  printBytes = device::kDefaultPrintBytes;
+  std::ignore = observe();
 }
 
 }  // namespace vernier::core

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <vector>
 
 #include "runtime/device/device.h"
@@ -40,7 +41,6 @@ class Stream : public std::enable_shared_from_this<Stream> {
 class Context {
  public:
   static constexpr size_t kDefaultStackBytes = 1024;
-  static constexpr size_t kDefaultPrintBytes = size_t{1} << 20;
 
   Context(std::unique_ptr<device::Device> device, int ordinal);
 
@@ -57,12 +57,15 @@ class Context {
   /// Keeps an object alive until all work that has been submitted so far is finished.
   void releaseWhenIdle(std::shared_ptr<const void> object);
 
+  /// For this context's kernels, to the other's memory.
+  Status setPeerAccess(const Context& peer, bool allowed);
+
   /// Clears the error, the flags and the limits. The device must be idle.
   void reset();
 
   std::atomic<unsigned> flags = 0;
   std::atomic<size_t> stackBytes = kDefaultStackBytes;
-  std::atomic<size_t> printBytes = kDefaultPrintBytes;
+  std::atomic<size_t> printBytes = device::kDefaultPrintBytes;
 
  private:
   friend class Stream;
@@ -88,6 +91,7 @@ class Context {
   /// The streams that may have work left. Being here keeps a destroyed stream alive.
   std::vector<std::shared_ptr<Stream>> busy_;
   std::vector<Retired> retired_;
+  std::set<const Context*> peers_;
   std::atomic<bool> failed_ = false;
   Error sticky_;
 };

@@ -1,11 +1,9 @@
 #include "runtime/core/copies.h"
 
-#include <cstring>
+#include "runtime/device/rows.h"
 
 namespace vernier::core {
 namespace {
-
-using Kind = Operand::Kind;
 
 /// An asynchronous copy may return only when pageable memory can be reused. Up to this size it takes a snapshot of the
 /// source; past it, waiting costs less than copying twice.
@@ -13,25 +11,37 @@ constexpr size_t kLargestSnapshot = size_t{4} << 20;
 
 const char* nameOf(End end) { return end == End::Source ? "source" : "destination"; }
 
-Result<size_t> spannedBytes(size_t pitch, device::Extent extent) {
-  if (extent.rowBytes > pitch)
-    return fail(cudaErrorInvalidPitchValue, "rows of ", extent.rowBytes, " bytes do not fit a pitch of ", pitch);
-  size_t bytes = 0;
-  if (__builtin_mul_overflow(pitch, extent.height - 1, &bytes) ||
-      __builtin_add_overflow(bytes, extent.rowBytes, &bytes)) {
-    return fail(cudaErrorInvalidValue, extent.height, " rows with a pitch of ", pitch, " do not fit in memory");
-  }
-  return bytes;
+Result<size_t> spannedBytes(Pointer place, device::Extent extent) {
+  if (extent.rowBytes > place.pitch)
+    return fail(cudaErrorInvalidPitchValue, "rows of ", extent.rowBytes, " bytes do not fit a pitch of ", place.pitch);
+  using Wide = unsigned __int128;
+  const Wide slice = Wide{place.pitch} * (extent.height - 1) + extent.rowBytes;
+  const Wide earlierSlices = Wide{place.slicePitch} * (extent.depth - 1);
+  if (slice > SIZE_MAX || earlierSlices > SIZE_MAX - slice)
+    return fail(cudaErrorInvalidValue, extent.height, " rows with a pitch of ", place.pitch, " do not fit in memory");
+  if (extent.depth > 1 && slice > place.slicePitch)
+    return fail(cudaErrorInvalidValue, extent.height, " rows do not fit a slice of ", place.slicePitch / place.pitch);
+  return static_cast<size_t>(earlierSlices + slice);
 }
 
 void takeSnapshot(device::Copy& command) {
-  const auto [rowBytes, height] = command.extent;
-  auto snapshot = std::make_shared<std::vector<char>>(rowBytes * height);
-  for (size_t row = 0; row < height; ++row) {
-    std::memcpy(snapshot->data() + row * rowBytes, command.from.address + row * command.from.pitch, rowBytes);
-  }
-  command.from = {snapshot->data(), rowBytes, true};
+  auto snapshot = std::make_shared<std::vector<char>>(command.extent.bytes());
+  const device::Rows rows = device::packedRows(snapshot->data(), command.extent);
+  device::copyOnHost({rows, command.from, command.extent});
+  command.from = rows;
+  command.from.pageable = true;
   command.owner = std::move(snapshot);
+}
+
+/// A synchronous call that touches another device's memory comes after all of that device's work, and before any more.
+Result<bool> waitForOwners(const Stream& stream, std::initializer_list<const Operand*> ends, Blocking blocking) {
+  bool foreign = false;
+  for (const Operand* end : ends) {
+    if (blocking == Blocking::Asynchronous || end->context == nullptr || end->context == &stream.context()) continue;
+    TRY(end->context->synchronize());
+    foreign = true;
+  }
+  return foreign;
 }
 
 Status submit(Stream& stream, device::Command command, bool wait) {
@@ -56,33 +66,44 @@ Status checkDeviceEnd(cudaMemcpyKind kind, End end) {
               " is on the device, and the direction says that it is on the host");
 }
 
-Result<Operand> findOperand(const Allocations& allocations, const void* pointer, size_t pitch, device::Extent extent,
-                            cudaMemcpyKind kind, End end) {
+Result<Operand> findOperand(const Allocations& allocations, Pointer place, device::Extent extent, cudaMemcpyKind kind,
+                            End end) {
   const bool onDevice = TRY(namesDevice(kind, end));
   if (extent.empty()) return Operand();
+  char* pointer = static_cast<char*>(const_cast<void*>(place.address));
   if (pointer == nullptr) return fail(cudaErrorInvalidValue, "the ", nameOf(end), " is null");
-  const size_t bytes = TRY(spannedBytes(pitch, extent));
+  const size_t bytes = TRY(spannedBytes(place, extent));
 
+  Operand operand{{.address = pointer, .pitch = place.pitch, .slicePitch = place.slicePitch}};
   const std::optional<Allocation> allocation = allocations.find(pointer);
   if (!allocation) {
     if (onDevice)
-      return fail(cudaErrorInvalidValue, "the ", nameOf(end), " ", pointer,
+      return fail(cudaErrorInvalidValue, "the ", nameOf(end), " ", place.address,
                   " is not device memory, or it has been freed");
-    return Operand{{static_cast<char*>(const_cast<void*>(pointer)), pitch, true}, Kind::Pageable};
+    operand.rows.hostAddress = pointer;
+    operand.rows.pageable = true;
+    return operand;
   }
   TRY(allocation->checkRange(pointer, bytes));
-  const bool hostVisible = allocation->isHostMemory() || allocation->origin == Origin::Managed;
-  return Operand{{allocation->deviceAddress(pointer), pitch, false}, hostVisible ? Kind::HostVisible : Kind::Device};
+  operand.rows.address = allocation->deviceAddress(pointer);
+  if (allocation->isHostMemory() || allocation->origin == Origin::Managed) {
+    operand.rows.hostAddress = allocation->address + allocation->offsetOf(pointer);
+  } else {
+    operand.context = allocation->context;
+    // A graphics object's memory is host memory underneath.
+    if (allocation->origin != Origin::Graphics) operand.rows.home = &allocation->context->device();
+  }
+  return operand;
 }
 
 Status copy(Stream& stream, const Operand& to, const Operand& from, device::Extent extent, Blocking blocking) {
   if (extent.empty()) return {};
-  device::Copy command{to.rows, from.rows, extent, nullptr};
+  device::Copy command{to.rows, from.rows, extent};
   // Even the synchronous calls do not wait for a copy that the host cannot see.
-  bool wait = to.kind == Kind::Pageable ||
-              (blocking == Blocking::Synchronous && (to.kind != Kind::Device || from.kind != Kind::Device));
-  if (!wait && from.kind == Kind::Pageable) {
-    wait = extent.rowBytes * extent.height > kLargestSnapshot;
+  bool wait = TRY(waitForOwners(stream, {&to, &from}, blocking)) || to.rows.pageable ||
+              (blocking == Blocking::Synchronous && (to.context == nullptr || from.context == nullptr));
+  if (!wait && from.rows.pageable) {
+    wait = extent.bytes() > kLargestSnapshot;
     if (!wait) takeSnapshot(command);
   }
   return submit(stream, std::move(command), wait);
@@ -90,8 +111,9 @@ Status copy(Stream& stream, const Operand& to, const Operand& from, device::Exte
 
 Status fill(Stream& stream, const Operand& to, device::Extent extent, int value, Blocking blocking) {
   if (extent.empty()) return {};
-  return submit(stream, device::Fill{to.rows, extent, static_cast<uint8_t>(value)},
-                blocking == Blocking::Synchronous && to.kind != Kind::Device);
+  const bool wait =
+      TRY(waitForOwners(stream, {&to}, blocking)) || (blocking == Blocking::Synchronous && to.context == nullptr);
+  return submit(stream, device::Fill{to.rows, extent, static_cast<uint8_t>(value)}, wait);
 }
 
 }  // namespace vernier::core

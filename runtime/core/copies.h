@@ -7,10 +7,21 @@ namespace vernier::core {
 
 /// One end of a copy, known to be in range.
 struct Operand {
-  enum class Kind : uint8_t { Pageable, HostVisible, Device };
+  /// In the context's own memory.
+  static Operand onDevice(Context& context, char* address, size_t pitch) {
+    return {{.address = address, .pitch = pitch, .home = &context.device()}, &context};
+  }
 
   device::Rows rows;
-  Kind kind = Kind::Device;
+  /// Null for host memory.
+  Context* context = nullptr;
+};
+
+/// Memory as the application names it.
+struct Pointer {
+  const void* address;
+  size_t pitch;
+  size_t slicePitch = 0;
 };
 
 enum class End : uint8_t { Destination, Source };
@@ -22,8 +33,8 @@ Result<bool> namesDevice(cudaMemcpyKind kind, End end);
 /// For an end that is an array or a symbol, and so certainly on the device.
 Status checkDeviceEnd(cudaMemcpyKind kind, End end);
 
-Result<Operand> findOperand(const Allocations& allocations, const void* pointer, size_t pitch, device::Extent extent,
-                            cudaMemcpyKind kind, End end);
+Result<Operand> findOperand(const Allocations& allocations, Pointer place, device::Extent extent, cudaMemcpyKind kind,
+                            End end);
 
 Status copy(Stream& stream, const Operand& to, const Operand& from, device::Extent extent, Blocking blocking);
 Status fill(Stream& stream, const Operand& to, device::Extent extent, int value, Blocking blocking);

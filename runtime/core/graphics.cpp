@@ -101,9 +101,12 @@ Result<std::span<char>> GraphicsResource::pointer() {
     return fail(cudaErrorNotMappedAsPointer, "the resource is an image; use cudaGraphicsSubResourceGetMappedArray");
   if (buffer_.empty()) {
     const interop::View view = TRY(object_->view(0));
-    std::shared_ptr<device::Memory> memory = TRY(context_.device().registerHostMemory({view.address, view.bytes}));
-    const std::span buffer(memory->address(), view.bytes);
-    if (!allocations_.add({&context_, Origin::Graphics, buffer.data(), buffer.size(), std::move(memory)})) {
+    if (pinnedAt_ != view.address) {
+      pinned_ = TRY(context_.device().registerHostMemory({view.address, view.bytes}, device::MemoryKind::Managed));
+      pinnedAt_ = view.address;
+    }
+    const std::span buffer(pinned_->address(), view.bytes);
+    if (!allocations_.add({&context_, Origin::Graphics, buffer.data(), buffer.size(), pinned_})) {
       return fail(cudaErrorAlreadyMapped, "the buffer's memory is in use as other device memory");
     }
     buffer_ = buffer;
@@ -119,7 +122,8 @@ Result<cudaArray_t> GraphicsResource::array(unsigned layer, unsigned level) {
   if (layer != 0) return fail(cudaErrorInvalidValue, "layer ", layer, " was asked for, and the image has only layer 0");
   if (!levels_.contains(level)) {
     const interop::View view = TRY(object_->view(level));
-    std::unique_ptr<device::Memory> memory = TRY(context_.device().registerHostMemory({view.address, view.bytes}));
+    std::unique_ptr<device::Memory> memory =
+        TRY(context_.device().registerHostMemory({view.address, view.bytes}, device::MemoryKind::Managed));
     const unsigned flags =
         (registerFlags_ & cudaGraphicsRegisterFlagsSurfaceLoadStore) != 0 ? cudaArraySurfaceLoadStore : 0;
     auto array = std::make_shared<Array>(context_, ArrayShape{view.format, view.width, view.height, flags},

@@ -52,6 +52,9 @@ class GraphicsResource {
   unsigned mapFlags_ = cudaGraphicsMapFlagsNone;
   bool mapped_ = false;
   std::span<char> buffer_;
+  /// Kept from one map to the next, and with it the buffer's device address.
+  std::shared_ptr<device::Memory> pinned_;
+  const char* pinnedAt_ = nullptr;
   /// The levels that have been asked for. A level keeps its handle from one map to the next.
   std::map<unsigned, std::pair<cudaArray_t, std::shared_ptr<Array>>> levels_;
 };

@@ -1,5 +1,6 @@
 #include "runtime/core/launch.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "runtime/device/faults.h"
@@ -38,8 +39,12 @@ Status checkResources(const cudaDeviceProp& limits, const KernelInfo& kernel, co
   return {};
 }
 
-Result<std::vector<char>> packParameters(const KernelInfo& kernel, void** arguments) {
-  std::vector<char> packed(kernel.parameterBytes());
+Result<std::span<char>> packParameters(const KernelInfo& kernel, void** arguments, std::span<char> room) {
+  if (kernel.parameterBytes() > room.size())
+    return fail(cudaErrorInvalidKernelImage, device::demangled(kernel.name), " has ", kernel.parameterBytes(),
+                " bytes of parameters");
+  const std::span<char> packed = room.first(kernel.parameterBytes());
+  std::ranges::fill(packed, 0);
   for (size_t index = 0; index < kernel.parameters.size(); ++index) {
     if (arguments == nullptr || arguments[index] == nullptr) {
       return fail(cudaErrorInvalidValue, "the pointer to argument ", index, " of ", device::demangled(kernel.name),
@@ -60,9 +65,10 @@ Status launchKernel(Stream& stream, const LoadedKernel& kernel, const LaunchConf
   TRY(checkDimensions("gridDim", grid, limits.maxGridSize));
   TRY(checkDimensions("blockDim", block, limits.maxThreadsDim));
   TRY(checkResources(limits, kernel.info, block, configuration.dynamicSharedBytes));
-  std::vector<char> parameters = TRY(packParameters(kernel.info, arguments));
+  std::array<char, abi::kMaxParameterBytes> room;
+  const std::span<char> parameters = TRY(packParameters(kernel.info, arguments, room));
   TRY(stream.submit(device::Launch{kernel.code, grid, block, static_cast<uint32_t>(configuration.dynamicSharedBytes),
-                                   stream.context().stackBytes, std::move(parameters)}));
+                                   stream.context().stackBytes, parameters}));
   return {};
 }
 

@@ -28,6 +28,8 @@ thread_local ThreadStreams threadStreams;
 
 }  // namespace
 
+Runtime::Runtime() { device::prepareDiscovery(); }
+
 Runtime& Runtime::instance() {
   static auto* const runtime = new Runtime();
   return *runtime;
@@ -95,6 +97,10 @@ void Runtime::reset(Context& context) {
   streams.removeIf(belongs);
   allocations.removeAllOf(context);
   programs.unloadFrom(context);
+  for (const std::unique_ptr<Context>& other : contexts_) {
+    std::ignore = context.setPeerAccess(*other, false);
+    std::ignore = other->setPeerAccess(context, false);
+  }
   context.reset();
 }
 

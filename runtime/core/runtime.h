@@ -47,7 +47,7 @@ class Runtime {
   HandleTable<cudaGraphicsResource_t, GraphicsResource> graphicsResources{"a graphics resource"};
 
  private:
-  Runtime() = default;
+  Runtime();
   Status findDevices();
 
   std::once_flag starting_;

@@ -6,11 +6,13 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <variant>
 #include <vector>
 
 namespace vernier::device {
 
+class Device;
 class Kernel;
 
 /// A count that only rises. Any thread may use it.
@@ -33,19 +35,33 @@ struct Point {
   uint64_t value = 0;
 };
 
-/// Rows of bytes, `pitch` apart.
+/// Rows of bytes, `pitch` apart, in slices that are `slicePitch` apart.
 struct Rows {
+  /// The same, from this byte of this row and slice on.
+  Rows at(size_t byte, size_t row, size_t slice) const {
+    const size_t offset = slice * slicePitch + row * pitch + byte;
+    return {address + offset, pitch, slicePitch, home, hostAddress != nullptr ? hostAddress + offset : nullptr,
+            pageable};
+  }
+
   char* address = nullptr;
   size_t pitch = 0;
-  /// Ordinary host memory, which the device has not been told of.
+  size_t slicePitch = 0;
+  /// The device whose own memory this is. Null for memory that belongs to none.
+  Device* home = nullptr;
+  /// Where the CPU finds it, if it is host memory.
+  char* hostAddress = nullptr;
+  /// Ordinary host memory, which no device has been told of.
   bool pageable = false;
 };
 
 struct Extent {
-  bool empty() const { return rowBytes == 0 || height == 0; }
+  bool empty() const { return rowBytes == 0 || height == 0 || depth == 0; }
+  size_t bytes() const { return rowBytes * height * depth; }
 
   size_t rowBytes = 0;
   size_t height = 1;
+  size_t depth = 1;
 };
 
 struct Copy {
@@ -53,7 +69,7 @@ struct Copy {
   Rows from;
   Extent extent;
   /// Whatever owns the source, where the copy must keep that alive.
-  std::shared_ptr<const void> owner;
+  std::shared_ptr<const void> owner = nullptr;
 };
 
 struct Fill {
@@ -71,7 +87,9 @@ struct Launch {
   uint32_t dynamicSharedBytes = 0;
   /// For each thread's recursion, beyond what the compiler could count.
   size_t stackBytes = 0;
-  std::vector<char> parameters;
+  /// The caller's, and good only until the launch has been submitted. A queue that needs them longer keeps a copy.
+  std::span<const char> parameters;
+  std::vector<char> keptParameters{};
 };
 
 struct Wait {

@@ -10,10 +10,14 @@
 #include <string>
 
 #include "common/container.h"
+#include "common/files.h"
 #include "runtime/device/commands.h"
 
 namespace vernier::device {
 
+inline constexpr size_t kDefaultPrintBytes = size_t{1} << 20;
+
+/// Pinned memory is coherent with the host while kernels run. Managed memory need be so only between them.
 enum class MemoryKind : uint8_t { Device, Pinned, Managed };
 
 /// Freed on destruction, when no queued work may use it any more.
@@ -22,6 +26,17 @@ class Memory {
   virtual ~Memory() = default;
   /// As kernels see it. For pinned and managed memory the host sees it there too.
   virtual char* address() const = 0;
+};
+
+struct ImportedMemory {
+  std::unique_ptr<Memory> memory;
+  size_t bytes = 0;
+};
+
+struct ExportedMemory {
+  OwnedFd dmabuf;
+  /// The DMABUF may hold other allocations too.
+  uint64_t offset = 0;
 };
 
 /// Only the device that loaded a kernel knows what is in it.
@@ -44,6 +59,8 @@ class Queue {
   virtual ~Queue() = default;
   /// Returns the point at which the command has finished. After a fault, only host calls have any effect.
   virtual Result<Point> submit(Command command) = 0;
+  /// How many unfinished commands it is made for. Whoever has submitted more should wait.
+  virtual uint64_t depth() const { return UINT64_MAX; }
 };
 
 class Device {
@@ -57,15 +74,26 @@ class Device {
 
   /// Aligned to at least 256 bytes.
   virtual Result<std::unique_ptr<Memory>> allocate(size_t bytes, MemoryKind kind) = 0;
-  /// Lets kernels reach memory that the caller owns.
-  virtual Result<std::unique_ptr<Memory>> registerHostMemory(std::span<char> memory) = 0;
+  /// Lets kernels reach memory that the caller owns, as if it were pinned or managed.
+  virtual Result<std::unique_ptr<Memory>> registerHostMemory(std::span<char> memory, MemoryKind kind) = 0;
+  /// The descriptor stays the caller's.
+  virtual Result<ImportedMemory> importDmabuf(int fd) = 0;
+  virtual Result<ExportedMemory> exportDmabuf(std::span<char> memory) = 0;
+
+  /// Whether this device's kernels can be given access to the other's memory.
+  virtual bool canReach(const Device& peer) const = 0;
+  /// Only for a peer that it can reach. Copies between devices need no access.
+  virtual Status setPeerAccess(Device& peer, bool allowed) = 0;
+
   virtual Result<std::unique_ptr<Module>> load(const Container& container) = 0;
   virtual std::unique_ptr<Queue> createQueue() = 0;
 
   /// The first fault since the last clearFault.
   virtual std::optional<Error> fault() const = 0;
-  /// Only while no work is queued.
+  /// Only while no work is queued. A fault that the device cannot recover from stays.
   virtual void clearFault() = 0;
+  /// Makes room for kernels to print this much between two flushes.
+  virtual Status reservePrinted(size_t bytes) = 0;
   /// Writes out what kernels have printed so far.
   virtual void flushPrinted() = 0;
 };

@@ -1,21 +1,15 @@
 #include "runtime/device/discovery.h"
 
-#include <unistd.h>
-
 #include <charconv>
 
 #include "common/log.h"
+#include "runtime/device/amd/discovery.h"
 #include "runtime/device/host/host_device.h"
 
 namespace vernier::device {
 namespace {
 
 using Devices = std::vector<std::unique_ptr<Device>>;
-
-std::string whyNoGpu() {
-  if (access("/dev/kfd", F_OK) != 0) return "no AMD GPU was found (there is no /dev/kfd)";
-  return "Vernier " VERNIER_VERSION " compiles for AMD GPUs but cannot run on them yet";
-}
 
 /// As in CUDA, the list ends at its first entry that names no device.
 Devices keepVisible(Devices devices, const std::string& list) {
@@ -31,23 +25,34 @@ Devices keepVisible(Devices devices, const std::string& list) {
 
 }  // namespace
 
+void prepareDiscovery() {
+  const char* choice = std::getenv("SCALE_DEVICE");
+  if (choice == nullptr || choice != std::string_view("host")) amd::preload();
+}
+
 Result<Devices> discoverDevices(const Settings& settings) {
   const bool hostAskedFor = settings.device == DeviceChoice::Host;
-  if (settings.device == DeviceChoice::Amd) return fail(cudaErrorNoDevice, "SCALE_DEVICE is amd, and ", whyNoGpu());
-  if (settings.requireDevice) {
-    return fail(cudaErrorNoDevice, "SCALE_REQUIRE_DEVICE forbids the CPU, and ",
-                hostAskedFor ? "SCALE_DEVICE is host" : whyNoGpu());
+  Result<Devices> gpus = hostAskedFor ? failure("SCALE_DEVICE is host") : amd::discoverGpus(settings);
+  Devices devices;
+  if (gpus.ok()) {
+    devices = gpus.take();
+  } else if (settings.device == DeviceChoice::Amd) {
+    return fail(cudaErrorNoDevice, "SCALE_DEVICE is amd, and ", gpus.error().message);
+  } else if (settings.requireDevice) {
+    return fail(cudaErrorNoDevice, "SCALE_REQUIRE_DEVICE forbids the CPU, and ", gpus.error().message);
+  } else {
+    devices.push_back(host::createDevice(settings));
   }
 
-  Devices devices;
-  devices.push_back(host::createDevice(settings));
   if (settings.visibleDevices) {
     devices = keepVisible(std::move(devices), *settings.visibleDevices);
     if (devices.empty())
       return fail(cudaErrorNoDevice, "CUDA_VISIBLE_DEVICES is '", *settings.visibleDevices,
                   "', which hides every device");
   }
-  if (!hostAskedFor) warn(whyNoGpu(), ", so kernels run on the CPU. SCALE_DEVICE=host turns this warning off.");
+  if (!gpus.ok() && !hostAskedFor)
+    warn(gpus.error().message, gpus.error().message.find(';') == std::string::npos ? ", so" : ". Until then,",
+         " kernels run on the CPU. SCALE_DEVICE=host turns this warning off.");
   return devices;
 }
 

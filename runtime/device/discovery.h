@@ -8,6 +8,10 @@
 
 namespace vernier::device {
 
+/// To be called before the application's static constructors. A library that is loaded later is torn down at exit
+/// before their objects are, which may still use a device.
+void prepareDiscovery();
+
 /// The devices that a program sees, at least one. Warns if the CPU stands in for a GPU without having been asked for.
 Result<std::vector<std::unique_ptr<Device>>> discoverDevices(const Settings& settings);
 

@@ -25,6 +25,12 @@ Error describeFault(abi::Fault fault, const std::string& kernel, const Dimension
   }
 }
 
+Status checkKernelAbi(const Container& container, const Image& image) {
+  if (image.version == abi::kKernelAbiVersion) return {};
+  return fail(cudaErrorInvalidKernelImage, "'", container.source, "' uses kernel ABI ", image.version,
+              ", and Vernier " VERNIER_VERSION " runs ", abi::kKernelAbiVersion, "; upgrade Vernier");
+}
+
 std::string demangled(const std::string& symbol) {
   if (!symbol.starts_with("_Z")) return symbol;
   const std::unique_ptr<char, decltype(&std::free)> text(

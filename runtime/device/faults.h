@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "common/container.h"
 #include "common/kernel_abi.h"
 #include "common/result.h"
 #include "runtime/device/commands.h"
@@ -10,6 +11,9 @@ namespace vernier::device {
 
 /// CUDA's code for a kernel's fault, with a sentence that says what happened where.
 Error describeFault(abi::Fault fault, const std::string& kernel, const Dimensions& block);
+
+/// Fails if this runtime cannot run the image's machine code.
+Status checkKernelAbi(const Container& container, const Image& image);
 
 /// A symbol as it was written in the source.
 std::string demangled(const std::string& symbol);

@@ -11,6 +11,16 @@ static __inline__ struct cudaExtent make_cudaExtent(size_t width, size_t height,
   return extent;
 }
 
+static __inline__ struct cudaPos make_cudaPos(size_t x, size_t y, size_t z) {
+  const struct cudaPos position = {x, y, z};
+  return position;
+}
+
+static __inline__ struct cudaPitchedPtr make_cudaPitchedPtr(void* pointer, size_t pitch, size_t width, size_t height) {
+  const struct cudaPitchedPtr memory = {pointer, pitch, width, height};
+  return memory;
+}
+
 #ifdef __cplusplus
 
 template <class T>

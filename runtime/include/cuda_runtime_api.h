@@ -34,6 +34,8 @@ __VERNIER_API cudaError_t cudaSetDevice(int device);
 __VERNIER_API cudaError_t cudaGetDeviceProperties_v2(struct cudaDeviceProp* properties, int device);
 __VERNIER_API cudaError_t cudaDeviceGetAttribute(int* value, enum cudaDeviceAttr attribute, int device);
 __VERNIER_API cudaError_t cudaDeviceCanAccessPeer(int* canAccess, int device, int peer);
+__VERNIER_API cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned int flags);
+__VERNIER_API cudaError_t cudaDeviceDisablePeerAccess(int peer);
 __VERNIER_API cudaError_t cudaSetDeviceFlags(unsigned int flags);
 __VERNIER_API cudaError_t cudaGetDeviceFlags(unsigned int* flags);
 __VERNIER_API cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value);
@@ -47,6 +49,7 @@ __VERNIER_API cudaError_t cudaThreadExit(void);
 
 __VERNIER_API cudaError_t cudaMalloc(void** pointer, size_t bytes);
 __VERNIER_API cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t rowBytes, size_t height);
+__VERNIER_API cudaError_t cudaMalloc3D(struct cudaPitchedPtr* memory, struct cudaExtent extent);
 __VERNIER_API cudaError_t cudaMallocManaged(void** pointer, size_t bytes,
                                             unsigned int flags __VERNIER_DEFAULT(cudaMemAttachGlobal));
 __VERNIER_API cudaError_t cudaFree(void* pointer);
@@ -73,6 +76,15 @@ __VERNIER_API cudaError_t cudaMemcpy2D(void* to, size_t toPitch, const void* fro
 __VERNIER_API cudaError_t cudaMemcpy2DAsync(void* to, size_t toPitch, const void* from, size_t fromPitch,
                                             size_t rowBytes, size_t height, enum cudaMemcpyKind kind,
                                             cudaStream_t stream __VERNIER_DEFAULT(0));
+__VERNIER_API cudaError_t cudaMemcpy3D(const struct cudaMemcpy3DParms* copy);
+__VERNIER_API cudaError_t cudaMemcpy3DAsync(const struct cudaMemcpy3DParms* copy,
+                                            cudaStream_t stream __VERNIER_DEFAULT(0));
+__VERNIER_API cudaError_t cudaMemcpyPeer(void* to, int toDevice, const void* from, int fromDevice, size_t bytes);
+__VERNIER_API cudaError_t cudaMemcpyPeerAsync(void* to, int toDevice, const void* from, int fromDevice, size_t bytes,
+                                              cudaStream_t stream __VERNIER_DEFAULT(0));
+__VERNIER_API cudaError_t cudaMemcpy3DPeer(const struct cudaMemcpy3DPeerParms* copy);
+__VERNIER_API cudaError_t cudaMemcpy3DPeerAsync(const struct cudaMemcpy3DPeerParms* copy,
+                                                cudaStream_t stream __VERNIER_DEFAULT(0));
 __VERNIER_API cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes,
                                              size_t offset __VERNIER_DEFAULT(0),
                                              enum cudaMemcpyKind kind __VERNIER_DEFAULT(cudaMemcpyHostToDevice));
@@ -87,6 +99,9 @@ __VERNIER_API cudaError_t cudaMemset(void* to, int value, size_t bytes);
 __VERNIER_API cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream __VERNIER_DEFAULT(0));
 __VERNIER_API cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t rowBytes, size_t height);
 __VERNIER_API cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t rowBytes, size_t height,
+                                            cudaStream_t stream __VERNIER_DEFAULT(0));
+__VERNIER_API cudaError_t cudaMemset3D(struct cudaPitchedPtr to, int value, struct cudaExtent extent);
+__VERNIER_API cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr to, int value, struct cudaExtent extent,
                                             cudaStream_t stream __VERNIER_DEFAULT(0));
 
 /* Arrays and surfaces. An x offset counts bytes. */

@@ -72,8 +72,8 @@ TEST(Targets, PresentGpusComeFromTheKernelsTopology) {
     ASSERT_TRUE(
         writeFile(folder / "properties", concat("simd_count 4\ngfx_target_version ", version, "\nvendor_id 1\n")).ok());
   }
-  EXPECT_THAT(presentGpus(topology.path()), ElementsAre("gfx1100", "gfx90a"));
-  EXPECT_THAT(presentGpus(topology.path() / "missing"), ElementsAre());
+  EXPECT_THAT(targetsOf(presentGpus(topology.path())), ElementsAre("gfx1100", "gfx90a"));
+  EXPECT_THAT(targetsOf(presentGpus(topology.path() / "missing")), ElementsAre());
 }
 
 }  // namespace

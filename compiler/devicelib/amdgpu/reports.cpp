@@ -1,6 +1,7 @@
 // Printed records and faults, left in the host-visible abi::DeviceChannel.
 
 #include "common/print_record.h"
+#include "compiler/devicelib/amdgpu/hidden_arguments.h"
 #include "compiler/devicelib/primitives.h"
 
 using namespace vernier::abi;
@@ -23,7 +24,10 @@ namespace {
   if (offset + bytes <= channel->printCapacity) {
     char* record = reinterpret_cast<char*>(channel + 1) + offset;
     PrintRecordWriter(record, bytes).write(format, arguments);
-    *reinterpret_cast<PrintRecord*>(record) = {bytes, stream};
+    auto* header = reinterpret_cast<PrintRecord*>(record);
+    header->stream = stream;
+    // The host may be reading, and takes a record with a size to be whole.
+    __atomic_store_n(&header->bytes, bytes, __ATOMIC_RELEASE);
   }
   return static_cast<int32_t>(count);
 }
@@ -49,5 +53,7 @@ EXPORT void __vernier_fault(uint32_t fault) {
   uint64_t none = 0;
   const uint64_t word = packFault(static_cast<Fault>(fault), __vernier_block_index(0), __vernier_block_index(1),
                                   __vernier_block_index(2));
-  __atomic_compare_exchange_n(&__vernier_channel->fault, &none, word, false, __ATOMIC_RELEASE, __ATOMIC_RELAXED);
+  uint64_t* first = &__vernier_channel->fault;
+  if (__atomic_compare_exchange_n(first, &none, word, false, __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+    __atomic_exchange_n(first - 1, hiddenArguments()->tag, __ATOMIC_RELAXED);
 }

@@ -1,5 +1,6 @@
 // Indices and warp operations on AMD GPUs. A 64-lane wave runs two warps, one in each half.
 
+#include "compiler/devicelib/amdgpu/hidden_arguments.h"
 #include "compiler/devicelib/primitives.h"
 
 /// Defined by the back end for each target.
@@ -9,20 +10,6 @@ extern "C" __attribute__((address_space(4))) const uint32_t __vernier_wave_size;
 EXPORT uint64_t waveBallot(bool vote) __asm("llvm.amdgcn.ballot.i64");
 
 namespace {
-
-/// The start of the hidden kernel arguments of code object version 5.
-struct HiddenArguments {
-  uint32_t blockCount[3];
-  uint16_t blockSize[3];
-  uint16_t remainder[3];
-  uint64_t reserved[2];
-  /// A dispatch counts work-items in 32 bits, so a wide grid runs in parts. Here x is the part's first block.
-  uint64_t gridOffset[3];
-};
-
-const __attribute__((address_space(4))) HiddenArguments* hiddenArguments() {
-  return static_cast<const __attribute__((address_space(4))) HiddenArguments*>(__builtin_amdgcn_implicitarg_ptr());
-}
 
 uint32_t waveLane() {
   const uint32_t low = __builtin_amdgcn_mbcnt_lo(~0U, 0);

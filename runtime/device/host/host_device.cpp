@@ -5,8 +5,8 @@
 #include <fstream>
 
 #include "runtime/device/host/host_queue.h"
-#include "runtime/device/host/threads.h"
 #include "runtime/device/properties.h"
+#include "runtime/device/threads.h"
 
 namespace vernier::device::host {
 namespace {
@@ -54,14 +54,28 @@ class HostDevice final : public Device {
   size_t freeBytes() const override { return heap_.freeBytes(); }
 
   Result<std::unique_ptr<Memory>> allocate(size_t bytes, MemoryKind /*kind*/) override { return heap_.allocate(bytes); }
-  Result<std::unique_ptr<Memory>> registerHostMemory(std::span<char> memory) override {
+  Result<std::unique_ptr<Memory>> registerHostMemory(std::span<char> memory, MemoryKind /*kind*/) override {
     return std::make_unique<BorrowedMemory>(memory.data());
   }
+  Result<ImportedMemory> importDmabuf(int /*fd*/) override {
+    return fail(cudaErrorNotSupported, "the CPU cannot import a DMABUF yet");
+  }
+  Result<ExportedMemory> exportDmabuf(std::span<char> /*memory*/) override {
+    return fail(cudaErrorNotSupported, "the CPU cannot export a DMABUF yet");
+  }
+
+  bool canReach(const Device& /*peer*/) const override { return false; }
+  Status setPeerAccess(Device& /*peer*/, bool /*allowed*/) override {
+    return fail(cudaErrorPeerAccessUnsupported, "the CPU has no peers");
+  }
+
   Result<std::unique_ptr<Module>> load(const Container& container) override { return loadModule(container); }
   std::unique_ptr<Queue> createQueue() override { return host::createQueue(workers_, reports_, vectorPath_); }
 
   std::optional<Error> fault() const override { return reports_.fault(); }
   void clearFault() override { reports_.clearFault(); }
+  /// Nothing that is printed here is ever dropped.
+  Status reservePrinted(size_t /*bytes*/) override { return {}; }
   void flushPrinted() override { reports_.flushPrinted(); }
 
  private:

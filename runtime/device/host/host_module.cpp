@@ -6,6 +6,7 @@
 
 #include "common/files.h"
 #include "common/shared_library.h"
+#include "runtime/device/faults.h"
 
 namespace vernier::device::host {
 namespace {
@@ -55,10 +56,7 @@ Result<std::unique_ptr<Module>> loadModule(const Container& container) {
   const Image* image = container.findImage(ImageKind::HostCode, kHostTarget);
   if (image == nullptr)
     return fail(cudaErrorNoKernelImageForDevice, "'", container.source, "' has no code for the CPU");
-  if (image->version != abi::kKernelAbiVersion) {
-    return fail(cudaErrorInvalidKernelImage, "'", container.source, "' uses kernel ABI ", image->version,
-                ", and Vernier " VERNIER_VERSION " runs ", abi::kKernelAbiVersion, "; upgrade Vernier");
-  }
+  TRY(checkKernelAbi(container, *image));
   Result<SharedLibrary> library = openFromMemory(image->bytes);
   if (!library.ok())
     return fail(cudaErrorSharedObjectInitFailed, "cannot load the kernels of '", container.source,

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cstring>
-#include <deque>
 
 #include "common/log.h"
+#include "runtime/device/command_thread.h"
 #include "runtime/device/faults.h"
-#include "runtime/device/host/threads.h"
+#include "runtime/device/rows.h"
+#include "runtime/device/threads.h"
 
 namespace vernier::device::host {
 namespace {
@@ -45,57 +46,26 @@ class HostQueue final : public Queue {
   HostQueue(WorkerPool& workers, Reports& reports, bool vectorPath)
       : workers_(workers), reports_(reports), vectorPath_(vectorPath) {}
 
-  ~HostQueue() override {
-    if (!thread_.joinable()) return;
-    {
-      const std::lock_guard lock(mutex_);
-      stopping_ = true;
-    }
-    submitted_.notify_one();
-    thread_.join();
-  }
-
   Result<Point> submit(Command command) override {
-    if (!thread_.joinable()) thread_ = TRY(startThread("vernier-queue", [this] { serve(); }));
-    uint64_t count = 0;
-    {
-      const std::lock_guard lock(mutex_);
-      commands_.push_back(std::move(command));
-      count = ++submittedCount_;
-    }
-    submitted_.notify_one();
-    return Point{timeline_, count};
+    TRY(thread_.add(std::move(command), submitted_ + 1));
+    return Point{timeline_, ++submitted_};
   }
 
  private:
-  void serve() {
-    for (uint64_t finished = 0;; ++finished) {
-      spinBriefly([&] { return submittedCount_ > finished; });
-      std::unique_lock lock(mutex_);
-      submitted_.wait(lock, [&] { return stopping_ || !commands_.empty(); });
-      if (commands_.empty()) return;
-      {
-        // What the command owns is let go before anyone learns that it has finished.
-        const Command command = std::move(commands_.front());
-        commands_.pop_front();
-        lock.unlock();
-        if (!reports_.faulted() || std::holds_alternative<HostCall>(command))
-          std::visit([this](const auto& each) { this->execute(each); }, command);
-      }
-      timeline_->advance();
-    }
+  void serve(const Command& command) {
+    if (!reports_.faulted() || std::holds_alternative<HostCall>(command))
+      std::visit([this](const auto& each) { this->execute(each); }, command);
   }
 
-  static void execute(const Copy& copy) {
-    for (size_t row = 0; row < copy.extent.height; ++row) {
-      std::memmove(copy.to.address + row * copy.to.pitch, copy.from.address + row * copy.from.pitch,
-                   copy.extent.rowBytes);
-    }
+  static void execute(Copy copy) {
+    copy.to.hostAddress = copy.to.address;
+    copy.from.hostAddress = copy.from.address;
+    copyOnHost(copy);
   }
 
   static void execute(const Fill& fill) {
-    for (size_t row = 0; row < fill.extent.height; ++row)
-      std::memset(fill.to.address + row * fill.to.pitch, fill.value, fill.extent.rowBytes);
+    forEachRow(fill.to, fill.to, fill.extent,
+               [&](size_t offset, size_t) { std::memset(fill.to.address + offset, fill.value, fill.extent.rowBytes); });
   }
 
   static void execute(const Wait& wait) { wait.point.wait(); }
@@ -124,13 +94,8 @@ class HostQueue final : public Queue {
   bool vectorPath_;
   Mapping parameters_;
   std::shared_ptr<HostTimeline> timeline_ = std::make_shared<HostTimeline>();
-
-  std::mutex mutex_;
-  std::condition_variable submitted_;
-  std::deque<Command> commands_;
-  std::atomic<uint64_t> submittedCount_ = 0;
-  bool stopping_ = false;
-  std::thread thread_;
+  uint64_t submitted_ = 0;
+  CommandThread thread_{[this](const Command& command) { serve(command); }, [this](uint64_t) { timeline_->advance(); }};
 };
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "runtime/device/host/worker_pool.h"
 
-#include "runtime/device/host/threads.h"
+#include "runtime/device/threads.h"
 
 namespace vernier::device::host {
 namespace {

@@ -1,4 +1,4 @@
-// The threads that the host device starts, and how they wait.
+// The threads that devices start, and how they wait.
 #pragma once
 
 #include <chrono>
@@ -7,7 +7,7 @@
 
 #include "common/result.h"
 
-namespace vernier::device::host {
+namespace vernier::device {
 
 /// The cores that this process may use.
 unsigned usableCores();
@@ -28,4 +28,4 @@ bool spinBriefly(Condition ready) {
   return false;
 }
 
-}  // namespace vernier::device::host
+}  // namespace vernier::device

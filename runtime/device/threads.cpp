@@ -1,4 +1,4 @@
-#include "runtime/device/host/threads.h"
+#include "runtime/device/threads.h"
 
 #include <driver_types.h>
 #include <pthread.h>
@@ -8,7 +8,7 @@
 #include <csignal>
 #include <system_error>
 
-namespace vernier::device::host {
+namespace vernier::device {
 
 unsigned usableCores() {
   cpu_set_t cores;
@@ -36,4 +36,4 @@ Result<std::thread> startThread(const char* name, std::function<void()> body) {
   }
 }
 
-}  // namespace vernier::device::host
+}  // namespace vernier::device

@@ -1,0 +1,28 @@
+#include "common/gpu_topology.h"
+
+#include <fstream>
+#include <map>
+
+#include "common/text.h"
+
+namespace vernier {
+
+std::vector<PresentGpu> presentGpus(const std::filesystem::path& topology) {
+  std::vector<PresentGpu> gpus;
+  std::map<unsigned long, std::filesystem::path> nodes;
+  std::error_code absent;
+  for (const auto& node : std::filesystem::directory_iterator(topology, absent))
+    nodes[std::strtoul(node.path().filename().c_str(), nullptr, 10)] = node.path();
+  for (const auto& [number, node] : nodes) {
+    std::ifstream file(node / "properties");
+    std::map<std::string, uint64_t> properties;
+    for (std::string key; file >> key;) file >> properties[key];
+    const uint64_t version = properties["gfx_target_version"];
+    if (version != 0)
+      gpus.push_back({concat("gfx", version / 10000, std::hex, version / 100 % 100, version % 100),
+                      properties["drm_render_minor"]});
+  }
+  return gpus;
+}
+
+}  // namespace vernier

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace vernier {
+
+struct PresentGpu {
+  /// Such as "gfx1100".
+  std::string target;
+  uint64_t renderMinor = 0;
+};
+
+/// The GPUs that the amdgpu driver lists, in its order.
+std::vector<PresentGpu> presentGpus(const std::filesystem::path& topology = "/sys/class/kfd/kfd/topology/nodes");
+
+}  // namespace vernier

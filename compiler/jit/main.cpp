@@ -1,0 +1,48 @@
+// vernier-jit TARGET IR-VERSION
+//
+// The runtime's helper. It reads portable IR from standard input, and writes a container with the target's code.
+
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+
+#include "common/container.h"
+#include "common/files.h"
+#include "common/kernel_abi.h"
+#include "compiler/amdgpu/backend.h"
+#include "compiler/lower/lower.h"
+#include "compiler/support/bitcode.h"
+
+namespace {
+
+using namespace vernier;
+using namespace vernier::compiler;
+
+Status compile(const std::vector<std::string>& arguments) {
+  if (arguments.size() != 2) return failure("the runtime starts this program, with a target and a version");
+  const std::string& target = arguments[0];
+  if (arguments[1] != std::to_string(kPortableIrVersion))
+    return failure("the portable IR has version ", arguments[1], ", and Vernier " VERNIER_VERSION " reads ",
+                   kPortableIrVersion, "; upgrade Vernier");
+  if (!isAmdTarget(target)) return failure("unknown target '", target, "'");
+
+  const TemporaryFolder folder = TRY(TemporaryFolder::create());
+  LLVMContext context;
+  const std::unique_ptr<Module> portable = TRY(loadModule("/dev/stdin", context));
+  const TargetCode code =
+      TRY(compileForAmd(*portable, {TRY(Toolkit::ofThisProgram()), target, folder.path() / target}));
+  Container container;
+  container.images.push_back({ImageKind::AmdCode, abi::kKernelAbiVersion, target, code.bytes});
+  return writeAll(OwnedFd(STDOUT_FILENO), writeContainer(container));
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  // If the application ignores this, so would we, and then could not wait for the linker.
+  std::signal(SIGCHLD, SIG_DFL);
+  const Status status = compile({argv + 1, argv + argc});
+  if (!status.ok()) std::fprintf(stderr, "%s\n", status.error().message.c_str());
+  return status.ok() ? 0 : 1;
+}

@@ -1,0 +1,48 @@
+# The AMD device's own kernels, for every target, so that it needs no compiler to copy and fill.
+get_property(compiler_inputs GLOBAL PROPERTY VERNIER_DEVICELIB_FILES)
+add_custom_command(OUTPUT transfer_kernels.fatbin
+  COMMAND nvcc -std=c++20 -I${PROJECT_SOURCE_DIR} -arch=${VERNIER_AMD_TARGETS}
+    -fatbin ${CMAKE_CURRENT_SOURCE_DIR}/amd/transfer_kernels.cu -o transfer_kernels.fatbin
+  DEPENDS amd/transfer_kernels.cu amd/transfer_kernels.h nvcc ${compiler_inputs}
+  VERBATIM)
+add_custom_command(OUTPUT embedded_kernels.o
+  COMMAND ${VERNIER_CLANG} --cuda-path=/nonexistent -Qunused-arguments
+    -c ${CMAKE_CURRENT_SOURCE_DIR}/amd/embedded_kernels.s -o embedded_kernels.o
+  DEPENDS amd/embedded_kernels.s transfer_kernels.fatbin
+  VERBATIM)
+
+add_library(vernier_device STATIC
+  amd/amd_device.cpp
+  amd/amd_queue.cpp
+  amd/discovery.cpp
+  amd/dispatch.cpp
+  amd/hardware_queues.cpp
+  amd/heap.cpp
+  amd/module.cpp
+  amd/platform.cpp
+  amd/pools.cpp
+  amd/properties.cpp
+  amd/reports.cpp
+  amd/rocr.cpp
+  amd/sequence.cpp
+  amd/transfers.cpp
+  command_thread.cpp
+  discovery.cpp
+  disk_cache.cpp
+  faults.cpp
+  host/block_runner.cpp
+  host/fibers.cpp
+  host/host_device.cpp
+  host/host_memory.cpp
+  host/host_module.cpp
+  host/host_queue.cpp
+  host/reports.cpp
+  host/worker_pool.cpp
+  jit.cpp
+  printing.cpp
+  properties.cpp
+  rows.cpp
+  threads.cpp
+  embedded_kernels.o)
+target_include_directories(vernier_device SYSTEM PRIVATE ${VERNIER_ROCR_HEADERS} ${VERNIER_XXHASH_HEADERS})
+target_link_libraries(vernier_device PUBLIC vernier_common vernier_api Threads::Threads ${VERNIER_BOOST_CONTEXT})

@@ -1,0 +1,110 @@
+#include "runtime/device/amd/amd_queue.h"
+
+#include "runtime/device/amd/dispatch.h"
+#include "runtime/device/amd/transfers.h"
+#include "runtime/device/command_thread.h"
+
+namespace vernier::device::amd {
+namespace {
+
+Work barrierWork() {
+  Work work;
+  work.packet.barrier = {};
+  work.packet.barrier.header = HSA_PACKET_TYPE_BARRIER_AND;
+  return work;
+}
+
+Work timestampWork(const Timestamp& stamp) {
+  Work work = barrierWork();
+  work.time = stamp.time;
+  return work;
+}
+
+class AmdQueue final : public Queue {
+ public:
+  explicit AmdQueue(Gpu& gpu) : gpu_(gpu) {}
+
+  ~AmdQueue() override { sequence_->wait(submitted_); }
+
+  Result<Point> submit(Command command) override {
+    const bool direct =
+        thread_.isIdle() &&
+        (isDropped(command) || TRY(std::visit([this](const auto& each) { return this->tryToIssue(each); }, command)));
+    if (direct) {
+      sequence_->mark(submitted_ + 1);
+    } else {
+      TRY(thread_.add(std::move(command), submitted_ + 1));
+    }
+    return Point{sequence_, ++submitted_};
+  }
+
+  /// Less than a hardware queue holds, so that a loop of launches never needs the thread.
+  uint64_t depth() const override { return 1024; }
+
+ private:
+  bool isDropped(const Command& command) const {
+    return gpu_.reports.faulted() && !std::holds_alternative<HostCall>(command);
+  }
+
+  Result<bool> tryWork(Work work) { return sequence_->tryToIssue(work); }
+
+  Result<bool> tryToIssue(const Launch& launch) {
+    return dispatchCount(launch) == 1 ? tryWork(TRY(prepareDispatch(gpu_, launch))) : false;
+  }
+
+  Result<bool> tryToIssue(const auto& copyOrFill) {
+    return suitsKernel(gpu_, copyOrFill) ? tryWork(TRY(prepareDispatch(gpu_, copyOrFill))) : false;
+  }
+
+  Result<bool> tryToIssue(const Wait& wait) {
+    if (wait.point.reached() || wait.point.timeline == sequence_) return true;
+    const auto* other = dynamic_cast<const Sequence*>(wait.point.timeline.get());
+    Work work = barrierWork();
+    work.dependency = other != nullptr ? other->signalFor(wait.point.value) : nullptr;
+    if (!work.dependency) return false;
+    work.packet.barrier.dep_signal[0] = work.dependency->handle();
+    return tryWork(std::move(work));
+  }
+
+  Result<bool> tryToIssue(const Timestamp& stamp) { return tryWork(timestampWork(stamp)); }
+  static Result<bool> tryToIssue(const HostCall& /*call*/) { return false; }
+
+  Status issue(const Launch& launch) {
+    for (uint32_t part = 0; part < dispatchCount(launch); ++part)
+      TRY(sequence_->issue(TRY(prepareDispatch(gpu_, launch, part))));
+    return {};
+  }
+
+  Status issue(const auto& copyOrFill) { return transfer(*sequence_, copyOrFill); }
+
+  Status issue(const Wait& wait) {
+    if (!TRY(tryToIssue(wait))) wait.point.wait();
+    return {};
+  }
+
+  Status issue(const Timestamp& stamp) { return sequence_->issue(timestampWork(stamp)); }
+
+  Status issue(const HostCall& call) {
+    sequence_->drain();
+    call.function();
+    return {};
+  }
+
+  void serve(const Command& command) {
+    if (isDropped(command)) return;
+    const Status status = std::visit([this](const auto& each) { return this->issue(each); }, command);
+    if (!status.ok()) gpu_.reports.setFault(status.error());
+  }
+
+  Gpu& gpu_;
+  std::shared_ptr<Sequence> sequence_ = std::make_shared<Sequence>(gpu_);
+  uint64_t submitted_ = 0;
+  CommandThread thread_{[this](const Command& command) { serve(command); },
+                        [this](uint64_t number) { sequence_->mark(number); }};
+};
+
+}  // namespace
+
+std::unique_ptr<Queue> createQueue(Gpu& gpu) { return std::make_unique<AmdQueue>(gpu); }
+
+}  // namespace vernier::device::amd

@@ -1,0 +1,77 @@
+#include "runtime/device/amd/discovery.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "common/files.h"
+#include "common/gpu_topology.h"
+#include "common/log.h"
+#include "runtime/device/amd/amd_device.h"
+#include "runtime/device/amd/properties.h"
+
+namespace vernier::device::amd {
+namespace {
+
+constexpr const char* kDriver = "/dev/kfd";
+
+Status checkAccess(const std::string& node) {
+  if (access(node.c_str(), R_OK | W_OK) == 0) return {};
+  return failure(node, " cannot be used (", lastSystemError(), "); ",
+                 errno == EACCES ? "add the user to the group that owns it, usually 'render', and log in again"
+                                 : "in a container, pass in /dev/kfd and /dev/dri");
+}
+
+/// Why ROCr may have left out a GPU that the driver has, as far as can be told from outside.
+Status checkGpu(const PresentGpu& gpu) {
+  if (!isSupported(gpu.target)) {
+    return failure("the GPU is a ", gpu.target,
+                   ", and Vernier " VERNIER_VERSION " runs on those from gfx900 on that its LLVM knows");
+  }
+  return checkAccess(concat("/dev/dri/renderD", gpu.renderMinor));
+}
+
+}  // namespace
+
+void preload() {
+  if (access(kDriver, F_OK) == 0) std::ignore = loadRocr();
+}
+
+Result<std::vector<std::unique_ptr<Device>>> discoverGpus(const Settings& settings) {
+  if (access(kDriver, F_OK) != 0) return failure("no AMD GPU was found (there is no /dev/kfd)");
+  TRY(checkAccess(kDriver));
+  TRY(loadRocr());
+  const Status started = check(rocr.init(), "start");
+  std::vector<hsa_agent_t> agents;
+  if (started.ok()) rocr.iterate_agents(collect<hsa_agent_t>, &agents);
+  const auto typeOf = [](hsa_agent_t agent) { return agentInfo<hsa_device_type_t>(agent, HSA_AGENT_INFO_DEVICE); };
+  const auto cpu = std::ranges::find(agents, HSA_DEVICE_TYPE_CPU, typeOf);
+  std::vector<hsa_agent_t> gpus;
+  std::ranges::copy_if(agents, std::back_inserter(gpus), [&](hsa_agent_t agent) {
+    return typeOf(agent) == HSA_DEVICE_TYPE_GPU && isSupported(targetOf(agent));
+  });
+
+  if (gpus.empty() || cpu == agents.end()) {
+    const std::vector<PresentGpu> present = presentGpus();
+    if (present.empty()) return failure("no AMD GPU was found (the amdgpu driver lists none)");
+    const auto usable = std::ranges::find_if(present, [](const PresentGpu& gpu) { return checkGpu(gpu).ok(); });
+    if (usable == present.end()) TRY(checkGpu(present.front()));
+    if (std::getenv("ROCR_VISIBLE_DEVICES") != nullptr && started.ok())
+      return failure("ROCR_VISIBLE_DEVICES hides the GPU, or ROCr does not know it; unset that variable");
+    return failure("the installed ROCr does not accept the ", usable->target,
+                   started.ok() ? "" : " (" + started.error().message + ")", "; install a newer ROCr");
+  }
+
+  Platform& platform = *TRY(Platform::create(*cpu, gpus));
+  std::vector<std::unique_ptr<Device>> devices;
+  for (const hsa_agent_t gpu : gpus) {
+    Result<std::unique_ptr<Device>> device = createDevice(platform, gpu, settings);
+    if (!device.ok() && gpus.size() == 1) return device.error();
+    if (!device.ok()) warn(device.error().message);
+    if (device.ok()) devices.push_back(device.take());
+  }
+  if (devices.empty()) return failure("none of the ", gpus.size(), " GPUs can be used");
+  return devices;
+}
+
+}  // namespace vernier::device::amd

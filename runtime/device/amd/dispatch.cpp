@@ -1,0 +1,64 @@
+#include "runtime/device/amd/dispatch.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "common/arithmetic.h"
+
+namespace vernier::device::amd {
+namespace {
+
+constexpr uint32_t kLdsBytes = 64 * 1024;
+/// The most that every generation can give a lane.
+constexpr size_t kMostPrivateBytes = 131056;
+/// A call saves far more registers here than on the GPUs that programs choose cudaLimitStackSize for.
+constexpr size_t kStackFactor = 4;
+
+uint32_t blocksPerDispatch(const Launch& launch) { return UINT32_MAX / launch.block[0]; }
+
+}  // namespace
+
+uint32_t dispatchCount(const Launch& launch) { return divideRoundingUp(launch.grid[0], blocksPerDispatch(launch)); }
+
+Result<Work> prepareDispatch(Gpu& gpu, const Launch& launch, uint32_t part) {
+  const auto& kernel = static_cast<const AmdKernel&>(*launch.kernel);
+  const auto [width, height, depth] = launch.block;
+  const uint32_t firstBlock = part * blocksPerDispatch(launch);
+
+  abi::HiddenArguments hidden{};
+  std::ranges::copy(launch.grid, hidden.blockCount);
+  std::ranges::copy(launch.block, hidden.blockSize);
+  hidden.tag = kernel.tag;
+  hidden.gridOffset[0] = firstBlock;
+  hidden.dimensions = 3;
+  hidden.dynamicSharedBytes = launch.dynamicSharedBytes;
+
+  Work work;
+  const size_t hiddenOffset = roundUp(launch.parameters.size(), alignof(abi::HiddenArguments));
+  work.arguments =
+      TRY(gpu.platform.kernargs.take(std::max<size_t>(kernel.argumentBytes, hiddenOffset + sizeof hidden)));
+  std::ranges::copy(launch.parameters, work.arguments.get());
+  std::memcpy(work.arguments.get() + hiddenOffset, &hidden, sizeof hidden);
+  work.code = launch.kernel;
+
+  hsa_kernel_dispatch_packet_t& packet = work.packet.dispatch;
+  packet.header = HSA_PACKET_TYPE_KERNEL_DISPATCH;
+  packet.setup = hidden.dimensions;
+  packet.workgroup_size_x = width;
+  packet.workgroup_size_y = height;
+  packet.workgroup_size_z = depth;
+  packet.grid_size_x = std::min(launch.grid[0] - firstBlock, blocksPerDispatch(launch)) * width;
+  packet.grid_size_y = launch.grid[1] * height;
+  packet.grid_size_z = launch.grid[2] * depth;
+  packet.private_segment_size = kernel.privateBytes;
+  if (kernel.hasDynamicStack && kernel.privateBytes < kMostPrivateBytes)
+    packet.private_segment_size =
+        std::min(roundUp(kernel.privateBytes + kStackFactor * launch.stackBytes, 16), kMostPrivateBytes);
+  // The compiler fills LDS with a kernel's local arrays only if the kernel never uses the dynamic part.
+  packet.group_segment_size = std::min(kernel.ldsBytes + launch.dynamicSharedBytes, kLdsBytes);
+  packet.kernel_object = kernel.object;
+  packet.kernarg_address = work.arguments.get();
+  return work;
+}
+
+}  // namespace vernier::device::amd

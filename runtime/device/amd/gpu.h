@@ -1,0 +1,29 @@
+// The parts of one GPU that its streams work with.
+#pragma once
+
+#include "runtime/device/amd/module.h"
+
+namespace vernier::device::amd {
+
+struct TransferKernels {
+  std::shared_ptr<const Kernel> copy;
+  std::shared_ptr<const Kernel> fill;
+};
+
+/// Thread-safe. Every Device that Rows name as their home is one of these.
+class Gpu : public Device {
+ public:
+  Gpu(Platform& shared, hsa_agent_t handle, hsa_amd_memory_pool_t vramPool)
+      : platform(shared), agent(handle), vram(vramPool, {handle}) {}
+
+  /// Loaded on first use.
+  virtual Result<const TransferKernels*> transferKernels() = 0;
+
+  Platform& platform;
+  const hsa_agent_t agent;
+  Heap vram;
+  HardwareQueues queues{platform, agent};
+  Reports reports{platform, queues};
+};
+
+}  // namespace vernier::device::amd

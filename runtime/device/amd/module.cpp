@@ -1,0 +1,121 @@
+#include "runtime/device/amd/module.h"
+
+#include <hsa/hsa_ven_amd_loader.h>
+
+#include <cstring>
+
+namespace vernier::device::amd {
+namespace {
+
+/// Old ROCr never reports a dynamic stack, so this is read from the kernel's descriptor.
+Result<bool> hasDynamicStack(uint64_t kernelObject) {
+  constexpr size_t kPropertiesOffset = 56;
+  constexpr uint16_t kDynamicStack = 1 << 11;
+  hsa_ven_amd_loader_1_00_pfn_t loader{};
+  TRY(check(rocr.system_get_major_extension_table(HSA_EXTENSION_AMD_LOADER, 1, sizeof loader, &loader),
+            "reach the loader"));
+  const void* descriptor = nullptr;
+  TRY(check(loader.hsa_ven_amd_loader_query_host_address(reinterpret_cast<void*>(kernelObject), &descriptor),
+            "read a kernel's descriptor"));
+  uint16_t properties = 0;
+  std::memcpy(&properties, static_cast<const char*>(descriptor) + kPropertiesOffset, sizeof properties);
+  return (properties & kDynamicStack) != 0;
+}
+
+class Executable {
+ public:
+  Executable(hsa_agent_t gpu, Reports& reports, std::string bytes)
+      : gpu_(gpu), reports_(reports), bytes_(std::move(bytes)) {}
+  Executable(const Executable&) = delete;
+  Executable& operator=(const Executable&) = delete;
+
+  ~Executable() {
+    if (channel_ != nullptr) reports_.disconnect(channel_);
+    if (handle_.handle != 0) rocr.executable_destroy(handle_);
+    if (reader_.handle != 0) rocr.code_object_reader_destroy(reader_);
+  }
+
+  Status load() {
+    TRY(check(rocr.code_object_reader_create_from_memory(bytes_.data(), bytes_.size(), &reader_),
+              "read a code object"));
+    TRY(check(rocr.executable_create_alt(HSA_PROFILE_FULL, HSA_DEFAULT_FLOAT_ROUNDING_MODE_DEFAULT, nullptr, &handle_),
+              "create an executable"));
+    TRY(check(rocr.executable_load_agent_code_object(handle_, gpu_, reader_, nullptr, nullptr), "load a code object"));
+    return check(rocr.executable_freeze(handle_, nullptr), "upload a code object");
+  }
+
+  Status connect() {
+    const Result<char*> variable = info<char*>(abi::kDeviceChannelSymbol, HSA_EXECUTABLE_SYMBOL_INFO_VARIABLE_ADDRESS);
+    // Code that neither prints nor can fail has none.
+    if (!variable.ok()) return {};
+    TRY(reports_.connect(*variable));
+    channel_ = *variable;
+    return {};
+  }
+
+  template <typename T>
+  Result<T> info(const std::string& name, hsa_executable_symbol_info_t attribute) const {
+    hsa_executable_symbol_t symbol;
+    if (rocr.executable_get_symbol_by_name(handle_, name.c_str(), &gpu_, &symbol) != HSA_STATUS_SUCCESS)
+      return fail(cudaErrorInvalidSymbol, "the GPU's code has no '", name, "'");
+    T value{};
+    TRY(check(rocr.executable_symbol_get_info(symbol, attribute, static_cast<void*>(&value)), "read a symbol"));
+    return value;
+  }
+
+  Reports& reports() const { return reports_; }
+
+ private:
+  hsa_agent_t gpu_;
+  Reports& reports_;
+  /// ROCr goes on referring to these.
+  std::string bytes_;
+  hsa_code_object_reader_t reader_{};
+  hsa_executable_t handle_{};
+  char* channel_ = nullptr;
+};
+
+class AmdModule final : public Module {
+ public:
+  explicit AmdModule(std::shared_ptr<Executable> executable) : executable_(std::move(executable)) {}
+
+  Result<std::shared_ptr<const Kernel>> kernel(const std::string& name) const override {
+    const std::string descriptor = name + ".kd";
+    const auto size = [&](hsa_executable_symbol_info_t which) {
+      return executable_->info<uint32_t>(descriptor, which);
+    };
+    const Result<uint64_t> object = executable_->info<uint64_t>(descriptor, HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_OBJECT);
+    if (!object.ok()) return fail(cudaErrorInvalidDeviceFunction, object.error().message);
+    auto found = std::make_shared<AmdKernel>();
+    found->object = *object;
+    found->argumentBytes = TRY(size(HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_KERNARG_SEGMENT_SIZE));
+    found->ldsBytes = TRY(size(HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_GROUP_SEGMENT_SIZE));
+    found->privateBytes = TRY(size(HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_PRIVATE_SEGMENT_SIZE));
+    found->hasDynamicStack = TRY(hasDynamicStack(*object));
+    found->tag = executable_->reports().tagFor(name);
+    found->executable = executable_;
+    return found;
+  }
+
+  Result<char*> variable(const std::string& name) const override {
+    return executable_->info<char*>(name, HSA_EXECUTABLE_SYMBOL_INFO_VARIABLE_ADDRESS);
+  }
+
+ private:
+  std::shared_ptr<Executable> executable_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Module>> loadModule(Platform& platform, hsa_agent_t gpu, Reports& reports,
+                                           std::string codeObject) {
+  auto executable = std::make_shared<Executable>(gpu, reports, std::move(codeObject));
+  const Status loaded = platform.runUnlessLost([executable] { return executable->load(); });
+  if (!loaded.ok() && loaded.error().code == cudaErrorUnknown)
+    return fail(cudaErrorInvalidKernelImage, loaded.error().message);
+  if (!loaded.ok()) return loaded.error();
+  TRY(executable->connect());
+  return std::make_unique<AmdModule>(std::move(executable));
+}
+
+}  // namespace vernier::device::amd

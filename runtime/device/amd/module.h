@@ -1,0 +1,23 @@
+// Code objects, loaded on one GPU.
+#pragma once
+
+#include "runtime/device/amd/reports.h"
+
+namespace vernier::device::amd {
+
+struct AmdKernel final : Kernel {
+  /// The device address of its descriptor.
+  uint64_t object = 0;
+  uint32_t argumentBytes = 0;
+  uint32_t ldsBytes = 0;
+  uint32_t privateBytes = 0;
+  /// Whether it recurses or calls through pointers, so that `privateBytes` is only a start.
+  bool hasDynamicStack = false;
+  uint64_t tag = 0;
+  std::shared_ptr<const void> executable;
+};
+
+Result<std::unique_ptr<Module>> loadModule(Platform& platform, hsa_agent_t gpu, Reports& reports,
+                                           std::string codeObject);
+
+}  // namespace vernier::device::amd

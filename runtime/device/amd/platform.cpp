@@ -1,0 +1,83 @@
+#include "runtime/device/amd/platform.h"
+
+#include <future>
+
+#include "runtime/device/threads.h"
+
+namespace vernier::device::amd {
+namespace {
+
+/// Without a handler that succeeds, ROCr aborts the process.
+hsa_status_t onSystemEvent(const hsa_amd_event_t* event, void* platform) {
+  Error reason = fail(cudaErrorLaunchFailure, "the GPU was reset, or its hardware failed");
+  if (event->event_type == HSA_AMD_GPU_MEMORY_FAULT_EVENT) {
+    const uint32_t causes = event->memory_fault.fault_reason_mask;
+    const std::string page = concat("the page at 0x", std::hex, event->memory_fault.virtual_address);
+    if ((causes & (HSA_AMD_MEMORY_FAULT_DRAMECC | HSA_AMD_MEMORY_FAULT_SRAMECC)) != 0) {
+      reason = fail(cudaErrorECCUncorrectable, "the GPU found an uncorrectable memory error in ", page);
+    } else if ((causes & HSA_AMD_MEMORY_FAULT_READ_ONLY) != 0) {
+      reason = fail(cudaErrorIllegalAddress, "a kernel wrote to ", page, ", which is read-only");
+    } else if ((causes & HSA_AMD_MEMORY_FAULT_HANG) == 0) {
+      reason = fail(cudaErrorIllegalAddress, "a kernel accessed ", page, ", which is not mapped for the GPU");
+    }
+  }
+  static_cast<Platform*>(platform)->lose(std::move(reason));
+  return HSA_STATUS_SUCCESS;
+}
+
+}  // namespace
+
+std::optional<hsa_amd_memory_pool_t> findPool(hsa_agent_t agent, uint32_t flag, uint32_t without) {
+  std::vector<hsa_amd_memory_pool_t> pools;
+  rocr.amd_agent_iterate_memory_pools(agent, collect<hsa_amd_memory_pool_t>, &pools);
+  for (const hsa_amd_memory_pool_t pool : pools) {
+    if (poolInfo<bool>(pool, HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_ALLOWED) &&
+        (poolInfo<uint32_t>(pool, HSA_AMD_MEMORY_POOL_INFO_GLOBAL_FLAGS) & (flag | without)) == flag) {
+      return pool;
+    }
+  }
+  return std::nullopt;
+}
+
+Platform::Platform(hsa_agent_t host, const std::vector<hsa_agent_t>& devices, const SystemPools& pools)
+    : cpu(host),
+      gpus(devices),
+      pinned(pools.coherent, devices),
+      managed(pools.cached, devices),
+      kernargs(pools.kernargs, devices) {}
+
+Result<Platform*> Platform::create(hsa_agent_t cpu, const std::vector<hsa_agent_t>& gpus) {
+  const auto kernargs = findPool(cpu, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT);
+  if (!kernargs) return failure("ROCr offers no system memory for kernel arguments");
+  const auto coherent =
+      findPool(cpu, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT);
+  const auto cached = findPool(cpu, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED);
+  auto* platform = new Platform(cpu, gpus, {coherent.value_or(*kernargs), cached.value_or(*kernargs), *kernargs});
+  TRY(check(rocr.amd_register_system_event_handler(onSystemEvent, platform), "watch for memory faults"));
+  return platform;
+}
+
+void Platform::lose(Error reason) {
+  const std::lock_guard lock(mutex_);
+  if (lost_) return;
+  reason_ = std::move(reason);
+  lost_ = true;
+}
+
+std::optional<Error> Platform::loss() const { return lost_ ? std::optional(reason_) : std::nullopt; }
+
+Status Platform::runUnlessLost(std::function<Status()> call) const {
+  if (lost_) return reason_;
+  const auto task = std::make_shared<std::packaged_task<Status()>>(std::move(call));
+  std::future<Status> status = task->get_future();
+  std::thread thread = TRY(startThread("vernier-rocr", [task] { (*task)(); }));
+  while (status.wait_for(kFaultCheckInterval) != std::future_status::ready) {
+    if (!lost_) continue;
+    thread.detach();
+    return reason_;
+  }
+  thread.join();
+  return status.get();
+}
+
+}  // namespace vernier::device::amd

@@ -1,0 +1,51 @@
+// What all the GPUs of a process share: a started ROCr, system memory, and the news that work can no longer finish.
+#pragma once
+
+#include <functional>
+
+#include "runtime/device/amd/pools.h"
+
+namespace vernier::device::amd {
+
+/// The first of the agent's pools that can be allocated from and has the flag, but not `without`.
+std::optional<hsa_amd_memory_pool_t> findPool(hsa_agent_t agent, uint32_t flag, uint32_t without = 0);
+
+/// Thread-safe, and never destroyed, since ROCr is never shut down.
+class Platform {
+ public:
+  /// ROCr must have been started.
+  static Result<Platform*> create(hsa_agent_t cpu, const std::vector<hsa_agent_t>& gpus);
+
+  /// After a memory fault the driver runs none of the process's work again, and ROCr reports no second fault. So the
+  /// first such error ends all work on every GPU, for good.
+  void lose(Error reason);
+  bool isLost() const { return lost_; }
+  std::optional<Error> loss() const;
+
+  /// For ROCr's own blocking calls, which would wait for ever after a loss. `call` must own all that it uses.
+  Status runUnlessLost(std::function<Status()> call) const;
+
+  const hsa_agent_t cpu;
+  const std::vector<hsa_agent_t> gpus;
+  /// Coherent: the host and a running kernel see each other's writes.
+  Heap pinned;
+  /// Cached by the GPU, which gives it every atomic operation.
+  Heap managed;
+  KernargPool kernargs;
+  SignalPool signals;
+
+ private:
+  struct SystemPools {
+    hsa_amd_memory_pool_t coherent;
+    hsa_amd_memory_pool_t cached;
+    hsa_amd_memory_pool_t kernargs;
+  };
+
+  Platform(hsa_agent_t host, const std::vector<hsa_agent_t>& devices, const SystemPools& pools);
+
+  mutable std::mutex mutex_;
+  std::atomic<bool> lost_ = false;
+  Error reason_;
+};
+
+}  // namespace vernier::device::amd

@@ -1,0 +1,54 @@
+#include "runtime/device/amd/properties.h"
+
+#include <array>
+#include <cstring>
+
+#include "runtime/device/properties.h"
+
+namespace vernier::device::amd {
+namespace {
+
+template <typename Attribute>
+std::string textOf(hsa_agent_t gpu, Attribute attribute) {
+  const auto text = agentInfo<std::array<char, 64>>(gpu, attribute);
+  return {text.data(), strnlen(text.data(), text.size())};
+}
+
+}  // namespace
+
+std::string targetOf(hsa_agent_t gpu) { return textOf(gpu, HSA_AGENT_INFO_NAME); }
+
+cudaDeviceProp propertiesOf(hsa_agent_t gpu, size_t vramBytes) {
+  const auto number = [&](auto attribute) { return static_cast<int>(agentInfo<uint32_t>(gpu, attribute)); };
+  cudaDeviceProp properties = commonProperties();
+  const std::string product = textOf(gpu, HSA_AMD_AGENT_INFO_PRODUCT_NAME);
+  concat(product.empty() ? "AMD GPU" : product, " (", targetOf(gpu), ")")
+      .copy(properties.name, sizeof properties.name - 1);
+
+  const int location = number(HSA_AMD_AGENT_INFO_BDFID);
+  properties.pciDomainID = number(HSA_AMD_AGENT_INFO_DOMAIN);
+  properties.pciBusID = location >> 8 & 0xff;
+  properties.pciDeviceID = location >> 3 & 0x1f;
+  // Mesa's drivers make theirs in the same way, and programs pair a Vulkan or GL device with a CUDA one by it.
+  const std::array uuid{properties.pciDomainID, properties.pciBusID, properties.pciDeviceID, location & 7};
+  std::memcpy(properties.uuid.bytes, uuid.data(), sizeof uuid);
+
+  properties.totalGlobalMem = vramBytes;
+  properties.multiProcessorCount = number(HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT);
+  properties.maxThreadsPerMultiProcessor =
+      number(HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU) * number(HSA_AGENT_INFO_WAVEFRONT_SIZE);
+  properties.sharedMemPerMultiprocessor = 64 * 1024;
+  properties.clockRate = number(HSA_AMD_AGENT_INFO_MAX_CLOCK_FREQUENCY) * 1000;
+  properties.memoryClockRate = number(HSA_AMD_AGENT_INFO_MEMORY_MAX_FREQUENCY) * 1000;
+  properties.memoryBusWidth = number(HSA_AMD_AGENT_INFO_MEMORY_WIDTH);
+  properties.l2CacheSize = static_cast<int>(agentInfo<std::array<uint32_t, 4>>(gpu, HSA_AGENT_INFO_CACHE_SIZE)[1]);
+  properties.concurrentManagedAccess = 0;
+  // Nominal: ROCr does not say, and only the GPUs made for computing have fast doubles.
+  const std::string target = targetOf(gpu);
+  const bool forComputing =
+      target == "gfx908" || target == "gfx90a" || target.starts_with("gfx94") || target.starts_with("gfx95");
+  properties.singleToDoublePrecisionPerfRatio = forComputing ? 2 : 16;
+  return properties;
+}
+
+}  // namespace vernier::device::amd

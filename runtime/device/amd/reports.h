@@ -1,0 +1,70 @@
+// What kernels tell the host through their abi::DeviceChannel: printed records, and the first fault.
+#pragma once
+
+#include <set>
+
+#include "common/kernel_abi.h"
+#include "runtime/device/amd/hardware_queues.h"
+
+namespace vernier::device::amd {
+
+/// Thread-safe.
+class Reports {
+ public:
+  Reports(Platform& platform, HardwareQueues& queues) : platform_(platform), queues_(queues) {}
+
+  /// Points a module's variable at the channel, and keeps it so until `disconnect`.
+  Status connect(char* variable);
+  void disconnect(char* variable);
+  Status reservePrinted(size_t bytes);
+  void flushPrinted();
+
+  /// The number by which a launch of this kernel is known in a fault.
+  uint64_t tagFor(const std::string& kernel);
+
+  bool faulted() const;
+  std::optional<Error> fault() const;
+  /// For work that failed after it had been accepted.
+  void setFault(Error fault);
+  void clearFault();
+  /// For those who wait. The other threads of a kernel that has faulted may never end, and are stopped after a while.
+  void stopIfStuck();
+
+ private:
+  struct Channel {
+    abi::DeviceChannel& header() const {
+      return *reinterpret_cast<abi::DeviceChannel*>(memory->address() + abi::kChannelPrefixBytes);
+    }
+    uint64_t& faultingTag() const { return *reinterpret_cast<uint64_t*>(memory->address()); }
+    char* records() const { return reinterpret_cast<char*>(&header() + 1); }
+
+    std::unique_ptr<Memory> memory;
+    /// How far the records have been written out.
+    uint64_t flushed = 0;
+    /// A channel that has been replaced by a larger one stays, for the kernels that were running then.
+    std::unique_ptr<Channel> previous;
+  };
+
+  Status replaceChannel();
+  Status point(char* variable) const;
+  void flush(Channel& channel);
+  const Channel* faultedChannel() const;
+
+  Platform& platform_;
+  HardwareQueues& queues_;
+
+  mutable std::mutex mutex_;
+  size_t printBytes_ = kDefaultPrintBytes;
+  std::unique_ptr<Channel> owned_;
+  /// The same, to be read without the lock.
+  std::atomic<const Channel*> latest_ = nullptr;
+  std::set<char*> variables_;
+  std::map<std::string, uint64_t> tags_;
+  bool warnedOfLoss_ = false;
+
+  std::atomic<bool> failed_ = false;
+  Error failure_;
+  std::optional<std::chrono::steady_clock::time_point> stuckSince_;
+};
+
+}  // namespace vernier::device::amd
