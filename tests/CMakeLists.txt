@@ -12,10 +12,22 @@ function(vernier_test name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "${arg_ENVIRONMENT}")
 endfunction()
 
-set(VERNIER_TESTED_GPUS gfx1030,gfx1100,gfx1201,gfx90a,gfx942)
+# vernier_simulated_test(NAME GPU [OPTIONS amdsim-option...] COMMAND word...)
+function(vernier_simulated_test name gpu)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "OPTIONS;COMMAND")
+  vernier_test(${name} COMMAND amdsim --gpu ${gpu} ${arg_OPTIONS} -- ${arg_COMMAND}
+    ENVIRONMENT SCALE_DEVICE=amd SCALE_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache)
+  set_property(TEST ${name} PROPERTY SKIP_RETURN_CODE 77)
+endfunction()
 
+set(VERNIER_TESTED_GPUS gfx1030,gfx1100,gfx1201,gfx90a,gfx942)
+set(VERNIER_SIMULATED_GPUS gfx1030 gfx90a gfx1100)
+
+# Its build folder has another name, so that the program can be build/tests/amdsim.
+add_subdirectory(amdsim simulator EXCLUDE_FROM_ALL)
 add_subdirectory(conformance)
 add_subdirectory(state_machine)
+add_subdirectory(device)
 add_subdirectory(interop)
 add_subdirectory(unit)
 add_subdirectory(tools)

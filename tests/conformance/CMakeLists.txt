@@ -1,16 +1,35 @@
 # Building the suite also compiles every kernel of it for each AMD target.
 vernier_cuda_program(conformance EXCLUDE_FROM_ALL
   SOURCES atomics.cu barriers.cu control_flow.cu indices.cu intrinsics.cu language.cu launches.cu math.cu memory.cu
-    progress.cu reports.cu streams.cu surfaces.cu warps.cu
+    peers.cu progress.cu reports.cu streams.cu surfaces.cu volumes.cu warps.cu
   OPTIONS -arch=${VERNIER_TESTED_GPUS} --extended-lambda
   LIBRARIES GTest::gmock GTest::gtest_main)
 add_dependencies(tests conformance)
 
-vernier_test(conformance.host COMMAND conformance ENVIRONMENT SCALE_DEVICE=host SCALE_HOST_PATH=auto)
-vernier_test(conformance.host.general COMMAND conformance ENVIRONMENT SCALE_DEVICE=host SCALE_HOST_PATH=general)
+# On the CPU a wild pointer crashes the process.
+set(not_on_cpu Faults.AWildPointer*)
+# The general path would take minutes to start 2^32 threads.
+set(not_on_general_path ${not_on_cpu}:Indices.AGridCanHave*)
+vernier_test(conformance.host COMMAND conformance --gtest_filter=-${not_on_cpu}
+  ENVIRONMENT SCALE_DEVICE=host SCALE_HOST_PATH=auto)
+vernier_test(conformance.host.general COMMAND conformance --gtest_filter=-${not_on_general_path}
+  ENVIRONMENT SCALE_DEVICE=host SCALE_HOST_PATH=general)
 
 find_program(VERNIER_QEMU qemu-x86_64 REQUIRED)
 # A death test would start its child outside the emulator, and the general run above has those.
 vernier_test(conformance.host.without_avx2
-  COMMAND ${VERNIER_QEMU} -cpu Nehalem $<TARGET_FILE:conformance> --gtest_filter=-Faults.*:SurfaceEdges.ByDefault*
+  COMMAND ${VERNIER_QEMU} -cpu Nehalem $<TARGET_FILE:conformance>
+    --gtest_filter=-Faults.*:SurfaceEdges.ByDefault*:${not_on_general_path}
   ENVIRONMENT SCALE_DEVICE=host)
+
+foreach(gpu IN LISTS VERNIER_SIMULATED_GPUS)
+  vernier_simulated_test(conformance.${gpu} ${gpu} OPTIONS --two-gpus COMMAND $<TARGET_FILE:conformance>)
+  # With a large BAR, ROCr reaches VRAM by other means, and the GPUs can reach each other.
+  vernier_simulated_test(conformance.${gpu}.large_bar ${gpu} OPTIONS --two-gpus --large-bar
+    COMMAND $<TARGET_FILE:conformance> --gtest_filter=Copies.*:Devices.*:Memory.*:Peers.*:Printf.*:Volumes.*)
+endforeach()
+
+vernier_test(conformance.hardware
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/on_gpu $<TARGET_FILE:scaleinfo> $<TARGET_FILE:conformance>
+  ENVIRONMENT SCALE_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache)
+set_property(TEST conformance.hardware PROPERTY SKIP_RETURN_CODE 77)

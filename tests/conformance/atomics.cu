@@ -134,4 +134,29 @@ TEST(Atomics, AFencePublishesToTheBlockThatFinishesLast) {
   EXPECT_EQ(total.read()[0], 999 * 500);
 }
 
+struct HostTotals {
+  int count, largest, bits, remaining;
+  unsigned wrapped;
+  float sum;
+};
+
+__global__ void updateHostMemory(HostTotals* totals) {
+  atomicAdd(&totals->count, 1);
+  atomicMax_system(&totals->largest, threadIdx.x);
+  atomicOr_system(&totals->bits, 1 << threadIdx.x % 8);
+  atomicSub_system(&totals->remaining, 1);
+  atomicInc_system(&totals->wrapped, 9);
+  atomicAdd_system(&totals->sum, 0.5F);
+}
+
+TEST(Atomics, TheSystemWideOnesWorkOnPinnedMemory) {
+  HostTotals* totals = nullptr;
+  ASSERT_CUDA(cudaMallocHost(&totals, sizeof *totals));
+  *totals = {};
+  updateHostMemory<<<1, 73>>>(totals);
+  ASSERT_CUDA(cudaDeviceSynchronize());
+  EXPECT_THAT(*totals, testing::FieldsAre(73, 72, 255, -73, 3, 36.5F));
+  EXPECT_CUDA(cudaFreeHost(totals));
+}
+
 }  // namespace

@@ -96,4 +96,17 @@ TEST(Indices, ANarrowIndexWrapsBetweenNeighbours) {
   EXPECT_EQ(out.read(), tabulate(64, [](int i) { return (250 + i) % 256; }));
 }
 
+__global__ void noteSomeBlocks(unsigned* notes) {
+  const unsigned fromEnd = gridDim.x - 1 - blockIdx.x;
+  if (fromEnd >= 8) return;
+  if (threadIdx.x == blockDim.x - 1) notes[fromEnd] += blockIdx.x;
+}
+
+TEST(Indices, AGridCanHaveMoreThanFourBillionThreads) {
+  constexpr unsigned kBlocks = (1U << 22) + 3;
+  const DeviceArray<unsigned> notes(8);
+  noteSomeBlocks<<<kBlocks, 1024>>>(notes);
+  EXPECT_EQ(notes.read(), tabulate(8, [](int i) { return kBlocks - 1 - i; }));
+}
+
 }  // namespace

@@ -102,6 +102,11 @@ CUDA_ONLY(normcdfinv, 5, 8, 0, 0.45, solve(normalDistribution, x))
 CUDA_ONLY(cyl_bessel_i1, 6, 6, 0.1, 20, std::cyl_bessel_il(1, x))
 ACCURACY(norm3d, 3, 2, -9, 9, norm3df(x, 2, -3), norm3d(x, 2, -3), sqrtl(x* x + 13))
 
+// Narrow ranges in which a library has been seen to miss.
+ACCURACY(expm1PastItsFirstReduction, 1, 1, 0.33, 0.42, expm1f(x), expm1(x), expm1l(x))
+ACCURACY(tgammaNearOne, 5, 10, 0.9, 1.1, tgammaf(x), tgamma(x), tgammal(x))
+ACCURACY(erfcxWhereItsSeriesStarts, 4, 4, 24, 30, erfcxf(x), erfcx(x), expl(x* x) * erfcl(x))
+
 DEVICE_FUNCTION(BesselJ, double, double, jn(5, x));
 DEVICE_FUNCTION(BesselY, double, double, yn(3, x));
 DEVICE_FUNCTION(FastSine, float, float, __sinf(x));

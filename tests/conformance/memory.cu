@@ -39,6 +39,21 @@ TEST(Memory, KernelsAndTheHostShareManagedPinnedAndRegisteredMemory) {
   EXPECT_CUDA(cudaFree(managed));
 }
 
+TEST(Memory, RegisteredMemoryIsAlsoKnownByItsDevicePointer) {
+  std::vector<char> host(6, 'a');
+  char* device = nullptr;
+  ASSERT_CUDA(cudaHostRegister(host.data(), host.size(), cudaHostRegisterMapped));
+  ASSERT_CUDA(cudaHostGetDevicePointer(&device, host.data(), 0));
+  ASSERT_CUDA(cudaMemset(device + 1, 'b', 2));
+  ASSERT_CUDA(cudaMemcpy(device + 4, "c", 1, cudaMemcpyHostToDevice));
+  ASSERT_CUDA(cudaDeviceSynchronize());
+  EXPECT_THAT(host, ElementsAre('a', 'b', 'b', 'a', 'c', 'a'));
+  cudaPointerAttributes attributes{};
+  ASSERT_CUDA(cudaPointerGetAttributes(&attributes, device + 2));
+  EXPECT_EQ(attributes.hostPointer, &host[2]);
+  EXPECT_CUDA(cudaHostUnregister(host.data()));
+}
+
 TEST(Memory, AllocationsAreAlignedAndCanBeEmptyOrRefused) {
   for (const size_t bytes : {size_t{1}, size_t{1000}, size_t{5} << 20}) {
     const DeviceArray<char> array(bytes);

@@ -67,6 +67,18 @@ void trap() {
   exitWithVerdict(cudaErrorLaunchFailure);
 }
 
+__global__ void poke(int* place) { *place = 1; }
+
+void useWildPointer() {
+  poke<<<1, 1>>>(reinterpret_cast<int*>(0x10000));
+  exitWithVerdict(cudaErrorIllegalAddress);
+}
+
+TEST(Faults, AWildPointerIsSticky) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT(useWildPointer(), testing::ExitedWithCode(0), "");
+}
+
 TEST(Faults, AnAssertionThatHoldsCostsNothing) {
   assertNot<<<4, 64>>>(9, 9);
   EXPECT_CUDA(cudaDeviceSynchronize());

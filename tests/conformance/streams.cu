@@ -125,6 +125,59 @@ TEST_F(Streams, WorkOutlivesItsDestroyedStreamAndEvent) {
   EXPECT_EQ(numberWhenDone(), 12);
 }
 
+/// More than a GPU has queues.
+constexpr int kManyStreams = 40;
+
+std::vector<cudaStream_t> createManyStreams() {
+  return tabulate(kManyStreams, [](int) {
+    cudaStream_t stream = nullptr;
+    EXPECT_CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    return stream;
+  });
+}
+
+TEST_F(Streams, ManyThatAreHeldBackDoNotHoldBackAnother) {
+  const DeviceArray<int> numbers(kManyStreams);
+  ASSERT_CUDA(cudaDeviceSynchronize());
+  close(blocking);
+  ASSERT_CUDA(cudaEventRecord(event, blocking));
+  const std::vector<cudaStream_t> streams = createManyStreams();
+  for (int index = 0; index < kManyStreams; ++index) {
+    append<<<1, 1, 0, streams[index]>>>(numbers + index, 1);
+    ASSERT_CUDA(cudaStreamWaitEvent(streams[index], event));
+    append<<<1, 1, 0, streams[index]>>>(numbers + index, 2);
+    ASSERT_CUDA(cudaLaunchHostFunc(streams[index], [](void*) {}, nullptr));
+    append<<<1, 1, 0, streams[index]>>>(numbers + index, 3);
+  }
+  for (const int digit : {4, 5, 6}) appendIn(independent, digit);
+  ASSERT_CUDA(cudaStreamSynchronize(independent));
+  for (cudaStream_t stream : streams) EXPECT_EQ(cudaStreamQuery(stream), cudaErrorNotReady);
+  EXPECT_EQ(numberWhenDone(), 456);
+  EXPECT_THAT(numbers.read(), testing::Each(123));
+  for (cudaStream_t stream : streams) EXPECT_CUDA(cudaStreamDestroy(stream));
+}
+
+__global__ void mixIn(unsigned* state, unsigned value) { *state = scramble(*state + value); }
+
+TEST_F(Streams, AChainOfEventsOrdersThousandsOfLaunchesAcrossMany) {
+  const DeviceArray<unsigned> state(1);
+  ASSERT_CUDA(cudaDeviceSynchronize());
+  const std::vector<cudaStream_t> streams = createManyStreams();
+  unsigned expected = 0;
+  for (unsigned link = 0; link < 300; ++link) {
+    cudaStream_t stream = streams[scramble(link) % kManyStreams];
+    ASSERT_CUDA(cudaStreamWaitEvent(stream, event));
+    for (unsigned launch = 0; launch < (link == 150 ? 5000 : 3); ++launch) {
+      mixIn<<<1, 1, 0, stream>>>(state, launch);
+      expected = scramble(expected + launch);
+    }
+    ASSERT_CUDA(cudaEventRecord(event, stream));
+  }
+  ASSERT_CUDA(cudaEventSynchronize(event));
+  EXPECT_EQ(state.read()[0], expected);
+  for (cudaStream_t stream : streams) EXPECT_CUDA(cudaStreamDestroy(stream));
+}
+
 TEST_F(Streams, CallbacksRunInOrderOnAnotherThread) {
   struct Calls {
     std::vector<int> order;

@@ -14,3 +14,7 @@ foreach(route auto staged)
   # Two runs could pick the same display number.
   set_property(TEST interop.glx.${route} PROPERTY RESOURCE_LOCK xvfb)
 endforeach()
+
+foreach(gpu IN LISTS VERNIER_SIMULATED_GPUS)
+  vernier_simulated_test(interop.egl.${gpu} ${gpu} COMMAND $<TARGET_FILE:gl_interop> egl)
+endforeach()

@@ -30,7 +30,7 @@ __global__ void incrementTexelBytes(cudaSurfaceObject_t surface, unsigned rowByt
 
 bool isStaged() {
   const char* route = std::getenv("SCALE_INTEROP");
-  return route != nullptr && std::string(route) == "staged";
+  return (route != nullptr && std::string(route) == "staged") || !scale::isHostFallback();
 }
 
 class Interop : public testing::Test {

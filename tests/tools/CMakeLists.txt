@@ -1,22 +1,32 @@
 # These use the toolkit as a user does, from a shell.
 add_executable(tool_tests EXCLUDE_FROM_ALL
   amd_code_test.cpp
+  amd_runtime_test.cpp
   demo_test.cpp
   independence_test.cpp
+  jit_test.cpp
   kernel_generator.cpp
   kernel_paths_test.cpp
   nvcc_test.cpp
   random_kernels_test.cpp
   runtime_test.cpp
   scaleenv_test.cpp
-  shell.cpp)
-target_link_libraries(tool_tests PRIVATE vernier_common GTest::gmock GTest::gtest_main)
+  shell.cpp
+  simulator_test.cpp)
+target_include_directories(tool_tests SYSTEM PRIVATE ${VERNIER_STB})
+target_link_libraries(tool_tests PRIVATE vernier_common GTest::gmock GTest::gtest_main ${VERNIER_STB_LIBRARY})
 set_property(SOURCE shell.cpp PROPERTY COMPILE_DEFINITIONS
   VERNIER_SOURCE="${PROJECT_SOURCE_DIR}" VERNIER_BUILD="${PROJECT_BINARY_DIR}" VERNIER_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
-add_dependencies(tool_tests toolkit hello reaction_diffusion as_state_machines)
+add_dependencies(tool_tests toolkit hello reaction_diffusion as_state_machines amdsim simulator_clients conformance)
 add_dependencies(tests tool_tests)
 
-foreach(suite AmdCode Demo Independence KernelPaths Nvcc RandomKernels Runtime Scaleenv)
+foreach(suite AmdCode AmdDiscovery Demo Independence JitHelper KernelPaths Nvcc RandomKernels Runtime Scaleenv)
   vernier_test(tools.${suite} COMMAND tool_tests --gtest_filter=${suite}.*)
+endforeach()
+foreach(gpu IN LISTS VERNIER_SIMULATED_GPUS)
+  foreach(suite AmdRuntime Jit RandomKernelsOnGpu Simulator)
+    # The outer simulator only finds out whether this GPU has to be skipped. The tests start their own.
+    vernier_simulated_test(tools.${suite}.${gpu} ${gpu} COMMAND $<TARGET_FILE:tool_tests> --gtest_filter=${suite}.*/${gpu})
+  endforeach()
 endforeach()
 set_property(TEST tools.Demo PROPERTY RESOURCE_LOCK xvfb)

@@ -1,17 +1,22 @@
 #include <cstdlib>
 
 #include "tests/tools/kernel_generator.h"
-#include "tests/tools/shell.h"
+#include "tests/tools/simulated.h"
 
 namespace vernier::tests {
 namespace {
 
+constexpr int kKernels = 60;
+
+unsigned chosenSeed() {
+  const char* chosen = std::getenv("VERNIER_TEST_SEED");
+  return chosen != nullptr ? std::stoul(chosen) : 4;
+}
+
 class RandomKernels : public ShellTest {};
 
 TEST_F(RandomKernels, TheVectorPathTheGeneralPathAndTheStateMachineAgree) {
-  constexpr int kKernels = 60;
-  const char* chosen = std::getenv("VERNIER_TEST_SEED");
-  const unsigned seed = chosen != nullptr ? std::stoul(chosen) : 4;
+  const unsigned seed = chosenSeed();
   write("random.cu", generateProgram(seed, kKernels));
   const std::string report = output(R"(nvcc -w -c random.cu --resource-usage 2>report || { cat report >&2; false; }
                                        "$TOOLKIT/tests/state_machine/as_state_machines" "$TOOLKIT" random.o machines.o
@@ -23,6 +28,16 @@ TEST_F(RandomKernels, TheVectorPathTheGeneralPathAndTheStateMachineAgree) {
   EXPECT_THAT(general, AllOf(HasSubstr("cudaSuccess"), Not(HasSubstr("cudaError"))));
   EXPECT_EQ(output("./random"), general) << "seed " << seed;
   EXPECT_EQ(output("./machines"), general) << "seed " << seed;
+}
+
+class RandomKernelsOnGpu : public OnSimulatedGpu {};
+FOR_SIMULATED_GPUS(RandomKernelsOnGpu);
+
+TEST_P(RandomKernelsOnGpu, TheyAgreeWithTheCpu) {
+  write("random.cu", generateProgram(chosenSeed(), kKernels));
+  const std::string general = output("nvcc -w random.cu -arch=" + GetParam() + " && SCALE_HOST_PATH=general ./a.out");
+  EXPECT_THAT(general, AllOf(HasSubstr("cudaSuccess"), Not(HasSubstr("cudaError"))));
+  EXPECT_EQ(output(simulated() + "SCALE_DEVICE=amd ./a.out"), general) << "seed " << chosenSeed();
 }
 
 }  // namespace

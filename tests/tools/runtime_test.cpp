@@ -8,13 +8,6 @@ namespace {
 class Runtime : public ShellTest {
  protected:
   Outcome runHello(const std::string& variables) const { return run(variables + R"( "$TOOLKIT/samples/hello")"); }
-
-  /// Builds `main`, in which SHOW prints the name of an error.
-  void build(const std::string& kernels, const std::string& main) const {
-    write("a.cu", concat("#include <scale.h>\n#define SHOW(call) printf(\"%s\\n\", cudaGetErrorName(call))\n", kernels,
-                         "\nint main() {", main, "}"));
-    output("nvcc a.cu");
-  }
 };
 
 TEST_F(Runtime, TheCpuSaysSoUnlessItWasAskedFor) {
@@ -61,7 +54,7 @@ TEST_F(Runtime, LibrariesExportOnlyTheApiAndAllOfIt) {
 }
 
 TEST_F(Runtime, AFailureCanPrintOrThrowItsSentence) {
-  build("", R"(char* p; cudaMalloc(&p, 4000);
+  buildProgram("", R"(char* p; cudaMalloc(&p, 4000);
     try { SHOW(cudaMemset(p, 0, 4096)); } catch (const scale::Exception& e) { printf("%d %s", e.code(), e.what()); })");
   const auto sentence = ContainsRegex("cudaMemset: 4096 bytes at 0x.* run 96 bytes past the end");
   EXPECT_EQ(run("SCALE_DEVICE=host ./a.out").err, "");
@@ -70,14 +63,14 @@ TEST_F(Runtime, AFailureCanPrintOrThrowItsSentence) {
 }
 
 TEST_F(Runtime, ABadFreeIsAsLoudAsAskedFor) {
-  build("", "void* p; cudaMalloc(&p, 4); cudaFree(p); SHOW(cudaFree(p));");
+  buildProgram("", "void* p; cudaMalloc(&p, 4); cudaFree(p); SHOW(cudaFree(p));");
   EXPECT_THAT(run("./a.out").err, HasSubstr("freed already"));
   EXPECT_EQ(run("scaleenv --device=host --registry=off ./a.out").err, "");
   EXPECT_EQ(run("scaleenv --registry=error ./a.out").status, 128 + 6);
 }
 
 TEST_F(Runtime, StaleAndForeignHandlesAreRefused) {
-  build("__global__ void k() {}", R"(
+  buildProgram("__global__ void k() {}", R"(
     cudaStream_t stream, newer; cudaEvent_t event; float time;
     cudaStreamCreate(&stream); cudaStreamDestroy(stream); cudaStreamCreate(&newer); cudaEventCreate(&event);
     SHOW(cudaStreamSynchronize(stream));
@@ -93,12 +86,13 @@ TEST_F(Runtime, StaleAndForeignHandlesAreRefused) {
 }
 
 TEST_F(Runtime, AResetRecoversFromEachKindOfFault) {
-  build(R"(__device__ int deep(int n) { volatile int pad[8]; pad[n % 8] = n; return n ? deep(n - 1) * 3 + pad[1] : 0; }
+  buildProgram(
+      R"(__device__ int deep(int n) { volatile int pad[8]; pad[n % 8] = n; return n ? deep(n - 1) * 3 + pad[1] : 0; }
            __global__ void overflow(int n) { if (deep(n) == 12345) printf("?"); }
            __global__ void deadlock() { if (threadIdx.x == 0) __syncthreads(); else printf("%d", __shfl_sync(~0u, 1, 0)); }
            __global__ void leaveSpinner(volatile int* p) { if (blockIdx.x == 1) __trap(); while (*p == 0) {} }
            __global__ void fine() { printf("fine\n"); })",
-        R"(overflow<<<1, 2>>>(10000000); fine<<<1, 1>>>(); SHOW(cudaDeviceSynchronize()); cudaDeviceReset();
+      R"(overflow<<<1, 2>>>(10000000); fine<<<1, 1>>>(); SHOW(cudaDeviceSynchronize()); cudaDeviceReset();
            deadlock<<<1, 2>>>(); SHOW(cudaDeviceSynchronize()); cudaDeviceReset();
            int* p; cudaMallocManaged(&p, 4); *p = 0;
            leaveSpinner<<<2, 1>>>(p); SHOW(cudaDeviceSynchronize()); cudaDeviceReset();
@@ -111,23 +105,23 @@ TEST_F(Runtime, AResetRecoversFromEachKindOfFault) {
 }
 
 TEST_F(Runtime, LaunchBlockingReportsAFaultAtItsLaunch) {
-  build("__global__ void k() { __trap(); }", "k<<<1, 1>>>(); SHOW(cudaGetLastError());");
+  buildProgram("__global__ void k() { __trap(); }", "k<<<1, 1>>>(); SHOW(cudaGetLastError());");
   EXPECT_EQ(output("./a.out; CUDA_LAUNCH_BLOCKING=1 ./a.out"), "cudaSuccess\ncudaErrorLaunchFailure\n");
 }
 
 TEST_F(Runtime, ACallbackMayNotCallCuda) {
-  build("", "cudaLaunchHostFunc(0, [](void*) { SHOW(cudaDeviceSynchronize()); }, 0); cudaDeviceSynchronize();");
+  buildProgram("", "cudaLaunchHostFunc(0, [](void*) { SHOW(cudaDeviceSynchronize()); }, 0); cudaDeviceSynchronize();");
   EXPECT_EQ(output("./a.out"), "cudaErrorNotPermitted\n");
 }
 
 TEST_F(Runtime, CallsWorkAroundMainAndExitDoesNotWaitForKernels) {
-  build(R"(__global__ void forever(volatile int* p) { while (*p == 0) {} }
+  buildProgram(R"(__global__ void forever(volatile int* p) { while (*p == 0) {} }
            __global__ void say(int n) { printf("%d\n", n); }
            struct Early {
              Early() { say<<<1, 1>>>(1); SHOW(cudaDeviceSynchronize()); }
              ~Early() { say<<<1, 1>>>(2); SHOW(cudaStreamSynchronize(0)); }
            } early;)",
-        R"(int* p; cudaStream_t stream;
+               R"(int* p; cudaStream_t stream;
            cudaMallocManaged(&p, 4); *p = 0;
            cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
            forever<<<4, 4, 0, stream>>>(p);)");
@@ -148,7 +142,7 @@ TEST_F(Runtime, ALibraryWithKernelsCanBeLoadedAndUnloadedAgainAndAgain) {
 }
 
 TEST_F(Runtime, AnIndexThatWrapsBetweenActiveLanesIsFollowed) {
-  build("__global__ void k(char* bytes, unsigned start) { ++bytes[start + threadIdx.x]; }", R"(
+  buildProgram("__global__ void k(char* bytes, unsigned start) { ++bytes[start + threadIdx.x]; }", R"(
     char* bytes; const size_t size = size_t{1} << 32;
     if (cudaMallocManaged(&bytes, size + 64) != cudaSuccess) return 77;
     k<<<1, 32>>>(bytes, -5u); cudaDeviceSynchronize();
@@ -159,14 +153,14 @@ TEST_F(Runtime, AnIndexThatWrapsBetweenActiveLanesIsFollowed) {
 }
 
 TEST_F(Runtime, VolatileSharedMemoryPassesAlongAWarpAsOnOlderGpus) {
-  build(R"(__global__ void sum() {
+  buildProgram(R"(__global__ void sum() {
              __shared__ volatile int s[64];
              const int t = threadIdx.x;
              s[t] = t; __syncthreads();
              if (t < 32) for (int d = 32; d > 0; d /= 2) s[t] += s[t + d];
              if (t == 0) printf("%d", s[0]);
            })",
-        "sum<<<1, 64>>>(); cudaDeviceSynchronize();");
+               "sum<<<1, 64>>>(); cudaDeviceSynchronize();");
   EXPECT_EQ(output("./a.out"), "2016");
 }
 

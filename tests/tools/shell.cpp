@@ -18,7 +18,7 @@ Outcome ShellTest::run(const std::string& script) const {
   setenv("SOURCE", VERNIER_SOURCE, 1);
   setenv("LLVM", VERNIER_LLVM_TOOLS, 1);
   constexpr const char* kCommand = R"(cd "$TEST_FOLDER" && env -i TOOLKIT="$TOOLKIT" SOURCE="$SOURCE" LLVM="$LLVM" \
-    HOME="$PWD" PATH="$TOOLKIT/bin:/usr/bin:/bin" bash .script </dev/null >.out 2>.err; exit $?)";
+    ROCR_VISIBLE_DEVICES=-1 HOME="$PWD" PATH="$TOOLKIT/bin:/usr/bin:/bin" bash .script </dev/null >.out 2>.err; exit $?)";
   const int status = std::system(kCommand);  // NOLINT(bugprone-command-processor): a shell is the point
   return {WEXITSTATUS(status), readFile(folder_.path() / ".out").take(), readFile(folder_.path() / ".err").take()};
 }
@@ -27,6 +27,16 @@ std::string ShellTest::output(const std::string& script) const {
   const Outcome outcome = run(script);
   EXPECT_EQ(outcome.status, 0) << script << "\n" << outcome.out << outcome.err;
   return outcome.out;
+}
+
+void ShellTest::buildProgram(const std::string& kernels, const std::string& main, const std::string& options) const {
+  write("a.cu", concat("#include <scale.h>\n#define SHOW(call) printf(\"%s\\n\", cudaGetErrorName(call))\n", kernels,
+                       "\nint main() {", main, "}"));
+  output("nvcc a.cu " + options);
+}
+
+std::string ShellTest::simulating(const std::string& gpu, const std::string& options) {
+  return concat(R"(timeout 300 "$TOOLKIT/tests/amdsim" --gpu )", gpu, " ", options, " -- env -u ROCR_VISIBLE_DEVICES ");
 }
 
 }  // namespace vernier::tests
