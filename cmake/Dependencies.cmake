@@ -14,6 +14,7 @@ find_library(VERNIER_LOADER ld-linux-x86-64.so.2 REQUIRED)
 find_library(VERNIER_LIBGCC libgcc_s.so.1 REQUIRED)
 find_library(VERNIER_BOOST_CONTEXT libboost_context.a REQUIRED)
 find_path(VERNIER_ROCR_HEADERS hsa/hsa_ext_amd.h PATHS /opt/rocm/include REQUIRED)
+find_path(VERNIER_DRM_INCLUDE drm.h PATH_SUFFIXES libdrm REQUIRED)
 find_path(VERNIER_XXHASH_HEADERS xxhash.h REQUIRED)
 
 # Every AMD GPU from gfx900 on that this LLVM knows.

@@ -21,6 +21,8 @@ class OwnedFd {
   ~OwnedFd();
 
   int get() const { return fd_; }
+  /// Hands the descriptor to the caller.
+  int release() { return std::exchange(fd_, -1); }
   bool valid() const { return fd_ >= 0; }
 
  private:

@@ -6,7 +6,7 @@
 
 namespace vernier::abi {
 
-inline constexpr uint32_t kKernelAbiVersion = 1;
+inline constexpr uint32_t kKernelAbiVersion = 2;
 
 inline constexpr uint32_t kWarpSize = 32;
 inline constexpr uint32_t kMaxBlockThreads = 1024;
@@ -15,7 +15,7 @@ inline constexpr uint32_t kMaxConstantBytes = 64 * 1024;
 inline constexpr uint32_t kMaxLocalBytes = 512 * 1024;
 inline constexpr uint32_t kMaxParameterBytes = 32764;
 
-enum class Fault : uint8_t { None, Assert, Trap, SurfaceBounds, BadSurface, StackOverflow, Deadlock };
+enum class Fault : uint8_t { None, Assert, Trap, SurfaceBounds, BadSurface, StackOverflow, Deadlock, PartOfTiledTexel };
 
 /// A fault is reported as one word, so that one compare-and-swap lets the first fault win.
 constexpr uint64_t packFault(Fault fault, uint32_t blockX, uint32_t blockY, uint32_t blockZ) {
@@ -33,8 +33,34 @@ struct ImageDescriptor {
   uint32_t height;
   uint32_t pitch;
   char* base;
-  /// For ImageForm::HardwareDescriptor, which no device creates yet.
+  /// For ImageForm::HardwareDescriptor, which code of version 1 refuses.
   uint32_t hardware[8];
+  /// Since version 2. Layers and faces are slices too.
+  uint32_t depth;
+  uint64_t slicePitch;
+};
+
+// These two have the values of CUDA's enumerations.
+enum class AddressMode : uint8_t { Wrap, Clamp, Mirror, Border };
+enum class ChannelKind : uint8_t { Signed, Unsigned, Float };
+
+/// A texture handle is the device address of one of these. An ImageDescriptor for each level follows it.
+struct alignas(ImageDescriptor) TextureDescriptor {
+  AddressMode addressModes[3];
+  ChannelKind kind;
+  uint8_t channels;
+  uint8_t channelBytes;
+  bool isNormalised;
+  bool isLinear;
+  bool blendsLevels;
+  /// Whether integers are read as floats of at most 1.
+  bool readsUnit;
+  bool isSrgb;
+  uint32_t levels;
+  float levelBias;
+  float lowestLevel;
+  float highestLevel;
+  uint32_t border[4];
 };
 
 /// Where an AMD kernel leaves its fault and its printed records. The records follow this header in memory.

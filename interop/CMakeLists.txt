@@ -1,4 +1,17 @@
-add_library(vernier-interop MODULE gl/buffer.cpp gl/formats.cpp gl/functions.cpp gl/image.cpp plugin.cpp)
+add_library(vernier-interop MODULE
+  dmabuf/files.cpp
+  dmabuf/frame.cpp
+  egl/objects.cpp
+  gl/buffer.cpp
+  gl/formats.cpp
+  gl/functions.cpp
+  gl/image.cpp
+  gl/mesa.cpp
+  gl/texture_calls.cpp
+  plugin.cpp
+  vulkan/semaphores.cpp
+  vulkan/software_device.cpp)
+target_include_directories(vernier-interop SYSTEM PRIVATE ${VERNIER_DRM_INCLUDE})
 target_link_libraries(vernier-interop PRIVATE vernier_common vernier_api)
 vernier_toolkit_target(vernier-interop)
 vernier_exports(vernier-interop ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

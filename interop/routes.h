@@ -2,7 +2,6 @@
 #pragma once
 
 #include <initializer_list>
-#include <string>
 
 #include "runtime/interop_interface.h"
 
@@ -10,28 +9,26 @@ namespace vernier::interop {
 
 struct RouteOption {
   InteropRoute route;
-  /// Why the route cannot be taken. Empty if it can.
-  std::string obstacle;
+  /// Its error says why the route cannot be taken.
+  std::function<Shared()> attempt;
 };
-
-struct RouteChoice {
-  InteropRoute route;
-  std::string reason;
-};
-
-inline constexpr const char* kNoDmabufRoute = "Vernier " VERNIER_VERSION " cannot share DMABUFs yet";
-inline constexpr const char* kNotOnGpu = "a GPU cannot use a mapping of GL's memory";
 
 /// `options` are the routes that exist for this kind of object, best first.
-inline Result<RouteChoice> chooseRoute(InteropRoute wanted, const char* kind,
-                                       std::initializer_list<RouteOption> options) {
+inline Shared takeBestRoute(InteropRoute wanted, const char* kind, std::initializer_list<RouteOption> options) {
   const auto name = [](InteropRoute route) { return kInteropRouteNames[static_cast<size_t>(route)]; };
   std::vector<std::string> passedOver;
-  for (const auto& [route, obstacle] : options) {
+  for (const auto& [route, attempt] : options) {
     if (wanted != InteropRoute::Auto && wanted != route) continue;
-    if (obstacle.empty())
-      return RouteChoice{route, wanted == route ? "SCALE_INTEROP asks for it" : join(passedOver, "; ")};
-    passedOver.push_back(concat("not ", name(route), ", because ", obstacle));
+    Shared shared = attempt();
+    if (shared.ok()) {
+      (*shared)->route = route;
+      (*shared)->reason = wanted == route      ? "SCALE_INTEROP asks for it"
+                          : passedOver.empty() ? "nothing is copied"
+                                               : join(passedOver, "; ");
+      return shared;
+    }
+    if (&route == &std::rbegin(options)->route && wanted == InteropRoute::Auto) return shared;
+    passedOver.push_back(concat("not ", name(route), ", because ", shared.error().message));
   }
   if (passedOver.empty())
     return fail(cudaErrorNotSupported, "SCALE_INTEROP is ", name(wanted), ", which is not a route for ", kind);

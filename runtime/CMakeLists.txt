@@ -25,7 +25,11 @@ add_library(vernier SHARED
   api/devices.cpp
   api/errors.cpp
   api/events.cpp
+  api/external.cpp
+  api/frames.cpp
+  api/gl.cpp
   api/graphics.cpp
+  api/image_objects.cpp
   api/kernels.cpp
   api/memory.cpp
   api/streams.cpp
@@ -34,7 +38,10 @@ add_library(vernier SHARED
   core/context.cpp
   core/copies.cpp
   core/event.cpp
+  core/external.cpp
   core/graphics.cpp
+  core/image_objects.cpp
+  core/importing.cpp
   core/launch.cpp
   core/programs.cpp
   core/runtime.cpp)
@@ -45,7 +52,7 @@ vernier_exports(vernier ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
 # The headers are the one description of the API. The forwarders take their list of entry points from there.
 set(entry_points)
-foreach(header cuda_runtime_api.h cuda_gl_interop.h scale.h vernier/compiler_calls.h)
+foreach(header cuda_runtime_api.h cuda_egl_interop.h cuda_gl_interop.h scale.h vernier/compiler_calls.h)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/${header})
   file(READ include/${header} text)
   string(REGEX MATCHALL "\n__VERNIER_API [^(]+" declarations "${text}")

@@ -2,19 +2,22 @@
 // program loads none of it.
 #pragma once
 
-#include <driver_types.h>
+#include <scale.h>
 
-#include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 
-#include "common/result.h"
+#include "common/files.h"
+#include "common/image_layout.h"
 #include "common/settings.h"
 
 namespace vernier::interop {
 
 /// Raised with any change to this file.
-inline constexpr uint32_t kInterfaceVersion = 2;
+inline constexpr uint32_t kInterfaceVersion = 3;
 inline constexpr const char* kPluginLibrary = "libvernier-interop.so";
 inline constexpr const char* kPluginEntry = "vernierInteropPlugin";
 
@@ -24,48 +27,110 @@ struct Access {
   bool writes = true;
 };
 
-/// Memory of this process that stands for a buffer, or for one level of an image.
-struct View {
+/// Memory that kernels can reach for as long as `owner` lives.
+struct Storage {
+  std::shared_ptr<const void> owner;
   char* address = nullptr;
   size_t bytes = 0;
-  // For images only.
+  /// Whether it is system memory that has been pinned, as opposed to something that the device's driver has mapped.
+  bool isPinned = true;
+  ImageLayout layout{};
+};
+
+/// The device for which an object is shared. It outlives the object.
+class Importer {
+ public:
+  virtual ~Importer() = default;
+  virtual bool isHost() const = 0;
+  virtual const cudaDeviceProp& properties() const = 0;
+  /// The descriptor stays the caller's.
+  virtual Result<Storage> import(int dmabuf) const = 0;
+  virtual Result<Storage> pin(std::span<char> memory) const = 0;
+};
+
+struct Request {
+  InteropRoute wanted;
+  std::shared_ptr<const Importer> importer;
+};
+
+/// A buffer, one level of an image, or one plane of a frame. `storage` is narrowed to it.
+struct View {
+  Storage storage;
+  // The rest is for images. Sizes and flags are as for cudaMalloc3DArray.
   cudaChannelFormatDesc format{};
-  size_t width = 0;
-  size_t height = 0;
+  cudaExtent extent{};
+  unsigned flags = 0;
   size_t pitch = 0;
+  size_t slicePitch = 0;
 };
 
 /// An object of a graphics API. Every call, and the destructor, wants that API's context current on the calling thread.
 class SharedObject {
  public:
-  SharedObject(InteropRoute route, std::string reason) : route_(route), reason_(std::move(reason)) {}
+  /// A frame is an image with planes in place of levels, and can be used without being mapped.
+  enum class Kind : uint8_t { Buffer, Image, Frame };
+
   virtual ~SharedObject() = default;
 
-  InteropRoute route() const { return route_; }
-  const std::string& reason() const { return reason_; }
-  virtual bool isImage() const = 0;
-
-  /// Returns once earlier graphics work on the object is visible through its views.
-  virtual Status acquire(Access access) = 0;
+  virtual Kind kind() const = 0;
+  /// Returns a sync file. Earlier graphics work is visible through the views once that signals, or now if there is
+  /// none.
+  virtual Result<OwnedFd> acquire(Access access) = 0;
+  /// How many levels or planes there are.
+  virtual Result<unsigned> viewCount() { return 1U; }
   /// Only between acquire and release. An image's views keep their addresses for the life of this object.
-  virtual Result<View> view(unsigned level) = 0;
+  virtual Result<View> view(unsigned index) = 0;
   /// The caller's writes have finished. Later graphics work sees them.
   virtual Status release(Access access) = 0;
+  /// A frame's cudaEglColorFormat.
+  virtual int colourFormat() const { return -1; }
 
- private:
-  InteropRoute route_;
-  std::string reason_;
+  InteropRoute route = InteropRoute::Dmabuf;
+  std::string reason;
 };
 
-struct Request {
-  InteropRoute wanted;
-  /// Whether kernels run on the CPU, where they can use a mapping of GL's memory.
-  bool forHost;
+using Shared = Result<std::unique_ptr<SharedObject>>;
+
+/// Something that happens once. Any thread may use it.
+class Fence {
+ public:
+  virtual ~Fence() = default;
+  virtual bool isSignalled() const = 0;
+  virtual void wait() const = 0;
+};
+
+/// Any thread may use it.
+class Semaphore {
+ public:
+  virtual ~Semaphore() = default;
+  virtual bool isTimeline() const = 0;
+  /// Takes the signal that a wait queued now would consume. The function blocks until it has come.
+  virtual Result<std::function<Status()>> prepareWait(uint64_t value) = 0;
+  virtual Status signal(uint64_t value) = 0;
+};
+
+struct PciAddress {
+  bool isOf(const cudaDeviceProp& gpu) const {
+    return domain == gpu.pciDomainID && bus == gpu.pciBusID && device == gpu.pciDeviceID;
+  }
+
+  int domain;
+  int bus;
+  int device;
 };
 
 struct Plugin {
-  Result<std::unique_ptr<SharedObject>> (*shareGlBuffer)(unsigned buffer, Request request);
-  Result<std::unique_ptr<SharedObject>> (*shareGlImage)(unsigned image, unsigned target, Request request);
+  Shared (*shareGlBuffer)(unsigned buffer, const Request& request);
+  Shared (*shareGlImage)(unsigned image, unsigned target, const Request& request);
+  Shared (*shareEglImage)(void* image, const Request& request);
+  Shared (*shareDmabuf)(const scaleDmabufDesc& description, const Request& request);
+  /// Nothing if the current GL context draws on the CPU, or does not say where.
+  Result<std::optional<PciAddress>> (*findGlDevice)();
+  Result<std::unique_ptr<Fence>> (*wrapEglSync)(void* sync);
+  /// The descriptor stays the caller's.
+  Result<std::unique_ptr<Semaphore>> (*importSemaphore)(int fd, bool timeline);
+  /// Of the Vulkan device that is the CPU, if the process has loaded Vulkan and there is one.
+  std::optional<cudaUUID_t> (*findSoftwareVulkanUuid)();
 };
 
 /// Null if the plugin does not speak that version.

@@ -40,6 +40,7 @@ void defineLibraryVariables(Module& module, const std::string& processor) {
   const AMDGPU::IsaVersion isa = AMDGPU::getIsaVersion(processor);
   const bool wave32 = (AMDGPU::getArchAttrAMDGCN(AMDGPU::parseArchAMDGCN(processor)) & AMDGPU::FEATURE_WAVE32) != 0;
   define("__vernier_wave_size", wave32 ? 32 : 64);
+  define("__vernier_has_tiled_images", isa.Major == 10 || isa.Major == 11 ? 1 : 0);
   define("__oclc_ISA_version", isa.Major * 1000 + isa.Minor * 100 + isa.Stepping);
   define("__oclc_correctly_rounded_sqrt32", 1);
   define("__oclc_daz_opt", 0);

@@ -1,55 +1,99 @@
-// Surface access by pitch. Each back end links its own copy, so that the portable IR fixes no image layout.
+// Surface access. Each back end links its own copy, so that the portable IR fixes no image layout.
 
-#include "compiler/devicelib/primitives.h"
+#include "compiler/devicelib/images.h"
 
 namespace {
 
 using vernier::abi::Fault;
-using vernier::abi::ImageDescriptor;
 using vernier::abi::ImageForm;
+using Wide = unsigned __int128;
 
 // The values of cudaSurfaceBoundaryMode.
 constexpr uint32_t kClamp = 1;
 constexpr uint32_t kTrap = 2;
 
-struct Texel {
-  char* address;
+struct Place {
+  Image* image;
+  int32_t x;
+  int32_t y;
+  int32_t z;
   bool exists;
+
+  INLINE char* address() const { return image->base + z * image->slicePitch + int64_t{y} * image->pitch + x; }
 };
 
-[[gnu::always_inline]] inline int32_t clamp(int32_t value, int32_t last) {
-  return __builtin_elementwise_max(__builtin_elementwise_min(value, last), 0);
-}
-
-[[gnu::always_inline]] inline Texel locate(uint64_t surface, int32_t x, int32_t y, uint32_t mode, uint32_t bytes) {
-  const auto* image = reinterpret_cast<const ImageDescriptor*>(surface);
-  if (image == nullptr || image->form != ImageForm::Pitch || bytes > image->rowBytes) failThread(Fault::BadSurface);
+INLINE Place locate(uint64_t surface, int32_t x, int32_t y, int32_t z, uint32_t mode, uint32_t bytes) {
+  auto* image = reinterpret_cast<Image*>(surface);
+  if (surface == 0 || (image->form != ImageForm::Pitch && !isTiled(image)) || bytes > image->rowBytes)
+    failThread(Fault::BadSurface);
   const uint32_t lastX = image->rowBytes - bytes;
   const uint32_t lastY = image->height - 1;
-  bool inside = true;
-  if (mode == kClamp) {
-    x = clamp(x, static_cast<int32_t>(lastX));
-    y = clamp(y, static_cast<int32_t>(lastY));
-  } else {
-    inside = static_cast<uint32_t>(x) <= lastX && static_cast<uint32_t>(y) <= lastY;
-    if (mode == kTrap && !inside) failThread(Fault::SurfaceBounds);
+  const uint32_t lastZ = image->depth - 1;
+  if (mode == kClamp) return {image, clampIndex(x, lastX), clampIndex(y, lastY), clampIndex(z, lastZ), true};
+  const bool inside =
+      static_cast<uint32_t>(x) <= lastX && static_cast<uint32_t>(y) <= lastY && static_cast<uint32_t>(z) <= lastZ;
+  if (mode == kTrap && !inside) failThread(Fault::SurfaceBounds);
+  return {image, x, y, z, inside};
+}
+
+/// Part of a texel, or one or several whole ones.
+INLINE Wide readTiled(const Place& place, uint32_t bytes) {
+  const uint32_t texelBytes = place.image->texelBytes;
+  const uint32_t first = place.x >> __builtin_ctz(texelBytes);
+  const auto load = [&](uint32_t x) { return __builtin_bit_cast(Wide, __vernier_tiled_load(place.image, x, place.y)); };
+  if (bytes == texelBytes) return load(first);
+  if (bytes < texelBytes) return load(first) >> 8 * (place.x & (texelBytes - 1));
+  Wide value = 0;
+  for (uint32_t done = 0, x = first; done < bytes; done += texelBytes, ++x)
+    value |= (load(x) & ((Wide{1} << 8 * texelBytes) - 1)) << 8 * done;
+  return value;
+}
+
+INLINE void writeTiled(const Place& place, uint32_t bytes, Wide value) {
+  const uint32_t texelBytes = place.image->texelBytes;
+  // Threads that wrote the parts of one texel would undo each other's work.
+  if (bytes < texelBytes) failThread(Fault::PartOfTiledTexel);
+  for (uint32_t done = 0, x = place.x >> __builtin_ctz(texelBytes); done < bytes; done += texelBytes, ++x) {
+    Texel texel = __builtin_bit_cast(Texel, value >> 8 * done);
+    // The store would saturate what does not fit.
+    if (texelBytes < 4) texel[0] &= (1U << 8 * texelBytes) - 1;
+    __vernier_tiled_store(place.image, x, place.y, texel);
   }
-  return {image->base + int64_t{y} * image->pitch + x, inside};
 }
 
 }  // namespace
 
-EXPORT void __vernier_surface_read(uint64_t surface, int32_t x, int32_t y, uint32_t mode, void* value, uint32_t bytes) {
-  const Texel texel = locate(surface, x, y, mode, bytes);
-  if (texel.exists) {
-    __builtin_memcpy(value, texel.address, bytes);
-  } else {
+EXPORT void __vernier_volume_read(uint64_t surface, int32_t x, int32_t y, int32_t z, uint32_t mode, void* value,
+                                  uint32_t bytes) {
+  const Place place = locate(surface, x, y, z, mode, bytes);
+  if (!place.exists) {
     __builtin_memset(value, 0, bytes);
+  } else if (isTiled(place.image)) {
+    const Wide read = readTiled(place, bytes);
+    __builtin_memcpy(value, &read, bytes);
+  } else {
+    __builtin_memcpy(value, place.address(), bytes);
   }
+}
+
+EXPORT void __vernier_volume_write(uint64_t surface, int32_t x, int32_t y, int32_t z, uint32_t mode, const void* value,
+                                   uint32_t bytes) {
+  const Place place = locate(surface, x, y, z, mode, bytes);
+  if (place.exists && isTiled(place.image)) {
+    Wide written = 0;
+    __builtin_memcpy(&written, value, bytes);
+    writeTiled(place, bytes, written);
+  } else if (place.exists) {
+    __builtin_memcpy(place.address(), value, bytes);
+  }
+}
+
+// Version 1 of the portable IR knows two dimensions.
+EXPORT void __vernier_surface_read(uint64_t surface, int32_t x, int32_t y, uint32_t mode, void* value, uint32_t bytes) {
+  __vernier_volume_read(surface, x, y, 0, mode, value, bytes);
 }
 
 EXPORT void __vernier_surface_write(uint64_t surface, int32_t x, int32_t y, uint32_t mode, const void* value,
                                     uint32_t bytes) {
-  const Texel texel = locate(surface, x, y, mode, bytes);
-  if (texel.exists) __builtin_memcpy(texel.address, value, bytes);
+  __vernier_volume_write(surface, x, y, 0, mode, value, bytes);
 }

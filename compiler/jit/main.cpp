@@ -22,8 +22,8 @@ using namespace vernier::compiler;
 Status compile(const std::vector<std::string>& arguments) {
   if (arguments.size() != 2) return failure("the runtime starts this program, with a target and a version");
   const std::string& target = arguments[0];
-  if (arguments[1] != std::to_string(kPortableIrVersion))
-    return failure("the portable IR has version ", arguments[1], ", and Vernier " VERNIER_VERSION " reads ",
+  if (std::strtoul(arguments[1].c_str(), nullptr, 10) > kPortableIrVersion)
+    return failure("the portable IR has version ", arguments[1], ", and Vernier " VERNIER_VERSION " reads up to ",
                    kPortableIrVersion, "; upgrade Vernier");
   if (!isAmdTarget(target)) return failure("unknown target '", target, "'");
 

@@ -8,7 +8,7 @@
 
 namespace vernier::compiler {
 
-inline constexpr uint32_t kPortableIrVersion = 1;
+inline constexpr uint32_t kPortableIrVersion = 2;
 
 /// Source positions stay in the module, for the back ends' messages.
 Status lowerToPortable(Module& module, const Toolkit& toolkit);

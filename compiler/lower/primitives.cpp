@@ -38,8 +38,8 @@ Primitive primitiveOf(const Function& function) {
       .Case("exit", Primitive::Exit)
       .Case("clock", Primitive::Clock)
       .Case("sleep", Primitive::Sleep)
-      .Case("surface_read", Primitive::SurfaceRead)
-      .Case("surface_write", Primitive::SurfaceWrite)
+      .Cases({"surface_read", "surface_write", "volume_read", "volume_write", "texture_sample", "texture_element"},
+             Primitive::ImageAccess)
       .Default(Primitive::None);
 }
 

@@ -23,8 +23,8 @@ enum class Primitive : uint8_t {
   Exit,
   Clock,
   Sleep,
-  SurfaceRead,
-  SurfaceWrite,
+  /// Any use of a surface or a texture.
+  ImageAccess,
   None,
 };
 

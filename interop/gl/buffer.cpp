@@ -1,6 +1,8 @@
 #include "interop/gl/buffer.h"
 
-#include "interop/gl/functions.h"
+#include <cstring>
+
+#include "interop/gl/mesa.h"
 #include "interop/routes.h"
 #include "interop/staging.h"
 
@@ -16,50 +18,80 @@ GLint64 parameter(const Functions& gl, GLenum name) {
   return value;
 }
 
+struct Registered {
+  GLuint name;
+  GLsizeiptr bytes;
+  std::shared_ptr<const Importer> importer;
+};
+
 /// The application's buffer. Every call checks that it is still what was registered.
 class Buffer : public SharedObject {
  public:
-  Buffer(RouteChoice choice, GLuint name, GLsizeiptr bytes)
-      : SharedObject(choice.route, std::move(choice.reason)), name_(name), bytes_(bytes) {}
+  explicit Buffer(Registered registered) : buffer(std::move(registered)) {}
 
-  bool isImage() const override { return false; }
-  Result<View> view(unsigned /*level*/) override { return View{address_, static_cast<size_t>(bytes_)}; }
+  Kind kind() const override { return Kind::Buffer; }
+  Result<View> view(unsigned /*index*/) override { return View{storage}; }
 
-  Status acquire(Access access) final {
-    return whileBound(cudaErrorMapBufferObjectFailed, [&](const Functions& gl) -> Status {
+  Result<OwnedFd> acquire(Access access) final {
+    return whileBound<Result<OwnedFd>>(cudaErrorMapBufferObjectFailed, [&](const Functions& gl) -> Result<OwnedFd> {
       if (parameter(gl, GL_BUFFER_MAPPED) != 0)
-        return fail(cudaErrorMapBufferObjectFailed, "GL buffer ", name_, " is mapped already");
-      address_ = TRY(fetch(gl, access));
-      return {};
+        return fail(cudaErrorMapBufferObjectFailed, "GL buffer ", buffer.name, " is mapped already");
+      return fetch(gl, access);
     });
   }
 
   Status release(Access access) final {
-    return whileBound(cudaErrorUnmapBufferObjectFailed, [&](const Functions& gl) { return putBack(gl, access); });
+    return whileBound<Status>(cudaErrorUnmapBufferObjectFailed, [&](const Functions& gl) {
+      putBack(gl, access);
+      return Status();
+    });
   }
 
  protected:
-  GLsizeiptr bytes() const { return bytes_; }
-  // The buffer is bound to kTarget for these two.
-  virtual Result<char*> fetch(const Functions& gl, Access access) = 0;
-  virtual Status putBack(const Functions& gl, Access access) = 0;
+  // The buffer is bound to kTarget for these two. The first sets `storage`.
+  virtual Result<OwnedFd> fetch(const Functions& gl, Access access) = 0;
+  virtual void putBack(const Functions& gl, Access access) = 0;
+
+  Registered buffer;
+  Storage storage;
 
  private:
-  Status whileBound(cudaError_t ifChanged, auto body) const {
+  template <typename Outcome>
+  Outcome whileBound(cudaError_t ifChanged, auto body) const {
     const Functions gl = TRY(currentFunctions());
-    if (gl.IsBuffer(name_) == GL_FALSE)
-      return fail(ifChanged, "GL buffer ", name_, " was deleted, or is not in the current context");
-    const ScopedBinding binding(gl, kTarget, name_);
-    if (const GLint64 now = parameter(gl, GL_BUFFER_SIZE); now != bytes_) {
-      return fail(ifChanged, "GL buffer ", name_, " went from ", bytes_, " to ", now,
+    if (gl.IsBuffer(buffer.name) == GL_FALSE)
+      return fail(ifChanged, "GL buffer ", buffer.name, " was deleted, or is not in the current context");
+    const ScopedBinding binding(gl, kTarget, buffer.name);
+    if (const GLint64 now = parameter(gl, GL_BUFFER_SIZE); now != buffer.bytes) {
+      return fail(ifChanged, "GL buffer ", buffer.name, " went from ", buffer.bytes, " to ", now,
                   " bytes while registered; register it again");
     }
     return body(gl);
   }
+};
 
-  GLuint name_;
-  GLsizeiptr bytes_;
-  char* address_ = nullptr;
+class ExportedBuffer final : public Buffer {
+ public:
+  ExportedBuffer(Registered registered, ExportedObject exported)
+      : Buffer(std::move(registered)), exported_(std::move(exported)) {}
+
+ private:
+  Result<OwnedFd> fetch(const Functions& gl, Access /*access*/) override {
+    OwnedFd fence = exported_.flush(gl);
+    // glBufferData may bring new storage of the same size.
+    if (!exported_.isCurrent(gl)) {
+      Result<ExportedObject> renewed = ExportedObject::create(gl, {GL_ARRAY_BUFFER, buffer.name}, *buffer.importer);
+      if (!renewed.ok()) return fail(cudaErrorMapBufferObjectFailed, renewed.error().message);
+      exported_ = renewed.take();
+      fence = exported_.flush(gl);
+    }
+    storage = exported_.storage;
+    return fence;
+  }
+
+  void putBack(const Functions& /*gl*/, Access /*access*/) override {}
+
+  ExportedObject exported_;
 };
 
 /// GL's own mapping is the device pointer. Mapping waits for the GL work that uses the buffer.
@@ -68,66 +100,82 @@ class MappedBuffer final : public Buffer {
   using Buffer::Buffer;
 
  private:
-  Result<char*> fetch(const Functions& gl, Access /*access*/) override {
+  Result<OwnedFd> fetch(const Functions& gl, Access /*access*/) override {
     // Kernels read back what they have written, whatever the flags say.
-    void* mapping = gl.MapBufferRange(kTarget, 0, bytes(), kReadAndWrite);
+    void* mapping = gl.MapBufferRange(kTarget, 0, buffer.bytes, kReadAndWrite);
     if (mapping == nullptr)
-      return fail(cudaErrorMapBufferObjectFailed, "the GL driver would not map ", bytes(), " bytes");
-    return static_cast<char*>(mapping);
+      return fail(cudaErrorMapBufferObjectFailed, "the GL driver would not map ", buffer.bytes, " bytes");
+    storage = TRY(buffer.importer->pin({static_cast<char*>(mapping), static_cast<size_t>(buffer.bytes)}));
+    return OwnedFd();
   }
 
-  Status putBack(const Functions& gl, Access /*access*/) override {
+  void putBack(const Functions& gl, Access /*access*/) override {
     if (parameter(gl, GL_BUFFER_MAPPED) != 0) gl.UnmapBuffer(kTarget);
-    return {};
   }
 };
 
+/// Through a second buffer where need be, since immutable storage may allow nothing but a copy.
 class StagedBuffer final : public Buffer {
  public:
-  StagedBuffer(RouteChoice choice, GLuint name, GLsizeiptr size, Staging staging)
-      : Buffer(std::move(choice), name, size), staging_(std::move(staging)) {}
+  StagedBuffer(Registered registered, const Staging& staging) : Buffer(std::move(registered)), data_(staging.data) {
+    storage = staging.storage;
+  }
 
  private:
-  Result<char*> fetch(const Functions& gl, Access access) override {
-    if (access.reads) gl.GetBufferSubData(kTarget, 0, bytes(), staging_.get());
-    return staging_.get();
+  Result<OwnedFd> fetch(const Functions& gl, Access access) override {
+    if (access.reads && !gl.isEmbedded) gl.GetBufferSubData(kTarget, 0, buffer.bytes, data_);
+    if (!access.reads || !gl.isEmbedded) return OwnedFd();
+    const OwnedName copy(gl, gl.GenBuffers, gl.DeleteBuffers);
+    const ScopedBinding binding(gl, GL_COPY_WRITE_BUFFER, copy.name());
+    gl.BufferData(GL_COPY_WRITE_BUFFER, buffer.bytes, nullptr, GL_STREAM_READ);
+    gl.CopyBufferSubData(kTarget, GL_COPY_WRITE_BUFFER, 0, 0, buffer.bytes);
+    const void* mapping = gl.MapBufferRange(GL_COPY_WRITE_BUFFER, 0, buffer.bytes, GL_MAP_READ_BIT);
+    if (mapping == nullptr)
+      return fail(cudaErrorMapBufferObjectFailed, "the GL driver would not map ", buffer.bytes, " bytes");
+    std::memcpy(data_, mapping, buffer.bytes);
+    return OwnedFd();
   }
 
-  /// Through a second buffer, since immutable storage may accept nothing but a copy.
-  Status putBack(const Functions& gl, Access access) override {
-    if (!access.writes) return {};
-    GLuint upload = 0;
-    gl.GenBuffers(1, &upload);
-    const ScopedBinding binding(gl, GL_COPY_WRITE_BUFFER, upload);
-    gl.BufferData(GL_COPY_WRITE_BUFFER, bytes(), staging_.get(), GL_STREAM_COPY);
-    gl.CopyBufferSubData(GL_COPY_WRITE_BUFFER, kTarget, 0, 0, bytes());
-    gl.DeleteBuffers(1, &upload);
-    return {};
+  void putBack(const Functions& gl, Access access) override {
+    if (!access.writes) return;
+    const OwnedName copy(gl, gl.GenBuffers, gl.DeleteBuffers);
+    const ScopedBinding binding(gl, GL_COPY_WRITE_BUFFER, copy.name());
+    gl.BufferData(GL_COPY_WRITE_BUFFER, buffer.bytes, data_, GL_STREAM_COPY);
+    gl.CopyBufferSubData(GL_COPY_WRITE_BUFFER, kTarget, 0, 0, buffer.bytes);
   }
 
-  Staging staging_;
+  char* data_;
 };
 
 }  // namespace
 
-Result<std::unique_ptr<SharedObject>> shareBuffer(unsigned buffer, Request request) {
+Shared shareBuffer(unsigned buffer, const Request& request) {
   const Functions gl = TRY(currentFunctions());
   if (gl.IsBuffer(buffer) == GL_FALSE)
     return fail(cudaErrorInvalidValue, buffer, " is not a buffer in the current GL context");
   const ScopedBinding binding(gl, kTarget, buffer);
-  const GLsizeiptr bytes = parameter(gl, GL_BUFFER_SIZE);
-  if (bytes == 0) return fail(cudaErrorInvalidValue, "GL buffer ", buffer, " has no storage; call glBufferData first");
+  const Registered registered{buffer, parameter(gl, GL_BUFFER_SIZE), request.importer};
+  if (registered.bytes == 0)
+    return fail(cudaErrorInvalidValue, "GL buffer ", buffer, " has no storage; call glBufferData first");
 
-  const bool mappable =
-      !gl.has(44, "GL_ARB_buffer_storage") || (parameter(gl, GL_BUFFER_STORAGE_FLAGS) & kReadAndWrite) == kReadAndWrite;
-  const char* whyNotMapped = mappable ? "" : "the buffer's storage cannot be mapped to read and write";
-  RouteChoice choice = TRY(chooseRoute(request.wanted, "a buffer",
-                                       {{InteropRoute::Dmabuf, kNoDmabufRoute},
-                                        {InteropRoute::Mapped, request.forHost ? whyNotMapped : kNotOnGpu},
-                                        {InteropRoute::Staged, ""}}));
-  if (choice.route == InteropRoute::Mapped) return std::make_unique<MappedBuffer>(std::move(choice), buffer, bytes);
-  Staging staging = TRY(allocateStaging(bytes));
-  return std::make_unique<StagedBuffer>(std::move(choice), buffer, bytes, std::move(staging));
+  const auto exported = [&]() -> Shared {
+    // An export may move the storage from under the mapping.
+    if (parameter(gl, GL_BUFFER_MAPPED) != 0) return failure("the application has the buffer mapped");
+    return std::make_unique<ExportedBuffer>(
+        registered, TRY(ExportedObject::create(gl, {GL_ARRAY_BUFFER, buffer}, *request.importer)));
+  };
+  const auto mapped = [&]() -> Shared {
+    if (!request.importer->isHost()) return failure("a GPU cannot use a mapping of GL's memory");
+    if (gl.hasBufferStorage() && (parameter(gl, GL_BUFFER_STORAGE_FLAGS) & kReadAndWrite) != kReadAndWrite)
+      return failure("the buffer's storage cannot be mapped to read and write");
+    return std::make_unique<MappedBuffer>(registered);
+  };
+  const auto staged = [&]() -> Shared {
+    return std::make_unique<StagedBuffer>(registered, TRY(Staging::allocate(registered.bytes, *request.importer)));
+  };
+  return takeBestRoute(
+      request.wanted, "a buffer",
+      {{InteropRoute::Dmabuf, exported}, {InteropRoute::Mapped, mapped}, {InteropRoute::Staged, staged}});
 }
 
 }  // namespace vernier::interop::gl

@@ -1,10 +1,10 @@
-// GL buffers, by the mapped and staged routes.
+// GL buffers, by the dmabuf, mapped and staged routes.
 #pragma once
 
 #include "runtime/interop_interface.h"
 
 namespace vernier::interop::gl {
 
-Result<std::unique_ptr<SharedObject>> shareBuffer(unsigned buffer, Request request);
+Shared shareBuffer(unsigned buffer, const Request& request);
 
 }  // namespace vernier::interop::gl

@@ -1,13 +1,31 @@
 #include "interop/gl/formats.h"
 
+#include <GL/gl.h>
+
 #include <array>
 
 namespace vernier::interop::gl {
 namespace {
 
-/// The internal formats with one, two and four channels of one type.
+struct Channels {
+  int count;
+  GLenum layout;
+  GLenum integerLayout;
+};
+
+/// Red, red-green and RGBA; and then the legacy alpha, luminance, luminance-alpha and intensity.
+constexpr std::array<Channels, 7> kColumns{{{1, GL_RED, GL_RED_INTEGER},
+                                            {2, GL_RG, GL_RG_INTEGER},
+                                            {4, GL_RGBA, GL_RGBA_INTEGER},
+                                            {1, GL_ALPHA, GL_ALPHA_INTEGER},
+                                            {1, GL_RED, GL_RED_INTEGER},
+                                            {2, GL_LUMINANCE_ALPHA, GL_LUMINANCE_ALPHA_INTEGER_EXT},
+                                            {1, GL_RED, GL_RED_INTEGER}}};
+constexpr size_t kFirstLegacyColumn = 3;
+
+/// The internal formats whose channels have one type.
 struct Family {
-  std::array<GLenum, 3> internalFormats;
+  std::array<GLenum, kColumns.size()> internalFormats;
   GLenum type;
   int bits;
   cudaChannelFormatKind kind;
@@ -18,35 +36,52 @@ constexpr cudaChannelFormatKind kSigned = cudaChannelFormatKindSigned;
 constexpr cudaChannelFormatKind kUnsigned = cudaChannelFormatKindUnsigned;
 constexpr cudaChannelFormatKind kFloat = cudaChannelFormatKindFloat;
 
-constexpr std::array kFamilies{
-    Family{{GL_RED, GL_RG, GL_RGBA}, GL_UNSIGNED_BYTE, 8, kUnsigned, false},
-    Family{{GL_R8, GL_RG8, GL_RGBA8}, GL_UNSIGNED_BYTE, 8, kUnsigned, false},
-    Family{{GL_R16, GL_RG16, GL_RGBA16}, GL_UNSIGNED_SHORT, 16, kUnsigned, false},
-    Family{{GL_R16F, GL_RG16F, GL_RGBA16F}, GL_HALF_FLOAT, 16, kFloat, false},
-    Family{{GL_R32F, GL_RG32F, GL_RGBA32F}, GL_FLOAT, 32, kFloat, false},
-    Family{{GL_R8UI, GL_RG8UI, GL_RGBA8UI}, GL_UNSIGNED_BYTE, 8, kUnsigned, true},
-    Family{{GL_R16UI, GL_RG16UI, GL_RGBA16UI}, GL_UNSIGNED_SHORT, 16, kUnsigned, true},
-    Family{{GL_R32UI, GL_RG32UI, GL_RGBA32UI}, GL_UNSIGNED_INT, 32, kUnsigned, true},
-    Family{{GL_R8I, GL_RG8I, GL_RGBA8I}, GL_BYTE, 8, kSigned, true},
-    Family{{GL_R16I, GL_RG16I, GL_RGBA16I}, GL_SHORT, 16, kSigned, true},
-    Family{{GL_R32I, GL_RG32I, GL_RGBA32I}, GL_INT, 32, kSigned, true},
-};
+#define FORMATS(SIZE, LEGACY)                                                \
+  {                                                                          \
+      GL_R##SIZE,          GL_RG##SIZE,          GL_RGBA##SIZE,              \
+      GL_ALPHA##LEGACY,    GL_LUMINANCE##LEGACY, GL_LUMINANCE_ALPHA##LEGACY, \
+      GL_INTENSITY##LEGACY}
 
-constexpr std::array<GLenum, 3> kLayouts{GL_RED, GL_RG, GL_RGBA};
-constexpr std::array<GLenum, 3> kIntegerLayouts{GL_RED_INTEGER, GL_RG_INTEGER, GL_RGBA_INTEGER};
+constexpr std::array kFamilies{
+    Family{{GL_RED, GL_RG, GL_RGBA, GL_ALPHA, GL_LUMINANCE, GL_LUMINANCE_ALPHA, GL_INTENSITY},
+           GL_UNSIGNED_BYTE,
+           8,
+           kUnsigned,
+           false},
+    Family{{GL_R8, GL_RG8, GL_RGBA8, GL_ALPHA8, GL_LUMINANCE8, GL_LUMINANCE8_ALPHA8, GL_INTENSITY8},
+           GL_UNSIGNED_BYTE,
+           8,
+           kUnsigned,
+           false},
+    Family{{GL_R16, GL_RG16, GL_RGBA16, GL_ALPHA16, GL_LUMINANCE16, GL_LUMINANCE16_ALPHA16, GL_INTENSITY16},
+           GL_UNSIGNED_SHORT,
+           16,
+           kUnsigned,
+           false},
+    Family{FORMATS(16F, 16F_ARB), GL_HALF_FLOAT, 16, kFloat, false},
+    Family{FORMATS(32F, 32F_ARB), GL_FLOAT, 32, kFloat, false},
+    Family{FORMATS(8UI, 8UI_EXT), GL_UNSIGNED_BYTE, 8, kUnsigned, true},
+    Family{FORMATS(16UI, 16UI_EXT), GL_UNSIGNED_SHORT, 16, kUnsigned, true},
+    Family{FORMATS(32UI, 32UI_EXT), GL_UNSIGNED_INT, 32, kUnsigned, true},
+    Family{FORMATS(8I, 8I_EXT), GL_BYTE, 8, kSigned, true},
+    Family{FORMATS(16I, 16I_EXT), GL_SHORT, 16, kSigned, true},
+    Family{FORMATS(32I, 32I_EXT), GL_INT, 32, kSigned, true},
+};
 
 }  // namespace
 
-std::optional<TexelFormat> texelFormatOf(GLenum internalFormat) {
-  for (const auto& [internalFormats, type, bits, kind, isInteger] : kFamilies) {
-    for (size_t column = 0; column < internalFormats.size(); ++column) {
-      if (internalFormats[column] != internalFormat) continue;
-      const int second = column >= 1 ? bits : 0;
-      const int last = column == 2 ? bits : 0;
-      return TexelFormat{(isInteger ? kIntegerLayouts : kLayouts)[column],
-                         type,
-                         {bits, second, last, last, kind},
-                         static_cast<size_t>(bits / 8) << column};
+std::optional<TexelFormat> texelFormatOf(unsigned internalFormat) {
+  for (const Family& family : kFamilies) {
+    for (size_t column = 0; column < kColumns.size(); ++column) {
+      if (family.internalFormats[column] != internalFormat) continue;
+      const auto [count, layout, integerLayout] = kColumns[column];
+      const int second = count > 1 ? family.bits : 0;
+      const int last = count > 2 ? family.bits : 0;
+      return TexelFormat{family.isInteger ? integerLayout : layout,
+                         family.type,
+                         {family.bits, second, last, last, family.kind},
+                         static_cast<size_t>(count * family.bits / 8),
+                         column < kFirstLegacyColumn && &family != &kFamilies.front()};
     }
   }
   return std::nullopt;

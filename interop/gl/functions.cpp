@@ -14,20 +14,21 @@ namespace {
 
 struct WindowSystem {
   const char* library;
-  const char* currentContext;
+  const char* prefix;
   const char* procAddress;
 };
 
 constexpr std::array kWindowSystems{
-    WindowSystem{"libEGL.so.1", "eglGetCurrentContext", "eglGetProcAddress"},
-    WindowSystem{"libGLX.so.0", "glXGetCurrentContext", "glXGetProcAddressARB"},
-    WindowSystem{"libGL.so.1", "glXGetCurrentContext", "glXGetProcAddressARB"},
+    WindowSystem{"libEGL.so.1", "egl", "eglGetProcAddress"},
+    WindowSystem{"libGLX.so.0", "glX", "glXGetProcAddressARB"},
+    WindowSystem{"libGL.so.1", "glX", "glXGetProcAddressARB"},
 };
 
 /// Neither window system's function addresses depend on the context.
 struct Binding {
   SharedLibrary library;
   void* (*currentContext)();
+  void* (*currentDisplay)();
   Functions functions;
 };
 
@@ -35,12 +36,29 @@ std::optional<Binding> bind(const WindowSystem& system) {
   const std::optional<SharedLibrary> library = SharedLibrary::ifLoaded(system.library);
   if (!library) return std::nullopt;
   auto* procAddress = library->find<void*(const char*)>(system.procAddress);
-  Binding binding{*library, library->find<void*()>(system.currentContext), {}};
+  Binding binding{*library,
+                  library->find<void*()>(concat(system.prefix, "GetCurrentContext")),
+                  library->find<void*()>(concat(system.prefix, "GetCurrentDisplay")),
+                  {}};
   if (procAddress == nullptr || binding.currentContext == nullptr || binding.currentContext() == nullptr)
     return std::nullopt;
 #define ENTRY(NAME, TYPE) binding.functions.NAME = reinterpret_cast<PFNGL##TYPE##PROC>(procAddress("gl" #NAME));
   VERNIER_GL_FUNCTIONS(ENTRY)
 #undef ENTRY
+
+  if (system.prefix == std::string_view("egl")) binding.functions.eglFunction = procAddress;
+  // Older Mesa has these only as symbols of its GLX library, and the dispatcher then offers a stub that does nothing.
+  const std::optional<SharedLibrary> glx =
+      system.prefix == std::string_view("glX") ? SharedLibrary::ifLoaded("libGLX_mesa.so.0") : std::nullopt;
+  const bool bySymbol = glx && glx->find<void>("MesaGLInteropGLXExportObject") != nullptr;
+  const auto bindMesa = [&]<typename Function>(Function*& function, const char* name) {
+    function = reinterpret_cast<Function*>(glx && bySymbol
+                                               ? glx->find<void>(concat("MesaGLInteropGLX", name))
+                                               : procAddress(concat(system.prefix, "GLInterop", name, "MESA").c_str()));
+  };
+  bindMesa(binding.functions.mesa.queryDevice, "QueryDeviceInfo");
+  bindMesa(binding.functions.mesa.exportObject, "ExportObject");
+  bindMesa(binding.functions.mesa.flushObjects, "FlushObjects");
   return binding;
 }
 
@@ -52,6 +70,7 @@ std::optional<Functions> functionsOfCurrentContext() {
   const auto ifCurrent = [](const Binding& binding) -> std::optional<Functions> {
     Functions functions = binding.functions;
     functions.context = binding.currentContext();
+    functions.display = binding.currentDisplay();
     return functions.context != nullptr ? std::optional(functions) : std::nullopt;
   };
   for (const auto& [system, binding] : bindings) {
@@ -92,9 +111,17 @@ GLenum bindingQuery(GLenum target) {
   switch (target) {
     case GL_PIXEL_PACK_BUFFER: return GL_PIXEL_PACK_BUFFER_BINDING;
     case GL_PIXEL_UNPACK_BUFFER: return GL_PIXEL_UNPACK_BUFFER_BINDING;
+    case GL_RENDERBUFFER: return GL_RENDERBUFFER_BINDING;
+    case GL_READ_FRAMEBUFFER: return GL_READ_FRAMEBUFFER_BINDING;
     // The two copy targets are their own queries.
     default: return target;
   }
+}
+
+PFNGLBINDBUFFERPROC binderFor(const Functions& gl, GLenum target) {
+  if (target == GL_RENDERBUFFER) return gl.BindRenderbuffer;
+  if (target == GL_READ_FRAMEBUFFER) return gl.BindFramebuffer;
+  return textureBindingQuery(target) != 0 ? gl.BindTexture : gl.BindBuffer;
 }
 
 }  // namespace
@@ -103,13 +130,14 @@ Result<Functions> currentFunctions() {
   const std::optional<Functions> found = functionsOfCurrentContext();
   if (!found) return fail(cudaErrorInvalidGraphicsContext, "no OpenGL context is current on this thread");
   Functions gl = *found;
-  const auto* text = reinterpret_cast<const char*>(gl.GetString(GL_VERSION));
-  const std::string version = text != nullptr ? text : "";
+  const std::string version(gl.text(GL_VERSION));
+  gl.isEmbedded = version.starts_with("OpenGL ES");
+  if (version.find("Mesa") == std::string::npos) gl.mesa = {};
   const size_t dot = version.find('.');
   if (dot != std::string::npos && dot > 0) gl.contextVersion = 10 * (version[dot - 1] - '0') + (version[dot + 1] - '0');
-  if (version.starts_with("OpenGL ES") || gl.contextVersion < 32) {
+  if (gl.contextVersion < (gl.isEmbedded ? 31 : 32)) {
     return fail(cudaErrorNotSupported, "the current context is '", version,
-                "'; interop needs desktop OpenGL 3.2 or later");
+                "'; interop needs OpenGL 3.2 or OpenGL ES 3.1, or later");
   }
   return gl;
 }
@@ -120,8 +148,12 @@ GLint Functions::integer(GLenum name) const {
   return value;
 }
 
-bool Functions::has(int version, std::string_view extension) const {
-  if (contextVersion >= version) return true;
+std::string_view Functions::text(GLenum name) const {
+  const auto* found = reinterpret_cast<const char*>(GetString(name));
+  return found != nullptr ? found : "";
+}
+
+bool Functions::hasExtension(std::string_view extension) const {
   for (GLint index = integer(GL_NUM_EXTENSIONS); index-- > 0;) {
     if (reinterpret_cast<const char*>(GetStringi(GL_EXTENSIONS, index)) == extension) return true;
   }
@@ -139,10 +171,14 @@ bool hasTarget(const Functions& gl, GLuint texture, GLenum target) {
   return gl.integer(bindingQuery(target)) != 0;
 }
 
+OwnedName::~OwnedName() {
+  // In another context the same name could be someone else's. Ours then goes when its context does.
+  const std::optional<Functions> gl = functionsOfCurrentContext();
+  if (gl && gl->context == context_) destroy_(1, &name_);
+}
+
 ScopedBinding::ScopedBinding(const Functions& gl, GLenum target, GLuint object)
-    : bind_(textureBindingQuery(target) != 0 ? gl.BindTexture : gl.BindBuffer),
-      target_(target),
-      previous_(gl.integer(bindingQuery(target))) {
+    : bind_(binderFor(gl, target)), target_(target), previous_(gl.integer(bindingQuery(target))) {
   bind_(target, object);
   took_ = static_cast<GLuint>(gl.integer(bindingQuery(target))) == object;
 }

@@ -10,28 +10,47 @@
 
 namespace vernier::interop::gl {
 
-#define VERNIER_GL_FUNCTIONS(ENTRY)                     \
-  ENTRY(BindBuffer, BINDBUFFER)                         \
-  ENTRY(BindTexture, BINDTEXTURE)                       \
-  ENTRY(BindTextures, BINDTEXTURES)                     \
-  ENTRY(BufferData, BUFFERDATA)                         \
-  ENTRY(BufferStorage, BUFFERSTORAGE)                   \
-  ENTRY(CopyBufferSubData, COPYBUFFERSUBDATA)           \
-  ENTRY(DeleteBuffers, DELETEBUFFERS)                   \
-  ENTRY(Finish, FINISH)                                 \
-  ENTRY(GenBuffers, GENBUFFERS)                         \
-  ENTRY(GetBufferParameteri64v, GETBUFFERPARAMETERI64V) \
-  ENTRY(GetBufferSubData, GETBUFFERSUBDATA)             \
-  ENTRY(GetIntegerv, GETINTEGERV)                       \
-  ENTRY(GetString, GETSTRING)                           \
-  ENTRY(GetStringi, GETSTRINGI)                         \
-  ENTRY(GetTexImage, GETTEXIMAGE)                       \
-  ENTRY(GetTexLevelParameteriv, GETTEXLEVELPARAMETERIV) \
-  ENTRY(IsBuffer, ISBUFFER)                             \
-  ENTRY(IsTexture, ISTEXTURE)                           \
-  ENTRY(MapBufferRange, MAPBUFFERRANGE)                 \
-  ENTRY(PixelStorei, PIXELSTOREI)                       \
-  ENTRY(TexSubImage2D, TEXSUBIMAGE2D)                   \
+#define VERNIER_GL_FUNCTIONS(ENTRY)                             \
+  ENTRY(BindBuffer, BINDBUFFER)                                 \
+  ENTRY(BindFramebuffer, BINDFRAMEBUFFER)                       \
+  ENTRY(BindRenderbuffer, BINDRENDERBUFFER)                     \
+  ENTRY(BindTexture, BINDTEXTURE)                               \
+  ENTRY(BindTextures, BINDTEXTURES)                             \
+  ENTRY(BufferData, BUFFERDATA)                                 \
+  ENTRY(BufferStorage, BUFFERSTORAGE)                           \
+  ENTRY(BufferStorageEXT, BUFFERSTORAGE)                        \
+  ENTRY(CheckFramebufferStatus, CHECKFRAMEBUFFERSTATUS)         \
+  ENTRY(CopyBufferSubData, COPYBUFFERSUBDATA)                   \
+  ENTRY(CopyImageSubData, COPYIMAGESUBDATA)                     \
+  ENTRY(DeleteBuffers, DELETEBUFFERS)                           \
+  ENTRY(DeleteFramebuffers, DELETEFRAMEBUFFERS)                 \
+  ENTRY(DeleteTextures, DELETETEXTURES)                         \
+  ENTRY(Finish, FINISH)                                         \
+  ENTRY(Flush, FLUSH)                                           \
+  ENTRY(FramebufferTexture2D, FRAMEBUFFERTEXTURE2D)             \
+  ENTRY(FramebufferTextureLayer, FRAMEBUFFERTEXTURELAYER)       \
+  ENTRY(GenBuffers, GENBUFFERS)                                 \
+  ENTRY(GenFramebuffers, GENFRAMEBUFFERS)                       \
+  ENTRY(GenTextures, GENTEXTURES)                               \
+  ENTRY(GetBufferParameteri64v, GETBUFFERPARAMETERI64V)         \
+  ENTRY(GetBufferSubData, GETBUFFERSUBDATA)                     \
+  ENTRY(GetIntegerv, GETINTEGERV)                               \
+  ENTRY(GetRenderbufferParameteriv, GETRENDERBUFFERPARAMETERIV) \
+  ENTRY(GetString, GETSTRING)                                   \
+  ENTRY(GetStringi, GETSTRINGI)                                 \
+  ENTRY(GetTexImage, GETTEXIMAGE)                               \
+  ENTRY(GetTexLevelParameteriv, GETTEXLEVELPARAMETERIV)         \
+  ENTRY(GetTexParameteriv, GETTEXPARAMETERIV)                   \
+  ENTRY(IsBuffer, ISBUFFER)                                     \
+  ENTRY(IsRenderbuffer, ISRENDERBUFFER)                         \
+  ENTRY(IsTexture, ISTEXTURE)                                   \
+  ENTRY(MapBufferRange, MAPBUFFERRANGE)                         \
+  ENTRY(PixelStorei, PIXELSTOREI)                               \
+  ENTRY(ReadPixels, READPIXELS)                                 \
+  ENTRY(TexImage2D, TEXIMAGE2D)                                 \
+  ENTRY(TexParameteri, TEXPARAMETERI)                           \
+  ENTRY(TexSubImage2D, TEXSUBIMAGE2D)                           \
+  ENTRY(TexSubImage3D, TEXSUBIMAGE3D)                           \
   ENTRY(UnmapBuffer, UNMAPBUFFER)
 
 struct Functions {
@@ -40,11 +59,28 @@ struct Functions {
 #undef ENTRY
 
   GLint integer(GLenum name) const;
-  /// Whether the context has at least this version, such as 44, or has the extension.
-  bool has(int version, std::string_view extension) const;
+  std::string_view text(GLenum name) const;
+  bool hasBufferStorage() const {
+    return isEmbedded ? hasExtension("GL_EXT_buffer_storage")
+                      : contextVersion >= 44 || hasExtension("GL_ARB_buffer_storage");
+  }
+  bool hasCopyImage() const { return contextVersion >= (isEmbedded ? 32 : 43) || hasExtension("GL_ARB_copy_image"); }
+  bool hasExtension(std::string_view extension) const;
 
-  /// Tells contexts apart.
-  const void* context = nullptr;
+  /// Each takes the display and the context first. Null where the driver has none.
+  struct {
+    int (*queryDevice)(void*, void*, void* info) = nullptr;
+    int (*exportObject)(void*, void*, void* request, void* reply) = nullptr;
+    int (*flushObjects)(void*, void*, unsigned count, void* requests, void* reply) = nullptr;
+  } mesa;
+
+  /// Null unless the context is EGL's.
+  void* (*eglFunction)(const char* name) = nullptr;
+  void* display = nullptr;
+  void* context = nullptr;
+  /// Whether it is OpenGL ES.
+  bool isEmbedded = false;
+  /// Such as 44.
   int contextVersion = 0;
 };
 
@@ -54,7 +90,26 @@ Result<Functions> currentFunctions();
 /// Whether an existing texture was made for this target.
 bool hasTarget(const Functions& gl, GLuint texture, GLenum target);
 
-/// Binds a buffer or texture for one scope, and then puts back the application's.
+/// A GL object of the plugin's own.
+class OwnedName {
+ public:
+  OwnedName(const Functions& gl, PFNGLGENBUFFERSPROC create, PFNGLDELETEBUFFERSPROC destroy)
+      : context_(gl.context), destroy_(destroy) {
+    create(1, &name_);
+  }
+  OwnedName(const OwnedName&) = delete;
+  OwnedName& operator=(const OwnedName&) = delete;
+  ~OwnedName();
+
+  GLuint name() const { return name_; }
+
+ private:
+  const void* context_;
+  PFNGLDELETEBUFFERSPROC destroy_;
+  GLuint name_ = 0;
+};
+
+/// Binds an object for one scope, and then puts back the application's.
 class ScopedBinding {
  public:
   ScopedBinding(const Functions& gl, GLenum target, GLuint object);

@@ -1,220 +1,294 @@
 #include "interop/gl/image.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <map>
-#include <utility>
 
-#include "interop/gl/formats.h"
-#include "interop/gl/functions.h"
+#include "interop/dmabuf/files.h"
+#include "interop/gl/mesa.h"
+#include "interop/gl/texture_calls.h"
 #include "interop/routes.h"
 #include "interop/staging.h"
 
 namespace vernier::interop::gl {
 namespace {
 
-/// Sets tightly packed rows for one scope, and then puts back the application's settings.
-class ScopedPixelStore {
- public:
-  explicit ScopedPixelStore(const Functions& gl) : gl_(gl) {
-    for (size_t index = 0; index < kSettings.size(); ++index) {
-      const GLenum setting = kSettings[index];
-      previous_[index] = gl_.integer(setting);
-      gl_.PixelStorei(setting, setting == GL_PACK_ALIGNMENT || setting == GL_UNPACK_ALIGNMENT ? 1 : 0);
-    }
+/// The application's texture or renderbuffer, as it was when it was registered.
+struct Registered {
+  /// Calls `body` with the object bound, once it is known to be the same.
+  template <typename Outcome>
+  Outcome whileBound(cudaError_t ifChanged, auto body) const {
+    const Functions gl = TRY(currentFunctions());
+    if (!exists(gl)) return fail(ifChanged, describe(), " was deleted, or is not in the current context");
+    const ScopedBinding binding(gl, object.target, object.name);
+    if (!binding.took() || LevelShape::of(gl, object.target, 0) != base) return changed(ifChanged);
+    return body(gl);
   }
-  ~ScopedPixelStore() {
-    for (size_t index = 0; index < kSettings.size(); ++index) gl_.PixelStorei(kSettings[index], previous_[index]);
+
+  bool exists(const Functions& gl) const {
+    return (object.target == GL_RENDERBUFFER ? gl.IsRenderbuffer : gl.IsTexture)(object.name) != GL_FALSE;
+  }
+  std::string describe() const {
+    return concat(object.target == GL_RENDERBUFFER ? "GL renderbuffer " : "GL texture ", object.name);
+  }
+  Error changed(cudaError_t code) const {
+    return fail(code, describe(), " changed its size, format or storage while registered; register it again");
+  }
+
+  /// While it is bound. The levels end at the first that is missing or has another format.
+  unsigned countLevels(const Functions& gl) const {
+    if (object.target == GL_RENDERBUFFER || object.target == GL_TEXTURE_RECTANGLE) return 1;
+    const int most =
+        std::bit_width<unsigned>(std::max({base.width, base.height, object.target == GL_TEXTURE_3D ? base.depth : 1}));
+    int count = 1;
+    while (count < most && hasLevel(LevelShape::of(gl, object.target, count))) ++count;
+    return count;
+  }
+  bool hasLevel(const LevelShape& level) const {
+    return level.width != 0 && level.depth != 0 && level.internalFormat == base.internalFormat;
+  }
+
+  View viewOf(const LevelShape& shape, Storage storage, size_t pitch) const {
+    unsigned flags = 0;
+    if (object.target == GL_TEXTURE_2D_ARRAY) flags = cudaArrayLayered;
+    if (object.target == GL_TEXTURE_CUBE_MAP) flags = cudaArrayCubemap;
+    const size_t depth = flags != 0 || object.target == GL_TEXTURE_3D ? shape.depth : 0;
+    return {std::move(storage),
+            format.channels,
+            {static_cast<size_t>(shape.width), static_cast<size_t>(shape.height), depth},
+            flags,
+            pitch,
+            pitch * shape.height};
+  }
+
+  ObjectName object;
+  LevelShape base;
+  TexelFormat format;
+  std::shared_ptr<const Importer> importer;
+};
+
+/// Kernels work in the image's own storage.
+class ExportedImage final : public SharedObject {
+ public:
+  static Shared create(const Functions& gl, const Registered& image) {
+    constexpr const char* kNoLayout =
+        "the driver tells the layout only of an image with one layer, and of its levels only if it is tiled";
+    const unsigned levels = image.countLevels(gl);
+    if (image.base.depth != 1 || (levels != 1 && image.importer->isHost())) return failure(kNoLayout);
+    if (!image.format.isStoredAsIs) return failure("the driver may store an unsized or legacy format in another form");
+    ExportedObject exported = TRY(ExportedObject::create(gl, image.object, *image.importer));
+    if (image.object.target != GL_RENDERBUFFER) dropSamplerViews(gl, image.object.target);
+    const dmabuf::ImageClaim claim{exported.modifier,
+                                   0,
+                                   exported.pitch,
+                                   image.format.bytes,
+                                   static_cast<size_t>(image.base.width),
+                                   static_cast<size_t>(image.base.height)};
+    exported.storage = TRY(dmabuf::imageIn(exported.storage, claim));
+    const ImageLayout& layout = exported.storage.layout;
+    if (levels > (layout.kind == ImageLayout::Kind::Tiled ? layout.levels : 1)) return failure(kNoLayout);
+    return std::make_unique<ExportedImage>(image, std::move(exported), levels);
+  }
+
+  ExportedImage(Registered image, ExportedObject exported, unsigned levels)
+      : image_(std::move(image)), exported_(std::move(exported)), levels_(levels) {}
+
+  Kind kind() const override { return Kind::Image; }
+  Result<unsigned> viewCount() override { return levels_; }
+  Status release(Access /*access*/) override { return {}; }
+
+  Result<OwnedFd> acquire(Access /*access*/) override {
+    return image_.whileBound<Result<OwnedFd>>(cudaErrorMapBufferObjectFailed,
+                                              [&](const Functions& gl) -> Result<OwnedFd> {
+                                                OwnedFd fence = exported_.flush(gl);
+                                                if (!exported_.isCurrent(gl))
+                                                  return image_.changed(cudaErrorMapBufferObjectFailed);
+                                                return fence;
+                                              });
+  }
+
+  Result<View> view(unsigned level) override {
+    if (level >= levels_)
+      return fail(cudaErrorInvalidValue, image_.describe(), " had no level ", level, " when it was registered");
+    Storage storage = exported_.storage;
+    storage.layout.level = level;
+    const LevelShape shape{std::max(image_.base.width >> level, 1), std::max(image_.base.height >> level, 1), 1};
+    return image_.viewOf(shape, std::move(storage), exported_.pitch);
   }
 
  private:
-  static constexpr std::array<GLenum, 10> kSettings{
-      GL_PACK_ALIGNMENT,   GL_PACK_ROW_LENGTH,   GL_PACK_SKIP_ROWS,   GL_PACK_SKIP_PIXELS,   GL_PACK_SWAP_BYTES,
-      GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SWAP_BYTES};
-
-  const Functions& gl_;
-  std::array<GLint, kSettings.size()> previous_{};
-};
-
-struct LevelShape {
-  /// Of the texture that is bound to `target`.
-  static LevelShape of(const Functions& gl, GLenum target, GLint level) {
-    LevelShape shape;
-    gl.GetTexLevelParameteriv(target, level, GL_TEXTURE_WIDTH, &shape.width);
-    gl.GetTexLevelParameteriv(target, level, GL_TEXTURE_HEIGHT, &shape.height);
-    gl.GetTexLevelParameteriv(target, level, GL_TEXTURE_INTERNAL_FORMAT, &shape.internalFormat);
-    return shape;
+  /// An export moves llvmpipe's storage, and a texture that is bound goes on reading the old one. Any change of the
+  /// swizzle makes it look again.
+  static void dropSamplerViews(const Functions& gl, GLenum target) {
+    GLint red = 0;
+    gl.GetTexParameteriv(target, GL_TEXTURE_SWIZZLE_R, &red);
+    for (const GLint value : {red == GL_ZERO ? GL_ONE : GL_ZERO, red})
+      gl.TexParameteri(target, GL_TEXTURE_SWIZZLE_R, value);
   }
-  bool operator==(const LevelShape&) const = default;
 
-  GLint width = 0;
-  GLint height = 0;
-  GLint internalFormat = 0;
+  Registered image_;
+  ExportedObject exported_;
+  unsigned levels_;
 };
 
 /// Each level that is asked for gets linear memory, and GL copies the texels between the two. On the blit route that
-/// memory is a GL buffer which stays mapped, so the copies are the GL device's work.
-class Texture final : public SharedObject {
+/// memory is a GL buffer, so the copies are the GL device's work.
+class CopiedImage final : public SharedObject {
  public:
-  Texture(RouteChoice choice, const Functions& gl, GLuint name, GLenum target, LevelShape base, TexelFormat format)
-      : SharedObject(choice.route, std::move(choice.reason)),
-        context_(gl.context),
-        name_(name),
-        target_(target),
-        base_(base),
-        format_(format) {}
-
-  ~Texture() override {
-    // In another context the same names could be someone else's buffers. Ours then go when their context does.
-    const Result<Functions> gl = currentFunctions();
-    if (!gl.ok() || gl->context != context_) return;
-    for (const auto& [number, level] : levels_) gl->DeleteBuffers(1, &level.buffer);
+  static Shared create(const Functions& gl, const Registered& image, bool throughBuffers) {
+    if (image.object.target == GL_RENDERBUFFER && !gl.hasCopyImage())
+      return fail(cudaErrorNotSupported, "a renderbuffer needs GL_ARB_copy_image or OpenGL ES 3.2");
+    auto copied = std::make_unique<CopiedImage>(image, throughBuffers);
+    TRY(copied->addLevel(gl, 0, image.base));
+    return copied;
   }
 
-  bool isImage() const override { return true; }
+  CopiedImage(Registered image, bool throughBuffers) : image_(std::move(image)), throughBuffers_(throughBuffers) {}
 
-  Status acquire(Access access) override {
+  Kind kind() const override { return Kind::Image; }
+
+  Result<unsigned> viewCount() override {
+    return image_.whileBound<Result<unsigned>>(cudaErrorMapBufferObjectFailed,
+                                               [&](const Functions& gl) { return image_.countLevels(gl); });
+  }
+
+  Result<OwnedFd> acquire(Access access) override {
     access_ = access;
-    return whileBound(cudaErrorMapBufferObjectFailed, [&](const Functions& gl) -> Status {
-      for (const auto& [number, level] : levels_) download(gl, number, level);
-      return {};
-    });
+    return image_.whileBound<Result<OwnedFd>>(
+        cudaErrorMapBufferObjectFailed, [&](const Functions& gl) -> Result<OwnedFd> {
+          if (access.reads) TRY(moveLevels(gl, download, cudaErrorMapBufferObjectFailed));
+          // Even with nothing to read: GL may still be copying the last frame out of a buffer.
+          if (const std::optional<ExportedObject>& exported = levels_.at(0).exported) return exported->flush(gl);
+          if (throughBuffers_) gl.Finish();
+          return OwnedFd();
+        });
   }
 
   Result<View> view(unsigned number) override {
-    TRY(whileBound(cudaErrorMapBufferObjectFailed, [&](const Functions& gl) { return addLevel(gl, number); }));
-    const Level& level = levels_.at(static_cast<GLint>(number));
-    const auto width = static_cast<size_t>(level.shape.width);
-    return View{
-        level.address,        bytesOf(level.shape), format_.channels, width, static_cast<size_t>(level.shape.height),
-        width * format_.bytes};
+    return image_.whileBound<Result<View>>(cudaErrorMapBufferObjectFailed, [&](const Functions& gl) -> Result<View> {
+      if (!levels_.contains(number)) {
+        if (number >= image_.countLevels(gl))
+          return fail(cudaErrorInvalidValue, image_.describe(), " has no level ", number);
+        TRY(addLevel(gl, number, LevelShape::of(gl, image_.object.target, static_cast<GLint>(number))));
+      }
+      Level& level = levels_.at(number);
+      if (!level.isUsed) {
+        if (access_.reads) TRY(download(gl, level.transfer));
+        if (throughBuffers_) gl.Finish();
+        level.isUsed = true;
+      }
+      return image_.viewOf(level.transfer.shape, level.storage, level.transfer.shape.width * image_.format.bytes);
+    });
   }
 
   Status release(Access access) override {
     if (!access.writes) return {};
-    return whileBound(cudaErrorUnmapBufferObjectFailed, [&](const Functions& gl) -> Status {
-      for (const auto& [number, level] : levels_) {
-        const ScopedBinding source(gl, GL_PIXEL_UNPACK_BUFFER, level.buffer);
-        gl.TexSubImage2D(target_, number, 0, 0, level.shape.width, level.shape.height, format_.layout, format_.type,
-                         level.staging.get());
-      }
-      return {};
+    return image_.whileBound<Status>(cudaErrorUnmapBufferObjectFailed, [&](const Functions& gl) {
+      return moveLevels(gl, upload, cudaErrorUnmapBufferObjectFailed);
     });
   }
 
  private:
-  /// It has a buffer or staging memory. To GL the other, 0 or null, means "no buffer" or "offset 0".
   struct Level {
-    LevelShape shape;
-    GLuint buffer = 0;
-    Staging staging{nullptr, std::free};
-    char* address = nullptr;
+    Transfer transfer;
+    std::unique_ptr<OwnedName> buffer = nullptr;
+    std::optional<ExportedObject> exported{};
+    Storage storage{};
+    bool isUsed = false;
   };
 
-  size_t bytesOf(const LevelShape& shape) const { return format_.bytes * shape.width * shape.height; }
-
-  template <typename Body>
-  Status whileBound(cudaError_t ifChanged, Body body) {
-    const Functions gl = TRY(currentFunctions());
-    if (gl.IsTexture(name_) == GL_FALSE)
-      return fail(ifChanged, "GL texture ", name_, " was deleted, or is not in the current context");
-    const ScopedBinding binding(gl, target_, name_);
-    const auto changed = [&](const auto& entry) {
-      return LevelShape::of(gl, target_, entry.first) != entry.second.shape;
-    };
-    if (!binding.took() || LevelShape::of(gl, target_, 0) != base_ || std::ranges::any_of(levels_, changed)) {
-      return fail(ifChanged, "GL texture ", name_, " changed its size or format while registered; register it again");
+  Status moveLevels(const Functions& gl, Status (*move)(const Functions&, const Transfer&),
+                    cudaError_t ifChanged) const {
+    for (const auto& [number, level] : levels_) {
+      if (LevelShape::of(gl, image_.object.target, level.transfer.level) != level.transfer.shape)
+        return image_.changed(ifChanged);
+      if (level.isUsed) TRY(move(gl, level.transfer));
     }
-    const ScopedPixelStore packing(gl);
-    return body(gl);
-  }
-
-  Status addLevel(const Functions& gl, unsigned number) {
-    const auto levelCount =
-        target_ == GL_TEXTURE_2D ? std::bit_width(static_cast<unsigned>(std::max(base_.width, base_.height))) : 1;
-    const auto index = static_cast<GLint>(number);
-    if (levels_.contains(index)) return {};
-    Level level{std::cmp_less(number, levelCount) ? LevelShape::of(gl, target_, index) : LevelShape()};
-    if (level.shape.width == 0 || level.shape.internalFormat != base_.internalFormat) {
-      return fail(cudaErrorInvalidValue, "GL texture ", name_, " has no level ", number);
-    }
-    TRY(route() == InteropRoute::Blit ? createBuffer(gl, level) : createStaging(level));
-    download(gl, index, levels_.emplace(index, std::move(level)).first->second);
     return {};
   }
 
-  Status createBuffer(const Functions& gl, Level& level) const {
+  Status addLevel(const Functions& gl, unsigned number, const LevelShape& shape) {
+    Level level{
+        {image_.object.target, image_.object.name, static_cast<GLint>(number), shape, image_.format, 0, nullptr}};
+    const size_t bytes = image_.format.bytes * shape.width * shape.height * shape.depth;
+    if (throughBuffers_) {
+      TRY(shareNewBuffer(gl, level, static_cast<GLsizeiptr>(bytes)));
+    } else {
+      const Staging staging = TRY(Staging::allocate(bytes, *image_.importer));
+      level.transfer.memory = staging.data;
+      level.storage = staging.storage;
+    }
+    levels_.emplace(number, std::move(level));
+    return {};
+  }
+
+  /// A GPU gets it as a DMABUF, and the CPU by a mapping that stays.
+  Status shareNewBuffer(const Functions& gl, Level& level, GLsizeiptr bytes) const {
+    level.buffer = std::make_unique<OwnedName>(gl, gl.GenBuffers, gl.DeleteBuffers);
+    level.transfer.buffer = level.buffer->name();
+    const ScopedBinding binding(gl, GL_PIXEL_PACK_BUFFER, level.transfer.buffer);
+    if (!image_.importer->isHost()) {
+      gl.BufferData(GL_PIXEL_PACK_BUFFER, bytes, nullptr, GL_STATIC_COPY);
+      level.storage =
+          level.exported
+              .emplace(TRY(ExportedObject::create(gl, {GL_ARRAY_BUFFER, level.transfer.buffer}, *image_.importer)))
+              .storage;
+      return {};
+    }
+    if (!gl.hasBufferStorage()) return failure("the context lacks GL_ARB_buffer_storage");
     constexpr GLbitfield kAccess = GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
-    const auto bytes = static_cast<GLsizeiptr>(bytesOf(level.shape));
-    gl.GenBuffers(1, &level.buffer);
-    const ScopedBinding binding(gl, GL_PIXEL_PACK_BUFFER, level.buffer);
-    gl.BufferStorage(GL_PIXEL_PACK_BUFFER, bytes, nullptr, kAccess | GL_CLIENT_STORAGE_BIT);
-    level.address = static_cast<char*>(gl.MapBufferRange(GL_PIXEL_PACK_BUFFER, 0, bytes, kAccess));
-    if (level.address != nullptr) return {};
-    gl.DeleteBuffers(1, &level.buffer);
-    return fail(cudaErrorMemoryAllocation, "the GL driver has no room for a buffer of ", bytes, " bytes");
-  }
-
-  Status createStaging(Level& level) const {
-    level.staging = TRY(allocateStaging(bytesOf(level.shape)));
-    level.address = level.staging.get();
+    (gl.isEmbedded ? gl.BufferStorageEXT : gl.BufferStorage)(GL_PIXEL_PACK_BUFFER, bytes, nullptr,
+                                                             kAccess | GL_CLIENT_STORAGE_BIT);
+    auto* mapping = static_cast<char*>(gl.MapBufferRange(GL_PIXEL_PACK_BUFFER, 0, bytes, kAccess));
+    if (mapping == nullptr)
+      return fail(cudaErrorMemoryAllocation, "the GL driver has no room for a buffer of ", bytes, " bytes");
+    level.storage = TRY(image_.importer->pin({mapping, static_cast<size_t>(bytes)}));
     return {};
   }
 
-  void download(const Functions& gl, GLint number, const Level& level) const {
-    if (access_.reads) {
-      const ScopedBinding destination(gl, GL_PIXEL_PACK_BUFFER, level.buffer);
-      gl.GetTexImage(target_, number, format_.layout, format_.type, level.staging.get());
-    }
-    // Even with nothing to read: GL may still be copying the last frame out of the buffer.
-    if (level.buffer != 0) gl.Finish();
-  }
-
-  const void* context_;
-  GLuint name_;
-  GLenum target_;
-  LevelShape base_;
-  TexelFormat format_;
+  Registered image_;
+  bool throughBuffers_;
   Access access_;
-  std::map<GLint, Level> levels_;
+  std::map<unsigned, Level> levels_;
 };
 
-Status checkTarget(const Functions& gl, GLuint image, GLenum target) {
-  if (target == GL_TEXTURE_3D || target == GL_TEXTURE_CUBE_MAP || target == GL_TEXTURE_2D_ARRAY ||
-      target == GL_RENDERBUFFER) {
-    return fail(cudaErrorNotSupported, "target 0x", std::hex, target,
-                " is not supported yet; GL_TEXTURE_2D and GL_TEXTURE_RECTANGLE are");
-  }
-  if (target != GL_TEXTURE_2D && target != GL_TEXTURE_RECTANGLE)
+Status checkTarget(const Functions& gl, const Registered& image) {
+  const auto [target, name] = image.object;
+  const std::array<GLenum, 6> targets{GL_TEXTURE_2D,       GL_TEXTURE_RECTANGLE, GL_TEXTURE_3D,
+                                      GL_TEXTURE_CUBE_MAP, GL_TEXTURE_2D_ARRAY,  GL_RENDERBUFFER};
+  if (std::ranges::find(targets, target) == targets.end() || (gl.isEmbedded && target == GL_TEXTURE_RECTANGLE))
     return fail(cudaErrorInvalidValue, "0x", std::hex, target, " is not an image target");
-  if (gl.IsTexture(image) == GL_FALSE)
-    return fail(cudaErrorInvalidValue, image, " is not a texture in the current GL context");
-  if (hasTarget(gl, image, target)) return {};
-  return fail(cudaErrorInvalidValue, "GL texture ", image, " was not made for target 0x", std::hex, target);
+  if (!image.exists(gl))
+    return fail(cudaErrorInvalidValue, "there is no ", image.describe(), " in the current context");
+  if (target == GL_RENDERBUFFER || hasTarget(gl, name, target)) return {};
+  return fail(cudaErrorInvalidValue, image.describe(), " was not made for target 0x", std::hex, target);
 }
 
 }  // namespace
 
-Result<std::unique_ptr<SharedObject>> shareImage(unsigned image, unsigned target, Request request) {
+Shared shareImage(unsigned image, unsigned target, const Request& request) {
   const Functions gl = TRY(currentFunctions());
-  TRY(checkTarget(gl, image, target));
+  Registered registered{{target, image}, {}, {}, request.importer};
+  TRY(checkTarget(gl, registered));
   const ScopedBinding binding(gl, target, image);
-  const LevelShape base = LevelShape::of(gl, target, 0);
-  if (base.width == 0 || base.height == 0)
-    return fail(cudaErrorInvalidValue, "GL texture ", image, " has no storage; call glTexImage2D first");
-  const std::optional<TexelFormat> format = texelFormatOf(base.internalFormat);
+  registered.base = LevelShape::of(gl, target, 0);
+  if (!registered.hasLevel(registered.base) || registered.base.height == 0)
+    return fail(cudaErrorInvalidValue, registered.describe(),
+                " has no storage, or is not complete; call glTexImage2D or the like first");
+  GLint samples = 0;
+  if (target == GL_RENDERBUFFER) gl.GetRenderbufferParameteriv(target, GL_RENDERBUFFER_SAMPLES, &samples);
+  if (samples > 0)
+    return fail(cudaErrorInvalidValue, registered.describe(), " is multisampled; resolve it into one that is not");
+  const std::optional<TexelFormat> format = texelFormatOf(registered.base.internalFormat);
   if (!format) {
-    return fail(cudaErrorInvalidValue, "GL texture ", image, " has format 0x", std::hex, base.internalFormat,
-                "; use 1, 2 or 4 channels of 8, 16 or 32 bits, such as GL_RGBA8");
+    return fail(cudaErrorInvalidValue, registered.describe(), " has format 0x", std::hex,
+                registered.base.internalFormat, "; use 1, 2 or 4 channels of 8, 16 or 32 bits, such as GL_RGBA8");
   }
-
-  const char* whyNoBlit = gl.has(44, "GL_ARB_buffer_storage") ? "" : "the context lacks GL_ARB_buffer_storage";
-  RouteChoice choice = TRY(chooseRoute(request.wanted, "an image",
-                                       {{InteropRoute::Dmabuf, kNoDmabufRoute},
-                                        {InteropRoute::Blit, request.forHost ? whyNoBlit : kNotOnGpu},
-                                        {InteropRoute::Staged, ""}}));
-  return std::make_unique<Texture>(std::move(choice), gl, image, target, base, *format);
+  registered.format = *format;
+  return takeBestRoute(request.wanted, "an image",
+                       {{InteropRoute::Dmabuf, [&] { return ExportedImage::create(gl, registered); }},
+                        {InteropRoute::Blit, [&] { return CopiedImage::create(gl, registered, true); }},
+                        {InteropRoute::Staged, [&] { return CopiedImage::create(gl, registered, false); }}});
 }
 
 }  // namespace vernier::interop::gl

@@ -1,10 +1,10 @@
-// GL textures, by the blit and staged routes.
+// GL textures and renderbuffers, by the dmabuf, blit and staged routes.
 #pragma once
 
 #include "runtime/interop_interface.h"
 
 namespace vernier::interop::gl {
 
-Result<std::unique_ptr<SharedObject>> shareImage(unsigned image, unsigned target, Request request);
+Shared shareImage(unsigned image, unsigned target, const Request& request);
 
 }  // namespace vernier::interop::gl

@@ -1,4 +1,6 @@
-// Arrays and surface objects.
+// Arrays, plain and mipmapped.
+
+#include <algorithm>
 
 #include "runtime/api/boundary.h"
 
@@ -6,28 +8,47 @@ using namespace vernier;
 using namespace vernier::api;
 using core::Array;
 
+namespace {
+
+Status ownedElsewhere(const Array& array) {
+  if (array.owner() == Array::Owner::MipmappedArray)
+    return fail(cudaErrorInvalidValue, "the array is a level of a mipmapped array, and goes with that");
+  return fail(cudaErrorArrayIsMapped, "the array belongs to a graphics resource, and goes when that is unregistered");
+}
+
+cudaError_t allocateCall(const char* name, cudaArray_t* array, const cudaChannelFormatDesc* format, cudaExtent extent,
+                         unsigned flags) {
+  return apiCall(name, [&](Context& context) -> Status {
+    TRY(notNull(static_cast<void*>(array), "array"));
+    TRY(notNull(format, "format"));
+    return give(array, runtime().arrays.add(
+                           TRY(Array::allocate(context, {*format, extent.width, extent.height, extent.depth, flags}))));
+  });
+}
+
+}  // namespace
+
 cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, cudaChannelFormatKind kind) {
   return {x, y, z, w, kind};
 }
 
 cudaError_t cudaMallocArray(cudaArray_t* array, const cudaChannelFormatDesc* format, size_t width, size_t height,
                             unsigned flags) {
-  return apiCall(__func__, [&](Context& context) -> Status {
-    TRY(notNull(static_cast<void*>(array), "array"));
-    TRY(notNull(format, "format"));
-    return give(array, runtime().arrays.add(TRY(Array::allocate(context, {*format, width, height, flags}))));
-  });
+  return allocateCall(__func__, array, format, {width, height, 0}, flags);
+}
+
+cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* format, cudaExtent extent,
+                              unsigned flags) {
+  return allocateCall(__func__, array, format, extent, flags);
 }
 
 cudaError_t cudaFreeArray(cudaArray_t array) {
   return apiCall(__func__, [&](Context&) -> Status {
     if (array == nullptr) return {};
-    if (TRY(runtime().arrays.find(array))->owner() != Array::Owner::Application) {
-      return fail(cudaErrorArrayIsMapped,
-                  "the array belongs to a graphics resource, and goes when that is unregistered");
-    }
-    const std::shared_ptr<Array> freed = TRY(runtime().arrays.remove(array));
-    return freed->context().synchronize();
+    const std::shared_ptr<Array> found = TRY(runtime().arrays.find(array));
+    if (found->owner() != Array::Owner::Application) return ownedElsewhere(*found);
+    TRY(runtime().arrays.remove(array));
+    return found->context().synchronize();
   });
 }
 
@@ -35,7 +56,7 @@ cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc* format, cudaExtent* extent, 
   return apiCall(__func__, [&](Context&) -> Status {
     const core::ArrayShape shape = TRY(runtime().arrays.find(array))->shape();
     if (format != nullptr) *format = shape.format;
-    if (extent != nullptr) *extent = {shape.width, shape.height, 0};
+    if (extent != nullptr) *extent = {shape.width, shape.height, shape.depth};
     if (flags != nullptr) *flags = shape.flags;
     return {};
   });
@@ -47,36 +68,39 @@ cudaError_t cudaGetChannelDesc(cudaChannelFormatDesc* format, cudaArray_const_t 
   });
 }
 
-cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* surface, const cudaResourceDesc* resource) {
-  return apiCall(__func__, [&](Context&) -> Status {
-    TRY(notNull(surface, "surface"));
-    TRY(notNull(resource, "resource"));
-    if (resource->resType != cudaResourceTypeArray) {
-      return fail(cudaErrorInvalidValue, "the resource type is ", static_cast<int>(resource->resType),
-                  "; a surface needs cudaResourceTypeArray");
+cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t* array, const cudaChannelFormatDesc* format,
+                                     cudaExtent extent, unsigned levels, unsigned flags) {
+  return apiCall(__func__, [&](Context& context) -> Status {
+    TRY(notNull(static_cast<void*>(array), "array"));
+    TRY(notNull(format, "format"));
+    const core::ArrayShape shape{*format, extent.width, extent.height, extent.depth, flags};
+    TRY(shape.check(context.device().properties()));
+    auto created = std::make_shared<core::MipmappedArray>();
+    for (unsigned level = 0; level < std::clamp(levels, 1U, shape.mostLevels()); ++level) {
+      created->levels.push_back(std::make_unique<core::ListedArray>(
+          runtime().arrays, TRY(Array::allocate(context, shape.atLevel(level), Array::Owner::MipmappedArray))));
     }
-    std::shared_ptr<Array> array = TRY(runtime().arrays.find(resource->res.array.array));
-    const std::shared_ptr<core::Surface> created =
-        TRY(core::Surface::create(std::move(array), resource->res.array.array));
-    runtime().surfaces.add(created->handle(), created);
-    return give(surface, created->handle());
+    return give(array, runtime().mipmappedArrays.add(std::move(created)));
   });
 }
 
-cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surface) {
+cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t* result, cudaMipmappedArray_const_t array, unsigned level) {
   return apiCall(__func__, [&](Context&) -> Status {
-    if (surface == 0) return {};
-    const std::shared_ptr<core::Surface> destroyed = TRY(runtime().surfaces.remove(surface));
-    destroyed->context().releaseWhenIdle(destroyed);
-    return {};
+    const std::shared_ptr<core::MipmappedArray> found =
+        TRY(runtime().mipmappedArrays.find(const_cast<cudaMipmappedArray_t>(array)));
+    if (level < found->levels.size()) return give(result, found->levels[level]->handle);
+    return fail(cudaErrorInvalidValue, "level ", level, " was asked for, and the array's last is ",
+                found->levels.size() - 1);
   });
 }
 
-cudaError_t cudaGetSurfaceObjectResourceDesc(cudaResourceDesc* resource, cudaSurfaceObject_t surface) {
+cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t array) {
   return apiCall(__func__, [&](Context&) -> Status {
-    cudaResourceDesc description{};
-    description.resType = cudaResourceTypeArray;
-    description.res.array.array = TRY(runtime().surfaces.find(surface))->arrayHandle;
-    return give(resource, description);
+    if (array == nullptr) return {};
+    const std::shared_ptr<core::MipmappedArray> found = TRY(runtime().mipmappedArrays.find(array));
+    if (const Array& first = *found->levels.front()->array; first.owner() == Array::Owner::GraphicsResource)
+      return ownedElsewhere(first);
+    TRY(runtime().mipmappedArrays.remove(array));
+    return found->context().synchronize();
   });
 }

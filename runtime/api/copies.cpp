@@ -24,6 +24,7 @@ struct ArrayPlace {
   cudaArray_const_t array;
   size_t x;
   size_t y;
+  size_t z = 0;
 };
 
 /// The stream of an asynchronous call. A synchronous one has none, and uses the default stream.
@@ -48,7 +49,7 @@ Result<Operand> resolve(Symbol place, Extent extent, cudaMemcpyKind kind, End en
 
 Result<Operand> resolve(ArrayPlace place, Extent extent, cudaMemcpyKind kind, End end) {
   TRY(core::checkDeviceEnd(kind, end));
-  return TRY(runtime().arrays.find(const_cast<cudaArray_t>(place.array)))->region(place.x, place.y, extent);
+  return TRY(runtime().arrays.find(const_cast<cudaArray_t>(place.array)))->region(place.x, place.y, place.z, extent);
 }
 
 /// One end of a 3D copy: an array, or else pitched memory.
@@ -75,8 +76,8 @@ Result<size_t> texelBytesOf(const Volume& volume) {
 Result<Operand> resolve(const Volume& place, Extent extent, cudaMemcpyKind kind, End end) {
   const auto [x, y, z] = place.position;
   if (place.array != nullptr) {
-    if (z != 0 || x > UINT32_MAX) return fail(cudaErrorInvalidValue, "the array has no texel at ", x, ", ", y, ", ", z);
-    return resolve(ArrayPlace{place.array, x * TRY(texelBytesOf(place)), y}, extent, kind, end);
+    if (x > UINT32_MAX) return fail(cudaErrorInvalidValue, "the array has no texel at ", x, ", ", y, ", ", z);
+    return resolve(ArrayPlace{place.array, x * TRY(texelBytesOf(place)), y, z}, extent, kind, end);
   }
   const Operand operand = TRY(resolve(pointerTo(place.memory, place.position), extent, kind, end));
   const bool hasSlices = extent.depth > 1 || z > 0;

@@ -1,6 +1,7 @@
 #include <scale.h>
 
 #include "common/kernel_abi.h"
+#include "common/shared_library.h"
 #include "runtime/api/boundary.h"
 
 using namespace vernier;
@@ -22,6 +23,13 @@ Result<std::atomic<size_t>*> limitOf(Context& context, cudaLimit limit) {
   if (limit == cudaLimitStackSize) return &context.stackBytes;
   if (limit == cudaLimitPrintfFifoSize) return &context.printBytes;
   return fail(cudaErrorUnsupportedLimit, "the device has no limit ", static_cast<int>(limit));
+}
+
+/// Programs pair a CUDA device with a Vulkan one by this, so the CPU takes that of the Vulkan device that is the CPU.
+std::optional<cudaUUID_t> softwareVulkanUuid() {
+  if (!SharedLibrary::ifLoaded("libvulkan.so.1") || !core::interopPlugin().ok()) return std::nullopt;
+  static const std::optional<cudaUUID_t> uuid = (*core::interopPlugin())->findSoftwareVulkanUuid();
+  return uuid;
 }
 
 }  // namespace
@@ -49,7 +57,10 @@ cudaError_t cudaSetDevice(int device) {
 
 cudaError_t cudaGetDeviceProperties_v2(cudaDeviceProp* properties, int device) {
   return deviceCall(__func__, [&](Context&) -> Status {
-    return give(properties, TRY(runtime().context(device))->device().properties());
+    const device::Device& described = TRY(runtime().context(device))->device();
+    TRY(give(properties, described.properties()));
+    if (described.isHost()) properties->uuid = softwareVulkanUuid().value_or(properties->uuid);
+    return {};
   });
 }
 

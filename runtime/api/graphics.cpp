@@ -1,9 +1,8 @@
-#include <cuda_gl_interop.h>
-#include <scale.h>
+// Graphics resources, whichever API they came from.
+
+#include "runtime/api/graphics.h"
 
 #include <algorithm>
-
-#include "runtime/api/boundary.h"
 
 using namespace vernier;
 using namespace vernier::api;
@@ -12,24 +11,6 @@ using core::GraphicsResource;
 namespace {
 
 using Resources = std::vector<std::shared_ptr<GraphicsResource>>;
-
-constexpr unsigned kAccessFlags = cudaGraphicsRegisterFlagsReadOnly | cudaGraphicsRegisterFlagsWriteDiscard;
-constexpr unsigned kImageFlags = cudaGraphicsRegisterFlagsSurfaceLoadStore | cudaGraphicsRegisterFlagsTextureGather;
-
-cudaError_t registerCall(const char* name, cudaGraphicsResource_t* resource, unsigned flags, unsigned validFlags,
-                         auto share) {
-  return apiCall(name, [&](Context& context) -> Status {
-    TRY(notNull(static_cast<void*>(resource), "resource"));
-    TRY(checkFlags(flags, validFlags));
-    if ((flags & kAccessFlags) == kAccessFlags)
-      return fail(cudaErrorInvalidValue, "a resource cannot be both read-only and write-discard");
-    const interop::Plugin& plugin = *TRY(core::interopPlugin());
-    std::unique_ptr<interop::SharedObject> object =
-        TRY(share(plugin, {Runtime::settings().interop, context.device().isHost()}));
-    return give(resource, runtime().graphicsResources.add(std::make_shared<GraphicsResource>(
-                              context, runtime().allocations, runtime().arrays, std::move(object), flags)));
-  });
-}
 
 /// All are checked before any is changed.
 Result<Resources> findResources(int count, const cudaGraphicsResource_t* handles, bool mapped) {
@@ -46,65 +27,74 @@ Result<Resources> findResources(int count, const cudaGraphicsResource_t* handles
   return resources;
 }
 
+cudaError_t resourceCall(const char* name, cudaGraphicsResource_t handle, auto body) {
+  return apiCall(name, [&](Context&) -> Status {
+    const std::shared_ptr<GraphicsResource> resource = TRY(runtime().graphicsResources.find(handle));
+    return body(*resource);
+  });
+}
+
 }  // namespace
 
-cudaError_t cudaGraphicsGLRegisterBuffer(cudaGraphicsResource_t* resource, GLuint buffer, unsigned flags) {
-  return registerCall(
-      __func__, resource, flags, kAccessFlags,
-      [&](const interop::Plugin& plugin, interop::Request request) { return plugin.shareGlBuffer(buffer, request); });
+Status api::registerResource(cudaGraphicsResource_t* resource, unsigned flags, unsigned validFlags,
+                             const Share& share) {
+  TRY(notNull(static_cast<void*>(resource), "resource"));
+  TRY(checkFlags(flags, validFlags));
+  if ((flags & kAccessFlags) == kAccessFlags)
+    return fail(cudaErrorInvalidValue, "a resource cannot be both read-only and write-discard");
+  Context& context = runtime().currentContext();
+  const interop::Request request{Runtime::settings().interop, std::make_shared<core::DeviceImporter>(context.device())};
+  std::unique_ptr<interop::SharedObject> object = TRY(share(*TRY(core::interopPlugin()), request));
+  const core::GraphicsTables tables{runtime().allocations, runtime().arrays, runtime().mipmappedArrays};
+  return give(resource, runtime().graphicsResources.add(
+                            std::make_shared<GraphicsResource>(context, tables, std::move(object), flags)));
 }
 
-cudaError_t cudaGraphicsGLRegisterImage(cudaGraphicsResource_t* resource, GLuint image, GLenum target, unsigned flags) {
-  return registerCall(__func__, resource, flags, kAccessFlags | kImageFlags,
-                      [&](const interop::Plugin& plugin, interop::Request request) {
-                        return plugin.shareGlImage(image, target, request);
-                      });
+Status api::unregisterResource(cudaGraphicsResource_t resource) {
+  const std::shared_ptr<GraphicsResource> removed = TRY(runtime().graphicsResources.remove(resource));
+  return removed->isAccessible() ? removed->context().synchronize() : Status();
 }
 
-cudaError_t cudaGLSetGLDevice(int device) { return cudaSetDevice(device); }
+Status api::mapResources(int count, const cudaGraphicsResource_t* resources, cudaStream_t stream) {
+  const std::shared_ptr<core::Stream> on = TRY(runtime().stream(stream));
+  const Resources found = TRY(findResources(count, resources, false));
+  for (size_t index = 0; index < found.size(); ++index) {
+    const Status status = found[index]->map(*on);
+    if (status.ok()) continue;
+    for (const auto& mapped : std::span(found).first(index)) mapped->cancelMap();
+    return status;
+  }
+  return {};
+}
+
+/// This waits, since user space can make no pending fence for the graphics driver to wait for.
+Status api::unmapResources(int count, const cudaGraphicsResource_t* resources, cudaStream_t stream) {
+  const Resources found = TRY(findResources(count, resources, true));
+  const std::shared_ptr<core::Stream> on = TRY(runtime().stream(stream));
+  TRY(on->synchronize());
+  for (const auto& resource : found) TRY(resource->unmap());
+  return {};
+}
 
 cudaError_t cudaGraphicsUnregisterResource(cudaGraphicsResource_t resource) {
-  return apiCall(__func__, [&](Context&) -> Status {
-    const std::shared_ptr<GraphicsResource> removed = TRY(runtime().graphicsResources.remove(resource));
-    return removed->expectMapped(false).ok() ? Status() : removed->context().synchronize();
-  });
+  return apiCall(__func__, [&](Context&) { return unregisterResource(resource); });
 }
 
 cudaError_t cudaGraphicsResourceSetMapFlags(cudaGraphicsResource_t resource, unsigned flags) {
-  return apiCall(__func__, [&](Context&) -> Status {
-    return TRY(runtime().graphicsResources.find(resource))->setMapFlags(flags);
-  });
+  return resourceCall(__func__, resource, [&](GraphicsResource& found) { return found.setMapFlags(flags); });
 }
 
-/// A map is complete when it returns, so it is ahead of later work in every stream.
 cudaError_t cudaGraphicsMapResources(int count, cudaGraphicsResource_t* resources, cudaStream_t stream) {
-  return apiCall(__func__, [&](Context&) -> Status {
-    TRY(runtime().stream(stream));
-    const Resources found = TRY(findResources(count, resources, false));
-    for (size_t index = 0; index < found.size(); ++index) {
-      const Status status = found[index]->map();
-      if (status.ok()) continue;
-      for (const auto& mapped : std::span(found).first(index)) mapped->cancelMap();
-      return status;
-    }
-    return {};
-  });
+  return apiCall(__func__, [&](Context&) { return mapResources(count, resources, stream); });
 }
 
 cudaError_t cudaGraphicsUnmapResources(int count, cudaGraphicsResource_t* resources, cudaStream_t stream) {
-  return apiCall(__func__, [&](Context&) -> Status {
-    const Resources found = TRY(findResources(count, resources, true));
-    const std::shared_ptr<core::Stream> on = TRY(runtime().stream(stream));
-    TRY(on->synchronize());
-    for (const auto& resource : found) TRY(resource->unmap());
-    return {};
-  });
+  return apiCall(__func__, [&](Context&) { return unmapResources(count, resources, stream); });
 }
 
 cudaError_t cudaGraphicsResourceGetMappedPointer(void** pointer, size_t* bytes, cudaGraphicsResource_t resource) {
-  return apiCall(__func__, [&](Context&) -> Status {
-    const std::shared_ptr<GraphicsResource> found = TRY(runtime().graphicsResources.find(resource));
-    const std::span<char> buffer = TRY(found->pointer());
+  return resourceCall(__func__, resource, [&](GraphicsResource& found) -> Status {
+    const std::span<char> buffer = TRY(found.pointer());
     if (pointer != nullptr) *pointer = buffer.data();
     if (bytes != nullptr) *bytes = buffer.size();
     return {};
@@ -113,17 +103,19 @@ cudaError_t cudaGraphicsResourceGetMappedPointer(void** pointer, size_t* bytes, 
 
 cudaError_t cudaGraphicsSubResourceGetMappedArray(cudaArray_t* array, cudaGraphicsResource_t resource, unsigned layer,
                                                   unsigned level) {
-  return apiCall(__func__, [&](Context&) -> Status {
-    const std::shared_ptr<GraphicsResource> found = TRY(runtime().graphicsResources.find(resource));
-    return give(array, TRY(found->array(layer, level)));
-  });
+  return resourceCall(__func__, resource,
+                      [&](GraphicsResource& found) -> Status { return give(array, TRY(found.array(layer, level))); });
+}
+
+cudaError_t cudaGraphicsResourceGetMappedMipmappedArray(cudaMipmappedArray_t* array, cudaGraphicsResource_t resource) {
+  return resourceCall(__func__, resource,
+                      [&](GraphicsResource& found) -> Status { return give(array, TRY(found.mipmappedArray())); });
 }
 
 cudaError_t scaleGraphicsResourceGetRoute(const char** route, const char** reason, cudaGraphicsResource_t resource) {
-  return apiCall(__func__, [&](Context&) -> Status {
-    const std::shared_ptr<GraphicsResource> found = TRY(runtime().graphicsResources.find(resource));
-    TRY(give(route, kInteropRouteNames[static_cast<size_t>(found->object().route())].data()));
-    if (reason != nullptr) *reason = found->object().reason().c_str();
+  return resourceCall(__func__, resource, [&](GraphicsResource& found) -> Status {
+    TRY(give(route, kInteropRouteNames[static_cast<size_t>(found.object().route)].data()));
+    if (reason != nullptr) *reason = found.object().reason.c_str();
     return {};
   });
 }

@@ -116,7 +116,9 @@ cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
   });
 }
 
-cudaError_t cudaFree(void* pointer) { return freeCall(__func__, pointer, {Origin::Device, Origin::Managed}); }
+cudaError_t cudaFree(void* pointer) {
+  return freeCall(__func__, pointer, {Origin::Device, Origin::Managed, Origin::External});
+}
 
 cudaError_t cudaFreeHost(void* pointer) { return freeCall(__func__, pointer, {Origin::Pinned}); }
 

@@ -15,6 +15,7 @@ const char* describe(Origin origin) {
     case Origin::Registered: return "registered host memory";
     case Origin::Variable: return "a device variable";
     case Origin::Graphics: return "a mapped graphics buffer";
+    case Origin::External: return "external memory";
   }
   return "";
 }

@@ -10,7 +10,7 @@
 
 namespace vernier::core {
 
-enum class Origin : uint8_t { Device, Managed, Pinned, Registered, Variable, Graphics };
+enum class Origin : uint8_t { Device, Managed, Pinned, Registered, Variable, Graphics, External };
 
 struct Allocation {
   Context* context = nullptr;
@@ -19,6 +19,8 @@ struct Allocation {
   size_t bytes = 0;
   /// Null for a variable, which its module owns.
   std::shared_ptr<device::Memory> memory;
+  /// For another API's memory, which counts as device memory even where it is not.
+  bool isPinnedUnderneath = false;
 
   bool isHostMemory() const { return origin == Origin::Pinned || origin == Origin::Registered; }
   /// Registered memory may have another address for kernels, and is known by both.

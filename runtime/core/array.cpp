@@ -1,10 +1,10 @@
 #include "runtime/core/array.h"
 
+#include <algorithm>
+
 #include "common/arithmetic.h"
-#include "common/kernel_abi.h"
 
 namespace vernier::core {
-namespace {
 
 Status checkFormat(const cudaChannelFormatDesc& format) {
   const auto [x, y, z, w, kind] = format;
@@ -15,55 +15,92 @@ Status checkFormat(const cudaChannelFormatDesc& format) {
               static_cast<int>(kind), ", are not a format; use 1, 2 or 4 alike of 8, 16 or 32 bits");
 }
 
-}  // namespace
-
-Result<std::shared_ptr<Array>> Array::allocate(Context& context, const ArrayShape& shape) {
-  TRY(checkFormat(shape.format));
-  if ((shape.flags & ~(cudaArraySurfaceLoadStore | cudaArrayTextureGather)) != 0) {
-    return fail(cudaErrorInvalidValue, "flags ", shape.flags, " do not apply to an array of one or two dimensions");
+Status ArrayShape::check(const cudaDeviceProp& limits) const {
+  TRY(checkFormat(format));
+  constexpr unsigned kKnown = cudaArraySurfaceLoadStore | cudaArrayTextureGather | cudaArrayLayered | cudaArrayCubemap |
+                              cudaArrayColorAttachment;
+  if ((flags & ~kKnown) != 0 || (hasLayers() && depth == 0))
+    return fail(cudaErrorInvalidValue, "flags ", flags, " do not apply to an array with a depth of ", depth);
+  if ((flags & cudaArrayCubemap) != 0 &&
+      (width != height || depth % 6 != 0 || (depth != 6 && (flags & cudaArrayLayered) == 0)))
+    return fail(cudaErrorInvalidValue, "a cube map cannot be ", width, " by ", height, " by ", depth,
+                "; it has six square faces");
+  const auto [maxWidth, maxHeight] = limits.maxSurface2D;
+  const int maxDepth = limits.maxSurface3D[2];
+  if (width == 0 || std::cmp_greater(width, maxWidth) || std::cmp_greater(height, maxHeight) ||
+      std::cmp_greater(depth, maxDepth) || (height == 0 && depth != 0 && !hasLayers())) {
+    return fail(cudaErrorInvalidValue, "an array cannot be ", width, " by ", height, " by ", depth, "; the largest is ",
+                maxWidth, " by ", maxHeight, " by ", maxDepth);
   }
-  const auto [maxWidth, maxHeight] = context.device().properties().maxSurface2D;
-  if (shape.width == 0 || shape.width > static_cast<size_t>(maxWidth) ||
-      shape.height > static_cast<size_t>(maxHeight)) {
-    return fail(cudaErrorInvalidValue, "an array cannot be ", shape.width, " by ", shape.height, "; the largest is ",
-                maxWidth, " by ", maxHeight);
-  }
-  const size_t pitch = roundUp(shape.rowBytes(), kPitchAlignment);
-  std::unique_ptr<device::Memory> memory =
-      TRY(context.device().allocate(pitch * shape.rows(), device::MemoryKind::Device));
-  return std::make_shared<Array>(context, shape, std::move(memory), pitch, Owner::Application);
+  return {};
 }
 
-Result<Operand> Array::region(size_t x, size_t y, device::Extent extent) const {
+unsigned ArrayShape::mostLevels() const { return std::bit_width(std::max({width, height, hasLayers() ? 0 : depth})); }
+
+ArrayShape ArrayShape::atLevel(unsigned level) const {
+  const auto halved = [level](size_t size) { return size != 0 ? std::max<size_t>(size >> level, 1) : 0; };
+  return {format, halved(width), halved(height), hasLayers() ? depth : halved(depth), flags};
+}
+
+Result<std::shared_ptr<Array>> Array::allocate(Context& context, const ArrayShape& shape, Owner owner) {
+  TRY(shape.check(context.device().properties()));
+  const size_t pitch = roundUp(shape.rowBytes(), kPitchAlignment);
+  const size_t bytes = pitch * shape.rows() * shape.slices();
+  const std::shared_ptr<device::Memory> memory = TRY(context.device().allocate(bytes, device::MemoryKind::Device));
+  return over(context, shape, {memory, memory->address(), bytes, false}, pitch, pitch * shape.rows(), owner);
+}
+
+Result<std::shared_ptr<Array>> Array::over(Context& context, const ArrayShape& shape, interop::Storage storage,
+                                           size_t pitch, size_t slicePitch, Owner owner) {
+  auto array = std::make_shared<Array>();
+  array->context_ = &context;
+  array->shape_ = shape;
+  array->storage_ = std::move(storage);
+  array->pitch_ = pitch;
+  array->slicePitch_ = slicePitch;
+  array->owner_ = owner;
+  if (array->storage_.layout.kind == ImageLayout::Kind::Tiled) {
+    array->surface_ = TRY(context.device().allocate(sizeof(abi::ImageDescriptor), device::MemoryKind::Managed));
+    new (array->surface_->address()) abi::ImageDescriptor(array->describe());
+  }
+  return array;
+}
+
+abi::ImageDescriptor Array::describe() const {
+  abi::ImageDescriptor image{.form = abi::ImageForm::Pitch,
+                             .texelBytes = static_cast<uint8_t>(shape_.texelBytes()),
+                             .rowBytes = static_cast<uint32_t>(shape_.rowBytes()),
+                             .height = static_cast<uint32_t>(shape_.rows()),
+                             .pitch = static_cast<uint32_t>(pitch_),
+                             .base = storage_.address,
+                             .hardware = {},
+                             .depth = static_cast<uint32_t>(shape_.slices()),
+                             .slicePitch = slicePitch_};
+  if (storage_.layout.kind == ImageLayout::Kind::Tiled) {
+    image.form = abi::ImageForm::HardwareDescriptor;
+    std::ranges::copy(storage_.layout.descriptorAt(storage_.address, shape_.texelBytes()), image.hardware);
+  }
+  return image;
+}
+
+Result<Operand> Array::region(size_t x, size_t y, size_t z, device::Extent extent) const {
   if (!accessible) return fail(cudaErrorNotMapped, "the array belongs to a graphics resource that is not mapped");
   if (!fitsWithin(x, extent.rowBytes, shape_.rowBytes()) || !fitsWithin(y, extent.height, shape_.rows())) {
     return fail(cudaErrorInvalidValue, extent.height, " rows of ", extent.rowBytes, " bytes, at byte ", x, " of row ",
                 y, ", do not fit an array with ", shape_.rows(), " rows of ", shape_.rowBytes(), " bytes");
   }
-  if (extent.depth > 1) return fail(cudaErrorInvalidValue, extent.depth, " slices do not fit an array that has one");
-  Operand operand = Operand::onDevice(context_, memory_->address() + y * pitch_ + x, pitch_);
-  // A graphics object's memory is host memory underneath.
-  if (owner_ == Owner::GraphicsResource) operand.rows.home = nullptr;
+  if (!fitsWithin(z, extent.depth, shape_.slices()))
+    return fail(cudaErrorInvalidValue, extent.depth, " slices, from slice ", z, " on, do not fit an array with ",
+                shape_.slices());
+  const device::Rows whole{storage_.address, pitch_, slicePitch_, storage_.isPinned ? nullptr : &context_->device()};
+  Operand operand{whole.at(x, y, z), context_};
+  if (!surface_) return operand;
+  if ((x | extent.rowBytes) % shape_.texelBytes() != 0)
+    return fail(cudaErrorInvalidValue, extent.rowBytes, " bytes from byte ", x, " on are not whole texels of ",
+                shape_.texelBytes());
+  operand.rows.tiled = {reinterpret_cast<uintptr_t>(surface_->address()), static_cast<uint32_t>(shape_.texelBytes()),
+                        static_cast<uint32_t>(x), static_cast<uint32_t>(y)};
   return operand;
-}
-
-Result<std::shared_ptr<Surface>> Surface::create(std::shared_ptr<Array> array, cudaArray_t arrayHandle) {
-  auto surface = std::make_shared<Surface>();
-  surface->descriptor =
-      TRY(array->context().device().allocate(sizeof(abi::ImageDescriptor), device::MemoryKind::Managed));
-  const ArrayShape& shape = array->shape();
-  new (surface->descriptor->address()) abi::ImageDescriptor{
-      .form = abi::ImageForm::Pitch,
-      .texelBytes = static_cast<uint8_t>(shape.texelBytes()),
-      .rowBytes = static_cast<uint32_t>(shape.rowBytes()),
-      .height = static_cast<uint32_t>(shape.rows()),
-      .pitch = static_cast<uint32_t>(array->rows().pitch),
-      .base = array->rows().address,
-      .hardware = {},
-  };
-  surface->array = std::move(array);
-  surface->arrayHandle = arrayHandle;
-  return surface;
 }
 
 }  // namespace vernier::core

@@ -51,6 +51,27 @@ Status submit(Stream& stream, device::Command command, bool wait) {
   return stream.context().observe();
 }
 
+/// Through plain device memory, with which any other end can be dealt with as usual.
+Status copyTiled(Stream& stream, const Operand& to, const Operand& from, device::Extent extent, Blocking blocking) {
+  Context& context = stream.context();
+  for (const Operand* end : {&to, &from}) {
+    if (end->rows.tiled.surface != 0 && end->context != &context)
+      return fail(cudaErrorNotSupported, "a tiled image can be copied only in a stream of its own device");
+  }
+  const std::shared_ptr<device::Memory> memory =
+      TRY(context.device().allocate(extent.bytes(), device::MemoryKind::Device));
+  const Operand between = Operand::onDevice(context, memory->address(), extent.rowBytes);
+  const auto step = [&](const Operand& destination, const Operand& source) {
+    if ((destination.rows.tiled.surface | source.rows.tiled.surface) == 0)
+      return copy(stream, destination, source, extent, blocking);
+    return submit(stream, device::Copy{destination.rows, source.rows, extent}, false);
+  };
+  Status status = step(between, from);
+  if (status.ok()) status = step(to, between);
+  context.releaseWhenIdle(memory);
+  return status;
+}
+
 }  // namespace
 
 Result<bool> namesDevice(cudaMemcpyKind kind, End end) {
@@ -90,14 +111,14 @@ Result<Operand> findOperand(const Allocations& allocations, Pointer place, devic
     operand.rows.hostAddress = allocation->address + allocation->offsetOf(pointer);
   } else {
     operand.context = allocation->context;
-    // A graphics object's memory is host memory underneath.
-    if (allocation->origin != Origin::Graphics) operand.rows.home = &allocation->context->device();
+    if (!allocation->isPinnedUnderneath) operand.rows.home = &allocation->context->device();
   }
   return operand;
 }
 
 Status copy(Stream& stream, const Operand& to, const Operand& from, device::Extent extent, Blocking blocking) {
   if (extent.empty()) return {};
+  if ((to.rows.tiled.surface | from.rows.tiled.surface) != 0) return copyTiled(stream, to, from, extent, blocking);
   device::Copy command{to.rows, from.rows, extent};
   // Even the synchronous calls do not wait for a copy that the host cannot see.
   bool wait = TRY(waitForOwners(stream, {&to, &from}, blocking)) || to.rows.pageable ||

@@ -9,7 +9,8 @@ namespace vernier::core {
 /// Thread-safe. An event that was never recorded counts as finished.
 class Event {
  public:
-  Event(Context& context, unsigned flags) : context_(context), flags_(flags) {}
+  Event(Context& context, unsigned flags, device::Point point = {})
+      : context_(context), flags_(flags), latest_{std::move(point), nullptr} {}
 
   Context& context() const { return context_; }
 

@@ -1,46 +1,24 @@
 #include "runtime/core/graphics.h"
 
+#include <algorithm>
+
 #include "common/log.h"
-#include "common/shared_library.h"
+#include "common/sync_file.h"
 
 namespace vernier::core {
-namespace {
 
-Result<const interop::Plugin*> loadPlugin() {
-  // Found beside this library, through its run path. The plugin is linked never to be unloaded.
-  const Result<SharedLibrary> library = SharedLibrary::open(interop::kPluginLibrary);
-  if (!library.ok())
-    return fail(cudaErrorSharedObjectInitFailed, "cannot load the interop plugin: ", library.error().message);
-  auto* entry = library->find<interop::PluginEntry>(interop::kPluginEntry);
-  const interop::Plugin* plugin = entry != nullptr ? entry(interop::kInterfaceVersion) : nullptr;
-  if (plugin == nullptr)
-    return fail(cudaErrorSharedObjectInitFailed, interop::kPluginLibrary, " is from another version of Vernier");
-  return plugin;
-}
-
-}  // namespace
-
-Result<const interop::Plugin*> interopPlugin() {
-  static const auto* const plugin = new Result<const interop::Plugin*>(loadPlugin());
-  return *plugin;
-}
-
-GraphicsResource::GraphicsResource(Context& context, Allocations& allocations, ArrayTable& arrays,
+GraphicsResource::GraphicsResource(Context& context, GraphicsTables tables,
                                    std::unique_ptr<interop::SharedObject> object, unsigned registerFlags)
-    : context_(context),
-      allocations_(allocations),
-      arrays_(arrays),
-      object_(std::move(object)),
-      registerFlags_(registerFlags) {
-  trace(LogTopic::Interop, object_->isImage() ? "an image" : "a buffer", " takes the ",
-        kInteropRouteNames[static_cast<size_t>(object_->route())], " route: ", object_->reason());
+    : context_(context), tables_(tables), object_(std::move(object)), registerFlags_(registerFlags) {
+  trace(LogTopic::Interop, object_->kind() == Kind::Buffer ? "a buffer" : "an image", " takes the ",
+        kInteropRouteNames[static_cast<size_t>(object_->route)], " route: ", object_->reason);
 }
 
 GraphicsResource::~GraphicsResource() {
   // Unregistering succeeds even when the object or its context has gone.
   if (mapped_) std::ignore = object_->release(access());
-  if (!buffer_.empty()) allocations_.remove(buffer_.data());
-  for (const auto& [level, array] : levels_) std::ignore = arrays_.remove(array.first);
+  unlist();
+  if (mipmapped_ != nullptr) std::ignore = tables_.mipmappedArrays.remove(mipmapped_);
 }
 
 interop::Access GraphicsResource::access() const {
@@ -66,20 +44,27 @@ Status GraphicsResource::setMapFlags(unsigned flags) {
   return {};
 }
 
-Status GraphicsResource::map() {
+Status GraphicsResource::map(Stream& stream) {
   const std::lock_guard lock(mutex_);
   TRY(expectMapped(false));
-  TRY(object_->acquire(access()));
+  OwnedFd fence = TRY(object_->acquire(access()));
+  if (!awaitSyncFile(fence, 0)) {
+    TRY(waitInStream(stream, [shared = std::make_shared<OwnedFd>(std::move(fence))] {
+      awaitSyncFile(*shared, -1);
+      return Status();
+    }));
+  }
   mapped_ = true;
-  for (const auto& [level, array] : levels_) array.second->accessible = true;
+  for (const std::shared_ptr<Array>& array : arrays_) array->accessible = true;
   return {};
 }
 
 Status GraphicsResource::release(interop::Access access) {
   TRY(object_->release(access));
   mapped_ = false;
-  if (!buffer_.empty()) allocations_.remove(std::exchange(buffer_, {}).data());
-  for (const auto& [level, array] : levels_) array.second->accessible = false;
+  if (isFrame()) return {};
+  unlist();
+  for (const std::shared_ptr<Array>& array : arrays_) array->accessible = false;
   return {};
 }
 
@@ -94,43 +79,83 @@ void GraphicsResource::cancelMap() {
   std::ignore = release({.reads = false, .writes = false});
 }
 
+Status GraphicsResource::list(const interop::Storage& storage) {
+  if (std::ranges::find(listed_, storage.address) != listed_.end()) return {};
+  if (!tables_.allocations.add(allocationOf(context_, Origin::Graphics, storage)))
+    return fail(cudaErrorAlreadyMapped, "the resource's memory is in use as other device memory");
+  listed_.push_back(storage.address);
+  return {};
+}
+
+void GraphicsResource::unlist() {
+  for (const char* address : listed_) tables_.allocations.remove(address);
+  listed_.clear();
+}
+
 Result<std::span<char>> GraphicsResource::pointer() {
   const std::lock_guard lock(mutex_);
-  TRY(expectMapped(true));
-  if (object_->isImage())
+  if (!isFrame()) TRY(expectMapped(true));
+  const bool isImage = object_->kind() == Kind::Image;
+  const interop::Storage storage = isImage ? interop::Storage() : TRY(object_->view(0)).storage;
+  if (isImage || storage.layout.kind == ImageLayout::Kind::Tiled)
     return fail(cudaErrorNotMappedAsPointer, "the resource is an image; use cudaGraphicsSubResourceGetMappedArray");
-  if (buffer_.empty()) {
-    const interop::View view = TRY(object_->view(0));
-    if (pinnedAt_ != view.address) {
-      pinned_ = TRY(context_.device().registerHostMemory({view.address, view.bytes}, device::MemoryKind::Managed));
-      pinnedAt_ = view.address;
-    }
-    const std::span buffer(pinned_->address(), view.bytes);
-    if (!allocations_.add({&context_, Origin::Graphics, buffer.data(), buffer.size(), pinned_})) {
-      return fail(cudaErrorAlreadyMapped, "the buffer's memory is in use as other device memory");
-    }
-    buffer_ = buffer;
+  TRY(list(storage));
+  return std::span(storage.address, storage.bytes);
+}
+
+Result<std::vector<interop::View>> GraphicsResource::planes() {
+  const std::lock_guard lock(mutex_);
+  if (!isFrame()) return fail(cudaErrorInvalidValue, "the resource is neither an EGL image nor a DMABUF");
+  std::vector<interop::View> views;
+  for (unsigned plane = 0; plane < TRY(object_->viewCount()); ++plane) {
+    const interop::View& view = views.emplace_back(TRY(object_->view(plane)));
+    if (view.storage.layout.kind != ImageLayout::Kind::Tiled) TRY(list(view.storage));
   }
-  return buffer_;
+  return views;
+}
+
+Status GraphicsResource::expectImage() const {
+  if (!isFrame()) TRY(expectMapped(true));
+  if (object_->kind() != Kind::Buffer) return {};
+  return fail(cudaErrorNotMappedAsArray, "the resource is a buffer; use cudaGraphicsResourceGetMappedPointer");
+}
+
+Result<std::shared_ptr<Array>> GraphicsResource::arrayOf(const interop::View& view) {
+  if (view.extent.width == 0) return fail(cudaErrorNotMappedAsArray, "the DMABUF was registered with no format");
+  unsigned flags = view.flags;
+  if ((registerFlags_ & cudaGraphicsRegisterFlagsSurfaceLoadStore) != 0) flags |= cudaArraySurfaceLoadStore;
+  if ((registerFlags_ & cudaGraphicsRegisterFlagsTextureGather) != 0) flags |= cudaArrayTextureGather;
+  const ArrayShape shape{view.format, view.extent.width, view.extent.height, view.extent.depth, flags};
+  return arrays_.emplace_back(
+      TRY(Array::over(context_, shape, view.storage, view.pitch, view.slicePitch, Array::Owner::GraphicsResource)));
 }
 
 Result<cudaArray_t> GraphicsResource::array(unsigned layer, unsigned level) {
   const std::lock_guard lock(mutex_);
-  TRY(expectMapped(true));
-  if (!object_->isImage())
-    return fail(cudaErrorNotMappedAsArray, "the resource is a buffer; use cudaGraphicsResourceGetMappedPointer");
-  if (layer != 0) return fail(cudaErrorInvalidValue, "layer ", layer, " was asked for, and the image has only layer 0");
-  if (!levels_.contains(level)) {
-    const interop::View view = TRY(object_->view(level));
-    std::unique_ptr<device::Memory> memory =
-        TRY(context_.device().registerHostMemory({view.address, view.bytes}, device::MemoryKind::Managed));
-    const unsigned flags =
-        (registerFlags_ & cudaGraphicsRegisterFlagsSurfaceLoadStore) != 0 ? cudaArraySurfaceLoadStore : 0;
-    auto array = std::make_shared<Array>(context_, ArrayShape{view.format, view.width, view.height, flags},
-                                         std::move(memory), view.pitch, Array::Owner::GraphicsResource);
-    levels_[level] = {arrays_.add(array), array};
+  TRY(expectImage());
+  if (const auto found = layers_.find({layer, level}); found != layers_.end()) return found->second.handle;
+  if (isFrame() && level != 0)
+    return fail(cudaErrorInvalidValue, "level ", level, " was asked for, and a frame has only level 0");
+  interop::View view = TRY(object_->view(isFrame() ? layer : level));
+  const size_t layers = view.flags != 0 ? view.extent.depth : 1;
+  if (!isFrame() && layer >= layers)
+    return fail(cudaErrorInvalidValue, "layer ", layer, " was asked for, and the image's last is ", layers - 1);
+  if (view.flags != 0) {
+    view.storage.address += layer * view.slicePitch;
+    view.extent.depth = view.flags = 0;
   }
-  return levels_[level].first;
+  return layers_.try_emplace({layer, level}, tables_.arrays, TRY(arrayOf(view))).first->second.handle;
+}
+
+Result<cudaMipmappedArray_t> GraphicsResource::mipmappedArray() {
+  const std::lock_guard lock(mutex_);
+  TRY(expectImage());
+  if (mipmapped_ != nullptr) return mipmapped_;
+  auto whole = std::make_shared<MipmappedArray>();
+  const unsigned levels = isFrame() ? 1 : TRY(object_->viewCount());
+  for (unsigned level = 0; level < levels; ++level)
+    whole->levels.push_back(std::make_unique<ListedArray>(tables_.arrays, TRY(arrayOf(TRY(object_->view(level))))));
+  return mipmapped_ = tables_.mipmappedArrays.add(std::move(whole));
 }
 
 }  // namespace vernier::core

@@ -4,23 +4,23 @@
 #include <map>
 #include <mutex>
 
-#include "runtime/core/allocations.h"
 #include "runtime/core/array.h"
-#include "runtime/core/handle_table.h"
-#include "runtime/interop_interface.h"
+#include "runtime/core/importing.h"
 
 namespace vernier::core {
 
-using ArrayTable = HandleTable<cudaArray_t, Array>;
-
-/// Loads the plugin on first use.
-Result<const interop::Plugin*> interopPlugin();
+/// Where a resource lists what it hands out.
+struct GraphicsTables {
+  Allocations& allocations;
+  ArrayTable& arrays;
+  MipmappedArrayTable& mipmappedArrays;
+};
 
 /// Thread-safe.
 class GraphicsResource {
  public:
-  GraphicsResource(Context& context, Allocations& allocations, ArrayTable& arrays,
-                   std::unique_ptr<interop::SharedObject> object, unsigned registerFlags);
+  GraphicsResource(Context& context, GraphicsTables tables, std::unique_ptr<interop::SharedObject> object,
+                   unsigned registerFlags);
   /// No queued work may use the resource any more.
   ~GraphicsResource();
 
@@ -29,34 +29,46 @@ class GraphicsResource {
 
   Status setMapFlags(unsigned flags);
   Status expectMapped(bool mapped) const;
-  Status map();
+  /// Whether kernels may be using it: a frame needs no map.
+  bool isAccessible() const { return isFrame() || expectMapped(true).ok(); }
+  /// Puts the stream behind earlier graphics work.
+  Status map(Stream& stream);
   /// Work that uses the resource must have finished.
   Status unmap();
   /// Undoes a map after which nothing was written.
   void cancelMap();
 
   Result<std::span<char>> pointer();
+  /// Of a frame, `layer` chooses the plane.
   Result<cudaArray_t> array(unsigned layer, unsigned level);
+  Result<cudaMipmappedArray_t> mipmappedArray();
+  /// Of a frame. Their addresses are device memory from then on, unless they are tiled.
+  Result<std::vector<interop::View>> planes();
 
  private:
+  using Kind = interop::SharedObject::Kind;
+
+  bool isFrame() const { return object_->kind() == Kind::Frame; }
   interop::Access access() const;
+  Status expectImage() const;
   Status release(interop::Access access);
+  Status list(const interop::Storage& storage);
+  void unlist();
+  Result<std::shared_ptr<Array>> arrayOf(const interop::View& view);
 
   Context& context_;
-  Allocations& allocations_;
-  ArrayTable& arrays_;
+  GraphicsTables tables_;
   std::unique_ptr<interop::SharedObject> object_;
   unsigned registerFlags_;
 
   mutable std::recursive_mutex mutex_;
   unsigned mapFlags_ = cudaGraphicsMapFlagsNone;
   bool mapped_ = false;
-  std::span<char> buffer_;
-  /// Kept from one map to the next, and with it the buffer's device address.
-  std::shared_ptr<device::Memory> pinned_;
-  const char* pinnedAt_ = nullptr;
-  /// The levels that have been asked for. A level keeps its handle from one map to the next.
-  std::map<unsigned, std::pair<cudaArray_t, std::shared_ptr<Array>>> levels_;
+  std::vector<const char*> listed_;
+  /// What has been asked for keeps its handle from one map to the next. The key is a layer and a level.
+  std::map<std::pair<unsigned, unsigned>, ListedArray> layers_;
+  cudaMipmappedArray_t mipmapped_ = nullptr;
+  std::vector<std::shared_ptr<Array>> arrays_;
 };
 
 }  // namespace vernier::core

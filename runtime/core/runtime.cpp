@@ -91,7 +91,11 @@ void Runtime::reset(Context& context) {
   std::ignore = context.synchronize();
   const auto belongs = [&](const auto& object) { return &object.context() == &context; };
   graphicsResources.removeIf(belongs);
+  externalMemories.removeIf(belongs);
+  externalSemaphores.removeIf(belongs);
   surfaces.removeIf(belongs);
+  textures.removeIf(belongs);
+  mipmappedArrays.removeIf(belongs);
   arrays.removeIf(belongs);
   events.removeIf(belongs);
   streams.removeIf(belongs);

@@ -7,7 +7,9 @@
 
 #include "common/settings.h"
 #include "runtime/core/event.h"
+#include "runtime/core/external.h"
 #include "runtime/core/graphics.h"
+#include "runtime/core/image_objects.h"
 #include "runtime/core/programs.h"
 
 namespace vernier::core {
@@ -43,8 +45,15 @@ class Runtime {
   HandleTable<cudaStream_t, Stream> streams{"a stream"};
   HandleTable<cudaEvent_t, Event> events{"an event"};
   ArrayTable arrays{"an array"};
-  HandleTable<cudaSurfaceObject_t, Surface> surfaces{"a surface object", cudaErrorInvalidValue};
+  MipmappedArrayTable mipmappedArrays{"a mipmapped array"};
+  HandleTable<cudaSurfaceObject_t, ImageObject> surfaces{"a surface object", cudaErrorInvalidValue};
+  HandleTable<cudaTextureObject_t, ImageObject> textures{"a texture object", cudaErrorInvalidValue};
+  HandleTable<cudaExternalMemory_t, ExternalMemory> externalMemories{"external memory"};
+  HandleTable<cudaExternalSemaphore_t, ExternalSemaphore> externalSemaphores{"an external semaphore"};
   HandleTable<cudaGraphicsResource_t, GraphicsResource> graphicsResources{"a graphics resource"};
+  /// For the older GL calls, which know a resource by its buffer's name.
+  std::map<unsigned, cudaGraphicsResource_t> glBuffers;
+  std::mutex glBuffersMutex;
 
  private:
   Runtime();

@@ -35,6 +35,15 @@ struct Point {
   uint64_t value = 0;
 };
 
+/// A place in an image that only image instructions can address.
+struct TiledPlace {
+  /// 0 for memory that is not tiled.
+  uint64_t surface = 0;
+  uint32_t texelBytes = 0;
+  uint32_t byte = 0;
+  uint32_t row = 0;
+};
+
 /// Rows of bytes, `pitch` apart, in slices that are `slicePitch` apart.
 struct Rows {
   /// The same, from this byte of this row and slice on.
@@ -53,6 +62,8 @@ struct Rows {
   char* hostAddress = nullptr;
   /// Ordinary host memory, which no device has been told of.
   bool pageable = false;
+  /// If it is tiled, the other end of a copy has to be plain memory of the same device.
+  TiledPlace tiled{};
 };
 
 struct Extent {

@@ -11,6 +11,7 @@
 
 #include "common/container.h"
 #include "common/files.h"
+#include "common/image_layout.h"
 #include "runtime/device/commands.h"
 
 namespace vernier::device {
@@ -31,6 +32,7 @@ class Memory {
 struct ImportedMemory {
   std::unique_ptr<Memory> memory;
   size_t bytes = 0;
+  ImageLayout layout;
 };
 
 struct ExportedMemory {
@@ -76,9 +78,10 @@ class Device {
   virtual Result<std::unique_ptr<Memory>> allocate(size_t bytes, MemoryKind kind) = 0;
   /// Lets kernels reach memory that the caller owns, as if it were pinned or managed.
   virtual Result<std::unique_ptr<Memory>> registerHostMemory(std::span<char> memory, MemoryKind kind) = 0;
-  /// The descriptor stays the caller's.
+  /// Through the device's own driver. The descriptor stays the caller's.
   virtual Result<ImportedMemory> importDmabuf(int fd) = 0;
-  virtual Result<ExportedMemory> exportDmabuf(std::span<char> memory) = 0;
+  /// Of device memory, while no work is using it.
+  virtual Result<ExportedMemory> exportDmabuf(Memory& memory, size_t bytes) = 0;
 
   /// Whether this device's kernels can be given access to the other's memory.
   virtual bool canReach(const Device& peer) const = 0;

@@ -15,7 +15,10 @@ Error describeFault(abi::Fault fault, const std::string& kernel, const Dimension
   switch (fault) {
     case abi::Fault::Assert: return error(cudaErrorAssert, "failed an assertion");
     case abi::Fault::SurfaceBounds: return error(cudaErrorIllegalAddress, "accessed a surface out of bounds");
-    case abi::Fault::BadSurface: return error(cudaErrorIllegalAddress, "used an invalid surface object");
+    case abi::Fault::BadSurface: return error(cudaErrorIllegalAddress, "used an invalid surface or texture object");
+    case abi::Fault::PartOfTiledTexel:
+      return error(cudaErrorMisalignedAddress,
+                   "wrote part of a texel of a tiled image; write whole texels, or set SCALE_INTEROP=blit");
     case abi::Fault::StackOverflow:
       return error(cudaErrorIllegalAddress, "overflowed its stack; raise cudaLimitStackSize");
     case abi::Fault::Deadlock:
@@ -26,9 +29,9 @@ Error describeFault(abi::Fault fault, const std::string& kernel, const Dimension
 }
 
 Status checkKernelAbi(const Container& container, const Image& image) {
-  if (image.version == abi::kKernelAbiVersion) return {};
+  if (image.version >= 1 && image.version <= abi::kKernelAbiVersion) return {};
   return fail(cudaErrorInvalidKernelImage, "'", container.source, "' uses kernel ABI ", image.version,
-              ", and Vernier " VERNIER_VERSION " runs ", abi::kKernelAbiVersion, "; upgrade Vernier");
+              ", and Vernier " VERNIER_VERSION " runs up to ", abi::kKernelAbiVersion, "; upgrade Vernier");
 }
 
 std::string demangled(const std::string& symbol) {

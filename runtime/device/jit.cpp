@@ -87,13 +87,16 @@ void warnOfCache(const Error& problem) {
 }  // namespace
 
 Result<std::string> amdCodeFor(const Container& container, const std::string& target, const Settings& settings) {
-  if (const Image* image = container.findImage(ImageKind::AmdCode, target)) {
+  const Image* image = container.findImage(ImageKind::AmdCode, target);
+  const Image* ir = container.findImage(ImageKind::PortableIr, "");
+  const bool canCompile = ir != nullptr && access(helperPath().c_str(), X_OK) == 0;
+  // Code of kernel ABI 1 cannot use tiled images, so it is replaced where that is possible.
+  if (image != nullptr && (image->version > 1 || !canCompile)) {
     TRY(checkKernelAbi(container, *image));
     return std::string(image->bytes);
   }
   const std::string missing = concat("'", container.source, "' has no code for ", target);
-  const Image* ir = container.findImage(ImageKind::PortableIr, "");
-  if (ir == nullptr || access(helperPath().c_str(), X_OK) != 0) {
+  if (!canCompile) {
     return fail(
         cudaErrorNoKernelImageForDevice, missing, "; build it with -arch=", target,
         ir != nullptr ? concat(", or install Vernier's compiler (there is no ", helperPath().native(), ")") : "");

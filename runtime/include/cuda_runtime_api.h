@@ -104,12 +104,20 @@ __VERNIER_API cudaError_t cudaMemset3D(struct cudaPitchedPtr to, int value, stru
 __VERNIER_API cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr to, int value, struct cudaExtent extent,
                                             cudaStream_t stream __VERNIER_DEFAULT(0));
 
-/* Arrays and surfaces. An x offset counts bytes. */
+/* Arrays, surfaces and textures. An x offset counts bytes. */
 
 __VERNIER_API struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
                                                                  enum cudaChannelFormatKind kind);
 __VERNIER_API cudaError_t cudaMallocArray(cudaArray_t* array, const struct cudaChannelFormatDesc* format, size_t width,
                                           size_t height __VERNIER_DEFAULT(0), unsigned int flags __VERNIER_DEFAULT(0));
+__VERNIER_API cudaError_t cudaMalloc3DArray(cudaArray_t* array, const struct cudaChannelFormatDesc* format,
+                                            struct cudaExtent extent, unsigned int flags __VERNIER_DEFAULT(0));
+__VERNIER_API cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t* array,
+                                                   const struct cudaChannelFormatDesc* format, struct cudaExtent extent,
+                                                   unsigned int levels, unsigned int flags __VERNIER_DEFAULT(0));
+__VERNIER_API cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t* result, cudaMipmappedArray_const_t array,
+                                                     unsigned int level);
+__VERNIER_API cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t array);
 __VERNIER_API cudaError_t cudaFreeArray(cudaArray_t array);
 __VERNIER_API cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc* format, struct cudaExtent* extent,
                                            unsigned int* flags, cudaArray_t array);
@@ -136,6 +144,14 @@ __VERNIER_API cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* surface,
 __VERNIER_API cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surface);
 __VERNIER_API cudaError_t cudaGetSurfaceObjectResourceDesc(struct cudaResourceDesc* resource,
                                                            cudaSurfaceObject_t surface);
+__VERNIER_API cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const struct cudaResourceDesc* resource,
+                                                  const struct cudaTextureDesc* sampling,
+                                                  const struct cudaResourceViewDesc* view);
+__VERNIER_API cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture);
+__VERNIER_API cudaError_t cudaGetTextureObjectResourceDesc(struct cudaResourceDesc* resource,
+                                                           cudaTextureObject_t texture);
+__VERNIER_API cudaError_t cudaGetTextureObjectTextureDesc(struct cudaTextureDesc* sampling,
+                                                          cudaTextureObject_t texture);
 
 /* Streams */
 
@@ -182,5 +198,28 @@ __VERNIER_API cudaError_t cudaGraphicsResourceGetMappedPointer(void** pointer, s
                                                                cudaGraphicsResource_t resource);
 __VERNIER_API cudaError_t cudaGraphicsSubResourceGetMappedArray(cudaArray_t* array, cudaGraphicsResource_t resource,
                                                                 unsigned int layer, unsigned int level);
+__VERNIER_API cudaError_t cudaGraphicsResourceGetMappedMipmappedArray(cudaMipmappedArray_t* array,
+                                                                      cudaGraphicsResource_t resource);
+
+/* External memory and semaphores. An import that succeeds takes the file descriptor. */
+
+__VERNIER_API cudaError_t cudaImportExternalMemory(cudaExternalMemory_t* memory,
+                                                   const struct cudaExternalMemoryHandleDesc* description);
+__VERNIER_API cudaError_t cudaExternalMemoryGetMappedBuffer(void** pointer, cudaExternalMemory_t memory,
+                                                            const struct cudaExternalMemoryBufferDesc* description);
+__VERNIER_API cudaError_t
+cudaExternalMemoryGetMappedMipmappedArray(cudaMipmappedArray_t* array, cudaExternalMemory_t memory,
+                                          const struct cudaExternalMemoryMipmappedArrayDesc* description);
+__VERNIER_API cudaError_t cudaDestroyExternalMemory(cudaExternalMemory_t memory);
+__VERNIER_API cudaError_t cudaImportExternalSemaphore(cudaExternalSemaphore_t* semaphore,
+                                                      const struct cudaExternalSemaphoreHandleDesc* description);
+__VERNIER_API cudaError_t cudaSignalExternalSemaphoresAsync(const cudaExternalSemaphore_t* semaphores,
+                                                            const struct cudaExternalSemaphoreSignalParams* parameters,
+                                                            unsigned int count,
+                                                            cudaStream_t stream __VERNIER_DEFAULT(0));
+__VERNIER_API cudaError_t cudaWaitExternalSemaphoresAsync(const cudaExternalSemaphore_t* semaphores,
+                                                          const struct cudaExternalSemaphoreWaitParams* parameters,
+                                                          unsigned int count, cudaStream_t stream __VERNIER_DEFAULT(0));
+__VERNIER_API cudaError_t cudaDestroyExternalSemaphore(cudaExternalSemaphore_t semaphore);
 
 #endif

@@ -12,6 +12,28 @@ __VERNIER_API cudaError_t scaleIsHostFallback(int* result);
 __VERNIER_API cudaError_t scaleGraphicsResourceGetRoute(const char** route, const char** reason,
                                                         cudaGraphicsResource_t resource);
 
+struct scaleDmabufPlane {
+  int fd;
+  unsigned int offset, pitch;
+};
+
+/* `fourcc` and `modifier` are those of <drm_fourcc.h>. A fourcc of 0 means the bytes from the first plane's offset on.
+ */
+struct scaleDmabufDesc {
+  unsigned int width, height, fourcc, planeCount;
+  unsigned long long modifier;
+  struct scaleDmabufPlane planes[4];
+};
+
+/* Makes a graphics resource of any DMABUF, with no copy. The descriptors stay the caller's. Its pointer is the first
+ * plane's, and the layers of cudaGraphicsSubResourceGetMappedArray are the planes. It can be used without a map, which
+ * only puts a stream behind the work that drivers have queued on the buffer. */
+__VERNIER_API cudaError_t scaleGraphicsRegisterDmabuf(cudaGraphicsResource_t* resource,
+                                                      const struct scaleDmabufDesc* description, unsigned int flags);
+
+/* Gives a new DMABUF that holds an allocation of cudaMalloc at *offset. It may hold other allocations too. */
+__VERNIER_API cudaError_t scaleExportDmabuf(int* fd, size_t* offset, void* pointer);
+
 #ifdef __cplusplus
 #include <stdexcept>
 

@@ -1,4 +1,4 @@
-// DMABUF import and export, which no public call reaches yet. To the simulator, a DMABUF is a memfd with such a name.
+// DMABUF import and export by the AMD device. To the simulator, a DMABUF is a memfd with such a name.
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -50,7 +50,7 @@ TEST(Dmabuf, AnotherKindOfFileIsRefused) {
 TEST(Dmabuf, AnExportSharesTheAllocationOrSaysThatRocrIsTooOld) {
   const auto neighbour = gpu().allocate(300, MemoryKind::Device).take();
   const auto memory = gpu().allocate(kBytes, MemoryKind::Device).take();
-  const Result<ExportedMemory> exported = gpu().exportDmabuf({memory->address(), kBytes});
+  const Result<ExportedMemory> exported = gpu().exportDmabuf(*memory, kBytes);
   if (amd::rocr.amd_portable_export_dmabuf == nullptr) {
     ASSERT_FALSE(exported.ok());
     EXPECT_EQ(exported.error().code, cudaErrorNotSupported);

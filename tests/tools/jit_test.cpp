@@ -84,13 +84,14 @@ TEST_F(JitHelper, ItCompilesForEveryTargetFromGfx900On) {
   const std::string compiled =
       output(R"sh(nvcc -fatbin -arch=host --keep k.cu && "$LLVM/llvm-as" k.0.portable.ll -o k.bc
     "$LLVM/llc" -march=amdgcn -mcpu=help 2>&1 </dev/null | grep -oE '^ *gfx(9|1[0-9])[0-9][0-9a-f] ' | sort -u >targets
-    xargs -n 1 -P 2 sh -c '"$TOOLKIT/libexec/vernier-jit" $0 1 <k.bc >$0.out && grep -qa "amdhsa--$0" $0.out && echo $0' <targets)sh");
+    xargs -n 1 -P 2 sh -c '"$TOOLKIT/libexec/vernier-jit" $0 2 <k.bc >$0.out && grep -qa "amdhsa--$0" $0.out && echo $0' <targets)sh");
   EXPECT_THAT(splitList(compiled, "\n"), testing::UnorderedElementsAreArray(splitList(output("cat targets"), "\n")));
   EXPECT_THAT(compiled, AllOf(HasSubstr("gfx900"), HasSubstr("gfx942"), HasSubstr("gfx1201")));
 }
 
 TEST_F(JitHelper, ItRefusesANewerIrByName) {
-  EXPECT_THAT(run(R"("$TOOLKIT/libexec/vernier-jit" gfx1100 2)").err, ContainsRegex("has version 2.*upgrade Vernier"));
+  EXPECT_THAT(run(R"("$TOOLKIT/libexec/vernier-jit" gfx1100 99)").err,
+              ContainsRegex("has version 99.*upgrade Vernier"));
 }
 
 }  // namespace

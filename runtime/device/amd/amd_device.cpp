@@ -13,6 +13,9 @@ namespace {
 /// Newer than the headers of ROCr 5.2.
 constexpr int kAvailableMemoryInfo = 0xa015;
 
+/// 11 for "gfx1100".
+unsigned generationOf(const std::string& target) { return std::stoi(target.substr(3, target.size() - 5)); }
+
 /// Memory that ROCr has mapped for GPUs, and that something else owns.
 class MappedMemory final : public Memory {
  public:
@@ -61,18 +64,23 @@ class AmdDevice final : public Gpu {
     hsa_agent_t user = agent;
     void* address = nullptr;
     size_t bytes = 0;
-    if (rocr.amd_interop_map_buffer(1, &user, fd, 0, &bytes, &address, nullptr, nullptr) != HSA_STATUS_SUCCESS)
+    size_t metadataBytes = 0;
+    const void* metadata = nullptr;
+    if (rocr.amd_interop_map_buffer(1, &user, fd, 0, &bytes, &address, &metadataBytes, &metadata) != HSA_STATUS_SUCCESS)
       return fail(cudaErrorInvalidValue, "file descriptor ", fd, " is not a DMABUF that ", properties_.name,
                   " can map");
-    return ImportedMemory{std::make_unique<MappedMemory>(address, rocr.amd_interop_unmap_buffer, address), bytes};
+    return ImportedMemory{
+        std::make_unique<MappedMemory>(address, rocr.amd_interop_unmap_buffer, address), bytes,
+        ImageLayout::fromMetadata({static_cast<const uint32_t*>(metadata), metadataBytes / sizeof(uint32_t)},
+                                  agentInfo<uint32_t>(agent, HSA_AMD_AGENT_INFO_CHIP_ID), generationOf(target_))};
   }
 
-  Result<ExportedMemory> exportDmabuf(std::span<char> memory) override {
+  Result<ExportedMemory> exportDmabuf(Memory& memory, size_t bytes) override {
     if (rocr.amd_portable_export_dmabuf == nullptr)
       return fail(cudaErrorNotSupported, "this ROCr cannot export a DMABUF; that takes ROCr 5.6 or later");
     int fd = -1;
     uint64_t offset = 0;
-    TRY(check(rocr.amd_portable_export_dmabuf(memory.data(), memory.size(), &fd, &offset), "export a DMABUF"));
+    TRY(check(rocr.amd_portable_export_dmabuf(memory.address(), bytes, &fd, &offset), "export a DMABUF"));
     return ExportedMemory{OwnedFd(fd), offset};
   }
 
@@ -99,6 +107,7 @@ class AmdDevice final : public Gpu {
     if (!transferKernels_.fill) {
       const std::unique_ptr<Module> module = TRY(load(TRY(readEmbeddedContainer(vernierTransferKernels))));
       transferKernels_.copy = TRY(module->kernel("vernierCopy"));
+      transferKernels_.copyTiled = TRY(module->kernel("vernierCopyTiled"));
       transferKernels_.fill = TRY(module->kernel("vernierFill"));
     }
     return &transferKernels_;

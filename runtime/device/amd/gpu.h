@@ -7,6 +7,7 @@ namespace vernier::device::amd {
 
 struct TransferKernels {
   std::shared_ptr<const Kernel> copy;
+  std::shared_ptr<const Kernel> copyTiled;
   std::shared_ptr<const Kernel> fill;
 };
 

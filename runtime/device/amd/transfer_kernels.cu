@@ -3,6 +3,7 @@
 #include "runtime/device/amd/transfer_kernels.h"
 
 using vernier::device::amd::kTransferUnit;
+using vernier::device::amd::TiledArguments;
 using vernier::device::amd::TransferArguments;
 
 namespace {
@@ -21,7 +22,27 @@ __device__ void forEachUnit(const TransferArguments& job, Move move) {
   }
 }
 
+template <typename Texel>
+__device__ void moveTexel(const TiledArguments& job) {
+  const unsigned byte = (blockIdx.x * blockDim.x + threadIdx.x) * sizeof(Texel);
+  if (job.texelBytes != sizeof(Texel) || byte >= job.rowBytes) return;
+  auto* linear = reinterpret_cast<Texel*>(job.linear + blockIdx.y * job.pitch + byte);
+  if (job.toImage) {
+    surf2Dwrite(*linear, job.surface, job.firstByte + byte, job.firstRow + blockIdx.y, cudaBoundaryModeZero);
+  } else {
+    surf2Dread(linear, job.surface, job.firstByte + byte, job.firstRow + blockIdx.y, cudaBoundaryModeZero);
+  }
+}
+
 }  // namespace
+
+extern "C" __global__ void __launch_bounds__(256) vernierCopyTiled(const TiledArguments job) {
+  moveTexel<unsigned char>(job);
+  moveTexel<unsigned short>(job);
+  moveTexel<unsigned>(job);
+  moveTexel<uint2>(job);
+  moveTexel<uint4>(job);
+}
 
 extern "C" __global__ void __launch_bounds__(256) vernierCopy(const TransferArguments job) {
   forEachUnit(job, [](char* to, const char* from, size_t left) {

@@ -1,4 +1,4 @@
-// The argument of the runtime's own kernels.
+// The arguments of the runtime's own kernels.
 #pragma once
 
 #include <cstddef>
@@ -21,6 +21,17 @@ struct TransferArguments {
   size_t height;
   size_t depth;
   unsigned char value;
+};
+
+struct TiledArguments {
+  unsigned long long surface;
+  char* linear;
+  size_t pitch;
+  unsigned texelBytes;
+  unsigned firstByte;
+  unsigned firstRow;
+  unsigned rowBytes;
+  bool toImage;
 };
 
 }  // namespace vernier::device::amd

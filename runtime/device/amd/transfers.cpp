@@ -53,6 +53,20 @@ Result<Work> prepareKernel(Gpu& gpu, std::shared_ptr<const Kernel> kernel, const
                                 .parameters = {reinterpret_cast<const char*>(&arguments), sizeof arguments}});
 }
 
+Result<Work> prepareTiledCopy(Gpu& gpu, const Copy& copy) {
+  const bool toImage = copy.to.tiled.surface != 0;
+  const auto [surface, texelBytes, byte, row] = (toImage ? copy.to : copy.from).tiled;
+  const Rows& linear = toImage ? copy.from : copy.to;
+  const auto rowBytes = static_cast<unsigned>(copy.extent.rowBytes);
+  const TiledArguments arguments{surface, linear.address, linear.pitch, texelBytes, byte, row, rowBytes, toImage};
+  constexpr uint32_t kThreads = 64;
+  return prepareDispatch(gpu, Launch{.kernel = TRY(gpu.transferKernels())->copyTiled,
+                                     .grid = {static_cast<uint32_t>(divideRoundingUp(rowBytes / texelBytes, kThreads)),
+                                              static_cast<uint32_t>(copy.extent.height), 1},
+                                     .block = {kThreads, 1, 1},
+                                     .parameters = {reinterpret_cast<const char*>(&arguments), sizeof arguments}});
+}
+
 /// One end of a staged copy. The CPU serves host memory, and its own GPU serves any other.
 class StagedEnd {
  public:
@@ -115,6 +129,7 @@ bool suitsKernel(Gpu& gpu, const Copy& copy) {
 bool suitsKernel(Gpu& gpu, const Fill& fill) { return canReach(gpu, fill.to); }
 
 Result<Work> prepareDispatch(Gpu& gpu, const Copy& copy) {
+  if ((copy.to.tiled.surface | copy.from.tiled.surface) != 0) return prepareTiledCopy(gpu, copy);
   return prepareKernel(gpu, TRY(gpu.transferKernels())->copy, copy.to, copy.from, copy.extent, 0);
 }
 

@@ -58,11 +58,9 @@ class HostDevice final : public Device {
     return std::make_unique<BorrowedMemory>(memory.data());
   }
   Result<ImportedMemory> importDmabuf(int /*fd*/) override {
-    return fail(cudaErrorNotSupported, "the CPU cannot import a DMABUF yet");
+    return fail(cudaErrorNotSupported, "the CPU has no driver, and maps a DMABUF like any other file");
   }
-  Result<ExportedMemory> exportDmabuf(std::span<char> /*memory*/) override {
-    return fail(cudaErrorNotSupported, "the CPU cannot export a DMABUF yet");
-  }
+  Result<ExportedMemory> exportDmabuf(Memory& memory, size_t /*bytes*/) override { return Heap::exportDmabuf(memory); }
 
   bool canReach(const Device& /*peer*/) const override { return false; }
   Status setPeerAccess(Device& /*peer*/, bool /*allowed*/) override {

@@ -1,5 +1,8 @@
 #include "runtime/device/host/host_memory.h"
 
+#include <fcntl.h>
+#include <linux/udmabuf.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -13,6 +16,8 @@ namespace {
 
 constexpr size_t kAlignment = 256;
 constexpr size_t kHugePage = size_t{2} << 20;
+/// From here on an allocation has pages to itself.
+constexpr size_t kSmallestMapping = size_t{128} << 10;
 /// On a GPU, an access just outside an allocation is harmless, and many programs make one. It must not reach the C
 /// library's bookkeeping or an unmapped page.
 constexpr size_t kSmallMargin = 256;
@@ -43,10 +48,10 @@ class Heap::Block final : public Memory {
   ~Block() override { heap_.usedBytes_ -= bytes_; }
 
   Status obtain() {
-    if (bytes_ >= kHugePage) {
+    if (bytes_ >= kSmallestMapping) {
       const size_t padded = bytes_ + 2 * kLargeMargin;
       TRY(large_.reserve(padded));
-      madvise(large_.data(), padded, MADV_HUGEPAGE);
+      if (bytes_ >= kHugePage) madvise(large_.data(), padded, MADV_HUGEPAGE);
       address_ = large_.data() + kLargeMargin;
       return {};
     }
@@ -59,7 +64,31 @@ class Heap::Block final : public Memory {
 
   char* address() const override { return address_; }
 
+  Result<ExportedMemory> exportDmabuf() {
+    if (small_)
+      return fail(cudaErrorNotSupported, "on the CPU only an allocation of at least ", kSmallestMapping,
+                  " bytes can be exported");
+    const OwnedFd maker(open("/dev/udmabuf", O_RDWR | O_CLOEXEC));
+    if (!maker.valid())
+      return fail(cudaErrorNotSupported, "exporting from the CPU needs /dev/udmabuf: ", lastSystemError());
+    const size_t bytes = roundUp(bytes_, getpagesize());
+    if (!file_.valid()) {
+      OwnedFd file(memfd_create("vernier-export", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+      if (!writeAll(file, {address_, bytes}).ok() || fcntl(file.get(), F_ADD_SEALS, F_SEAL_SHRINK) != 0 ||
+          mmap(address_, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file.get(), 0) == MAP_FAILED) {
+        return fail(cudaErrorOperatingSystem, "cannot move ", bytes, " bytes into a file: ", lastSystemError());
+      }
+      file_ = std::move(file);
+    }
+    udmabuf_create request{static_cast<uint32_t>(file_.get()), UDMABUF_FLAGS_CLOEXEC, 0, bytes};
+    OwnedFd dmabuf(ioctl(maker.get(), UDMABUF_CREATE, &request));
+    if (!dmabuf.valid())
+      return fail(cudaErrorOperatingSystem, "/dev/udmabuf refuses ", bytes, " bytes: ", lastSystemError());
+    return ExportedMemory{std::move(dmabuf)};
+  }
+
  private:
+  OwnedFd file_;
   Heap& heap_;
   size_t bytes_;
   Mapping large_;
@@ -68,6 +97,8 @@ class Heap::Block final : public Memory {
 };
 
 Heap::Heap() : totalBytes_(static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE)) {}
+
+Result<ExportedMemory> Heap::exportDmabuf(Memory& memory) { return static_cast<Block&>(memory).exportDmabuf(); }
 
 Result<std::unique_ptr<Memory>> Heap::allocate(size_t bytes) {
   if (bytes > freeBytes())

@@ -38,6 +38,8 @@ class Heap {
   size_t totalBytes() const { return totalBytes_; }
   size_t freeBytes() const { return totalBytes_ - std::min<size_t>(usedBytes_, totalBytes_); }
   Result<std::unique_ptr<Memory>> allocate(size_t bytes);
+  /// Moves an allocation's pages, at the same address, into a file that the kernel can make a DMABUF of.
+  static Result<ExportedMemory> exportDmabuf(Memory& memory);
 
  private:
   class Block;

@@ -3,56 +3,48 @@
 #define __VERNIER_DEVICE_SURFACES_H__
 
 extern "C" {
-__device__ void __vernier_surface_read(cudaSurfaceObject_t, int __x, int __y, unsigned __mode, void*, unsigned __bytes);
-__device__ void __vernier_surface_write(cudaSurfaceObject_t, int __x, int __y, unsigned __mode, const void*,
-                                        unsigned __bytes);
+__device__ void __vernier_volume_read(cudaSurfaceObject_t, int __x, int __y, int __z, unsigned __mode, void*,
+                                      unsigned __bytes);
+__device__ void __vernier_volume_write(cudaSurfaceObject_t, int __x, int __y, int __z, unsigned __mode, const void*,
+                                       unsigned __bytes);
 }
 
 #define __VERNIER_CHECK_TEXEL(T)                                       \
   static_assert(sizeof(T) <= 16 && (sizeof(T) & (sizeof(T) - 1)) == 0, \
                 "a surface access moves 1, 2, 4, 8 or 16 "             \
                 "bytes")
+#define __VERNIER_MODE cudaSurfaceBoundaryMode __mode = cudaBoundaryModeTrap
 
-template <class T>
-__VERNIER_DEVICE void surf2Dread(T* __texel, cudaSurfaceObject_t __surface, int __x, int __y,
-                                 cudaSurfaceBoundaryMode __mode = cudaBoundaryModeTrap) {
-  __VERNIER_CHECK_TEXEL(T);
-  __vernier_surface_read(__surface, __x, __y, __mode, __texel, sizeof(T));
-}
+/* A layer or a face is a slice. The last arguments are the coordinates' declarations. */
+#define __VERNIER_SURFACE(NAME, Y, Z, ...)                                                                   \
+  template <class T>                                                                                         \
+  __VERNIER_DEVICE void NAME##read(T* __texel, cudaSurfaceObject_t __surface, __VA_ARGS__, __VERNIER_MODE) { \
+    __VERNIER_CHECK_TEXEL(T);                                                                                \
+    __vernier_volume_read(__surface, __x, Y, Z, __mode, __texel, sizeof(T));                                 \
+  }                                                                                                          \
+  template <class T>                                                                                         \
+  __VERNIER_DEVICE T NAME##read(cudaSurfaceObject_t __surface, __VA_ARGS__, __VERNIER_MODE) {                \
+    __VERNIER_CHECK_TEXEL(T);                                                                                \
+    T __texel;                                                                                               \
+    __vernier_volume_read(__surface, __x, Y, Z, __mode, &__texel, sizeof(T));                                \
+    return __texel;                                                                                          \
+  }                                                                                                          \
+  template <class T>                                                                                         \
+  __VERNIER_DEVICE void NAME##write(T __texel, cudaSurfaceObject_t __surface, __VA_ARGS__, __VERNIER_MODE) { \
+    __VERNIER_CHECK_TEXEL(T);                                                                                \
+    __vernier_volume_write(__surface, __x, Y, Z, __mode, &__texel, sizeof(T));                               \
+  }
 
-template <class T>
-__VERNIER_DEVICE T surf2Dread(cudaSurfaceObject_t __surface, int __x, int __y,
-                              cudaSurfaceBoundaryMode __mode = cudaBoundaryModeTrap) {
-  T __texel;
-  surf2Dread(&__texel, __surface, __x, __y, __mode);
-  return __texel;
-}
+__VERNIER_SURFACE(surf1D, 0, 0, int __x)
+__VERNIER_SURFACE(surf2D, __y, 0, int __x, int __y)
+__VERNIER_SURFACE(surf3D, __y, __z, int __x, int __y, int __z)
+__VERNIER_SURFACE(surf1DLayered, 0, __layer, int __x, int __layer)
+__VERNIER_SURFACE(surf2DLayered, __y, __layer, int __x, int __y, int __layer)
+__VERNIER_SURFACE(surfCubemap, __y, __face, int __x, int __y, int __face)
+__VERNIER_SURFACE(surfCubemapLayered, __y, __layerFace, int __x, int __y, int __layerFace)
 
-template <class T>
-__VERNIER_DEVICE void surf2Dwrite(T __texel, cudaSurfaceObject_t __surface, int __x, int __y,
-                                  cudaSurfaceBoundaryMode __mode = cudaBoundaryModeTrap) {
-  __VERNIER_CHECK_TEXEL(T);
-  __vernier_surface_write(__surface, __x, __y, __mode, &__texel, sizeof(T));
-}
-
-template <class T>
-__VERNIER_DEVICE void surf1Dread(T* __texel, cudaSurfaceObject_t __surface, int __x,
-                                 cudaSurfaceBoundaryMode __mode = cudaBoundaryModeTrap) {
-  surf2Dread(__texel, __surface, __x, 0, __mode);
-}
-
-template <class T>
-__VERNIER_DEVICE T surf1Dread(cudaSurfaceObject_t __surface, int __x,
-                              cudaSurfaceBoundaryMode __mode = cudaBoundaryModeTrap) {
-  return surf2Dread<T>(__surface, __x, 0, __mode);
-}
-
-template <class T>
-__VERNIER_DEVICE void surf1Dwrite(T __texel, cudaSurfaceObject_t __surface, int __x,
-                                  cudaSurfaceBoundaryMode __mode = cudaBoundaryModeTrap) {
-  surf2Dwrite(__texel, __surface, __x, 0, __mode);
-}
-
+#undef __VERNIER_SURFACE
+#undef __VERNIER_MODE
 #undef __VERNIER_CHECK_TEXEL
 
 #endif

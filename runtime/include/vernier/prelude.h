@@ -45,6 +45,7 @@ __device__ void free(void*) __attribute__((nothrow));
 #include "device_basics.h"
 #include "device_overloads.h"
 #include "device_surfaces.h"
+#include "device_textures.h"
 #include "device_warp.h"
 
 #endif

@@ -1,0 +1,31 @@
+// Whole texels of an abi::ImageDescriptor, for surfaces and textures.
+#pragma once
+
+#include "compiler/devicelib/primitives.h"
+
+#define INLINE [[gnu::always_inline]] inline
+
+using Texel = uint32_t __attribute__((ext_vector_type(4)));
+
+#ifdef __AMDGCN__
+/// Descriptors do not change while a kernel runs, so they can go in scalar registers.
+#define DESCRIPTOR const __attribute__((address_space(4)))
+/// Defined by the back end for each target.
+extern "C" __attribute__((address_space(4))) const uint32_t __vernier_has_tiled_images;
+#else
+#define DESCRIPTOR const
+inline constexpr uint32_t __vernier_has_tiled_images = 0;
+#endif
+
+using Image = DESCRIPTOR vernier::abi::ImageDescriptor;
+
+EXPORT Texel __vernier_tiled_load(Image* image, uint32_t x, uint32_t y);
+EXPORT void __vernier_tiled_store(Image* image, uint32_t x, uint32_t y, Texel texel);
+
+INLINE bool isTiled(Image* image) {
+  return __vernier_has_tiled_images != 0 && image->form == vernier::abi::ImageForm::HardwareDescriptor;
+}
+
+INLINE int32_t clampIndex(int32_t value, int32_t last) {
+  return __builtin_elementwise_max(__builtin_elementwise_min(value, last), 0);
+}

@@ -1,0 +1,208 @@
+// Texture sampling, with CUDA's addressing and its 8-bit weights. A result is four words: floats, or else integers.
+
+#include "compiler/devicelib/images.h"
+
+EXPORT __attribute__((const)) float __nv_powf(float, float);
+
+namespace {
+
+using vernier::abi::AddressMode;
+using vernier::abi::ChannelKind;
+using vernier::abi::Fault;
+using Texture = DESCRIPTOR vernier::abi::TextureDescriptor;
+
+// The shapes that device_textures.h asks for. From kGather on, the rest is the channel.
+constexpr uint32_t kVolume = 3;
+constexpr uint32_t kCube = 4;
+constexpr uint32_t kGather = 8;
+
+/// Not a vector type, which the CPU's vectoriser would have to take apart.
+struct Words {
+  uint32_t at[4];
+};
+
+INLINE float asFloat(uint32_t bits) { return __builtin_bit_cast(float, bits); }
+INLINE uint32_t asBits(float value) { return __builtin_bit_cast(uint32_t, value); }
+INLINE float clampReal(float value, float low, float high) {
+  return __builtin_fminf(__builtin_fmaxf(value, low), high);
+}
+INLINE float quantised(float weight) { return __builtin_rintf(weight * 256) / 256; }
+
+INLINE Texture* textureAt(uint64_t handle) {
+  if (handle == 0) failThread(Fault::BadSurface);
+  return reinterpret_cast<Texture*>(handle);
+}
+
+INLINE Image* levelOf(Texture* texture, uint32_t level) { return reinterpret_cast<Image*>(texture + 1) + level; }
+
+INLINE Words loadRaw(Image* image, uint32_t x, uint32_t y, uint32_t z) {
+  if (isTiled(image)) {
+    const Texel texel = __vernier_tiled_load(image, x, y);
+    return {{texel[0], texel[1], texel[2], texel[3]}};
+  }
+  const uint32_t bytes = image->texelBytes;
+  const char* place = image->base + z * image->slicePitch + uint64_t{y} * image->pitch + uint64_t{x} * bytes;
+  if (bytes == 1) return {{*reinterpret_cast<const uint8_t*>(place)}};
+  if (bytes == 2) return {{*reinterpret_cast<const uint16_t*>(place)}};
+  const auto* words = reinterpret_cast<const uint32_t*>(place);
+  return {{words[0], bytes > 4 ? words[1] : 0, bytes > 8 ? words[2] : 0, bytes > 8 ? words[3] : 0}};
+}
+
+INLINE uint32_t halfToFloat(uint32_t half) {
+  const uint32_t magnitude = (half & 0x7fff) << 13;
+  return ((half & 0x7c00) == 0x7c00 ? magnitude | 0x7f800000 : asBits(asFloat(magnitude) * 0x1p112F)) | (half & 0x8000)
+                                                                                                            << 16;
+}
+
+INLINE uint32_t decodeChannel(Texture* texture, const Words& raw, uint32_t channel) {
+  if (channel >= texture->channels) return 0;
+  if (texture->channelBytes == 4) return raw.at[channel];
+  const bool wide = texture->channelBytes == 2;
+  const uint32_t value = wide ? raw.at[channel / 2] >> channel % 2 * 16 & 0xffff : raw.at[0] >> channel * 8 & 0xff;
+  if (texture->kind == ChannelKind::Float) return halfToFloat(value);
+  if (texture->kind == ChannelKind::Signed) {
+    const int32_t number = wide ? static_cast<int16_t>(value) : static_cast<int32_t>(value << 24) >> 24;
+    return texture->readsUnit ? asBits(__builtin_fmaxf(number / (wide ? 32767.0F : 127.0F), -1)) : number;
+  }
+  if (!texture->readsUnit) return value;
+  const float unit = value / (wide ? 65535.0F : 255.0F);
+  if (!texture->isSrgb || channel == 3) return asBits(unit);
+  return asBits(unit <= 0.04045F ? unit / 12.92F : __nv_powf((unit + 0.055F) / 1.055F, 2.4F));
+}
+
+INLINE Words decode(Texture* texture, const Words& raw) {
+  return {{decodeChannel(texture, raw, 0), decodeChannel(texture, raw, 1), decodeChannel(texture, raw, 2),
+           decodeChannel(texture, raw, 3)}};
+}
+
+/// The two texels around a coordinate. An index is negative on the border.
+struct Axis {
+  int32_t low;
+  int32_t high;
+  float weight;
+};
+
+INLINE Axis locate(float coordinate, int32_t size, AddressMode mode, bool normalised, bool between) {
+  if (mode == AddressMode::Wrap) coordinate -= __builtin_floorf(coordinate);
+  if (mode == AddressMode::Mirror)
+    coordinate = 1 - __builtin_fabsf(coordinate - 2 * __builtin_floorf(coordinate / 2) - 1);
+  const float position =
+      clampReal((normalised ? coordinate * size : coordinate) - (between ? 0.5F : 0), -2, size + 1.0F);
+  const float whole = __builtin_floorf(position);
+  const auto resolve = [&](int32_t index) {
+    if (mode == AddressMode::Border) return index < size ? index : -1;
+    if (mode == AddressMode::Wrap) index += index < 0 ? size : (index >= size ? -size : 0);
+    return clampIndex(index, size - 1);
+  };
+  return {resolve(static_cast<int32_t>(whole)), resolve(static_cast<int32_t>(whole) + 1),
+          between ? quantised(position - whole) : 0};
+}
+
+struct Request {
+  uint32_t shape;
+  float x;
+  float y;
+  float z;
+  int32_t layer;
+};
+
+/// Turns a direction into a place on one of a layer's six faces.
+INLINE Request onFace(Request cube) {
+  const float x = __builtin_fabsf(cube.x);
+  const float y = __builtin_fabsf(cube.y);
+  const float z = __builtin_fabsf(cube.z);
+  const int32_t axis = x > y && x > z ? 0 : (y > z ? 1 : 2);
+  const float major = axis == 0 ? cube.x : (axis == 1 ? cube.y : cube.z);
+  const float sign = major < 0 ? -1 : 1;
+  const float s = axis == 0 ? -sign * cube.z : (axis == 1 ? cube.x : sign * cube.x);
+  const float t = axis == 1 ? sign * cube.z : -cube.y;
+  return {kCube, (s / (sign * major) + 1) / 2, (t / (sign * major) + 1) / 2, 0,
+          6 * cube.layer + 2 * axis + (major < 0 ? 1 : 0)};
+}
+
+struct Footprint {
+  Axis x;
+  Axis y;
+  Axis z;
+};
+
+INLINE Footprint footprintOf(Texture* texture, Image* image, const Request& request, bool between) {
+  const bool cube = request.shape == kCube;
+  const auto along = [&](uint32_t axis, float coordinate, uint32_t size) {
+    return locate(coordinate, size, cube ? AddressMode::Clamp : texture->addressModes[axis],
+                  cube || texture->isNormalised, between);
+  };
+  const int32_t layer = clampIndex(request.layer, image->depth - 1);
+  return {along(0, request.x, image->rowBytes >> __builtin_ctz(image->texelBytes)),
+          request.shape > 1 ? along(1, request.y, image->height) : Axis{},
+          request.shape == kVolume ? along(2, request.z, image->depth) : Axis{layer, layer, 0}};
+}
+
+/// `corner` has a bit for each axis.
+INLINE Words cornerOf(Texture* texture, Image* image, const Footprint& around, uint32_t corner) {
+  const int32_t x = (corner & 1) != 0 ? around.x.high : around.x.low;
+  const int32_t y = (corner & 2) != 0 ? around.y.high : around.y.low;
+  const int32_t z = (corner & 4) != 0 ? around.z.high : around.z.low;
+  if ((x | y | z) < 0) return {{texture->border[0], texture->border[1], texture->border[2], texture->border[3]}};
+  return decode(texture, loadRaw(image, x, y, z));
+}
+
+INLINE float weightOf(const Axis& axis, uint32_t high) { return high != 0 ? axis.weight : 1 - axis.weight; }
+
+/// One loop over the corners of one or two levels keeps the code small.
+INLINE Words sample(Texture* texture, const Request& request, float lod) {
+  lod = clampReal(clampReal(lod + texture->levelBias, texture->lowestLevel, texture->highestLevel), 0,
+                  texture->levels - 1);
+  const auto firstLevel = static_cast<uint32_t>(texture->blendsLevels ? lod : lod + 0.5F);
+  const float blend = texture->blendsLevels ? quantised(lod - firstLevel) : 0;
+  const uint32_t corners = texture->isLinear ? 1U << (request.shape == kCube ? 2 : request.shape) : 1;
+  const bool mixes = texture->isLinear || texture->blendsLevels;
+  Words sum{};
+  for (uint32_t step = 0; step < (texture->blendsLevels ? 2 : 1); ++step) {
+    Image* image = levelOf(texture, clampIndex(firstLevel + step, texture->levels - 1));
+    const Footprint around = footprintOf(texture, image, request, texture->isLinear);
+#pragma nounroll
+    for (uint32_t corner = 0; corner < corners; ++corner) {
+      const float weight = weightOf(around.x, corner & 1) * weightOf(around.y, corner & 2) *
+                           weightOf(around.z, corner & 4) * (step != 0 ? blend : 1 - blend);
+      const Words texel = cornerOf(texture, image, around, corner);
+      // An infinity that has no weight must not turn the sum into a NaN.
+#pragma unroll
+      for (int channel = 0; channel < 4; ++channel)
+        sum.at[channel] =
+            mixes ? asBits(asFloat(sum.at[channel]) + (weight != 0 ? weight * asFloat(texel.at[channel]) : 0))
+                  : texel.at[channel];
+    }
+  }
+  return sum;
+}
+
+INLINE Words gather(Texture* texture, const Request& request) {
+  Image* image = levelOf(texture, 0);
+  const Footprint around = footprintOf(texture, image, request, true);
+  const auto at = [&](uint32_t corner) { return cornerOf(texture, image, around, corner).at[request.shape % 4]; };
+  return {{at(2), at(3), at(1), at(0)}};
+}
+
+INLINE void give(uint32_t* result, const Words& words) {
+#pragma unroll
+  for (int channel = 0; channel < 4; ++channel) result[channel] = words.at[channel];
+}
+
+}  // namespace
+
+EXPORT __attribute__((always_inline)) void __vernier_texture_sample(uint64_t handle, uint32_t shape, float x, float y,
+                                                                    float z, int32_t layer, float lod,
+                                                                    uint32_t* result) {
+  const Request request{shape, x, y, z, layer};
+  Texture* texture = textureAt(handle);
+  give(result,
+       shape >= kGather ? gather(texture, request) : sample(texture, shape == kCube ? onFace(request) : request, lod));
+}
+
+EXPORT void __vernier_texture_element(uint64_t handle, int32_t index, uint32_t* result) {
+  Texture* texture = textureAt(handle);
+  Image* image = levelOf(texture, 0);
+  const bool inside = static_cast<uint32_t>(index) < image->rowBytes >> __builtin_ctz(image->texelBytes);
+  give(result, inside ? decode(texture, loadRaw(image, index, 0, 0)) : Words{});
+}

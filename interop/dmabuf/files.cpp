@@ -1,0 +1,74 @@
+#include "interop/dmabuf/files.h"
+
+#include <drm_fourcc.h>
+#include <linux/dma-buf.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+
+#include <atomic>
+
+#include "common/arithmetic.h"
+#include "common/log.h"
+
+namespace vernier::interop::dmabuf {
+namespace {
+
+using Layout = ImageLayout::Kind;
+
+Error refuseCompressed() {
+  static std::atomic<bool> warned = false;
+  if (!warned.exchange(true)) {
+    warn(
+        "an image is compressed (DCC), so kernels cannot use it in place. Start the program with scaleenv, which adds "
+        "noexporteddcc to AMD_DEBUG.");
+  }
+  return fail(cudaErrorNotSupported, "the image is compressed (DCC)");
+}
+
+}  // namespace
+
+uint64_t identityOf(int fd) {
+  struct stat status{};
+  return fstat(fd, &status) == 0 ? status.st_ino : 0;
+}
+
+OwnedFd pendingWork(int fd, Access access) {
+  // A reader waits for writers, and a writer for everyone.
+  dma_buf_export_sync_file request{.flags = access.writes ? unsigned{DMA_BUF_SYNC_RW} : unsigned{DMA_BUF_SYNC_READ},
+                                   .fd = -1};
+  return OwnedFd(ioctl(fd, DMA_BUF_IOCTL_EXPORT_SYNC_FILE, &request) == 0 ? request.fd : -1);
+}
+
+Result<Storage> imageIn(Storage storage, const ImageClaim& claim) {
+  ImageLayout& layout = storage.layout;
+  if (claim.modifier == DRM_FORMAT_MOD_LINEAR) layout.kind = Layout::Linear;
+  if (layout.kind == Layout::Compressed ||
+      (IS_AMD_FMT_MOD(claim.modifier) && AMD_FMT_MOD_GET(DCC, claim.modifier) != 0))
+    return refuseCompressed();
+  if (layout.kind == Layout::Unknown)
+    return fail(cudaErrorNotSupported, "the image has modifier 0x", std::hex, claim.modifier,
+                ", and no layout that this device knows");
+  if (layout.kind == Layout::Unusable)
+    return fail(cudaErrorNotSupported, "the image is tiled, and is not a plain 2D image of this gfx10 or gfx11 GPU");
+
+  const size_t rowBytes = claim.width * claim.texelBytes;
+  if (layout.kind == Layout::Tiled) {
+    if (claim.offset == 0 && layout.width == claim.width && layout.height == claim.height &&
+        rowBytes * claim.height <= storage.bytes)
+      return storage;
+    return fail(cudaErrorInvalidValue, "the DMABUF of ", storage.bytes, " bytes holds one tiled image of ",
+                layout.width, " by ", layout.height);
+  }
+  if (claim.pitch < rowBytes || (claim.pitch | claim.offset) % claim.texelBytes != 0)
+    return fail(cudaErrorInvalidValue, "a pitch of ", claim.pitch, " at offset ", claim.offset, " does not suit ",
+                claim.width, " texels of ", claim.texelBytes, " bytes");
+  const size_t bytes = claim.pitch * (claim.height - 1) + rowBytes;
+  if (!fitsWithin(claim.offset, bytes, storage.bytes))
+    return fail(cudaErrorInvalidValue, "the image needs ", bytes, " bytes at offset ", claim.offset,
+                ", and the DMABUF has ", storage.bytes);
+  storage.address += claim.offset;
+  storage.bytes = bytes;
+  return storage;
+}
+
+}  // namespace vernier::interop::dmabuf

@@ -1,0 +1,38 @@
+// Mesa's interop calls, which hand out an object's own storage as a DMABUF, and a fence for GL's work.
+#pragma once
+
+#include "interop/gl/functions.h"
+#include "runtime/interop_interface.h"
+
+namespace vernier::interop::gl {
+
+Result<std::optional<PciAddress>> findCurrentDevice();
+
+/// A buffer has the target GL_ARRAY_BUFFER.
+struct ObjectName {
+  GLenum target;
+  GLuint name;
+};
+
+class ExportedObject {
+ public:
+  /// Fails, with the reason, unless GL runs on the importer's GPU or on the CPU.
+  static Result<ExportedObject> create(const Functions& gl, ObjectName object, const Importer& importer);
+
+  /// Sends GL's work so far on its way. Returns a sync file for it, or else waits for it.
+  OwnedFd flush(const Functions& gl) const;
+  /// False once GL has given the object other storage.
+  bool isCurrent(const Functions& gl) const;
+
+  Storage storage;
+  uint64_t modifier = 0;
+  size_t pitch = 0;
+
+ private:
+  ObjectName object_{};
+  OwnedFd file_;
+  enum class Fences : uint8_t { None, FromEgl, FromMesa };
+  Fences fences_ = Fences::None;
+};
+
+}  // namespace vernier::interop::gl

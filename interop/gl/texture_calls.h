@@ -1,0 +1,35 @@
+// Asking about a texture or renderbuffer, and moving its texels, alike for every target and for OpenGL ES.
+#pragma once
+
+#include "interop/gl/formats.h"
+#include "interop/gl/functions.h"
+
+namespace vernier::interop::gl {
+
+struct LevelShape {
+  /// Of the object that is bound to `target`. A cube map has a depth of 6, or of 0 if its faces differ.
+  static LevelShape of(const Functions& gl, GLenum target, GLint level);
+  bool operator==(const LevelShape&) const = default;
+
+  GLint width = 0;
+  GLint height = 0;
+  GLint depth = 0;
+  GLint internalFormat = 0;
+};
+
+/// One level of the object that is bound to `target`, and its texels with no gaps.
+struct Transfer {
+  GLenum target;
+  GLuint name;
+  GLint level;
+  LevelShape shape;
+  TexelFormat format;
+  /// The texels are in one of these. To GL the other, 0 or null, means "no buffer" or "offset 0".
+  GLuint buffer;
+  char* memory;
+};
+
+Status download(const Functions& gl, const Transfer& transfer);
+Status upload(const Functions& gl, const Transfer& transfer);
+
+}  // namespace vernier::interop::gl

@@ -1,0 +1,119 @@
+#include "interop/vulkan/semaphores.h"
+
+#include <fcntl.h>
+#include <linux/sync_file.h>
+#include <sys/ioctl.h>
+#include <xf86drm.h>
+
+#include "common/shared_library.h"
+#include "common/sync_file.h"
+
+#define DRM(NAME) library_.find<decltype(NAME)>(#NAME)
+
+namespace vernier::interop::vulkan {
+namespace {
+
+std::function<Status()> waitForFile(std::shared_ptr<OwnedFd> file) {
+  return [file = std::move(file)] {
+    awaitSyncFile(*file, -1);
+    return Status();
+  };
+}
+
+Status checked(int result, const char* action) {
+  return result == 0 ? Status()
+                     : fail(cudaErrorOperatingSystem, "cannot ", action, " a semaphore: ", lastSystemError());
+}
+
+class SyncFile final : public Semaphore {
+ public:
+  explicit SyncFile(OwnedFd file) : file_(std::make_shared<OwnedFd>(std::move(file))) {}
+
+  bool isTimeline() const override { return false; }
+  Result<std::function<Status()>> prepareWait(uint64_t /*value*/) override { return waitForFile(file_); }
+  Status signal(uint64_t /*value*/) override {
+    return fail(cudaErrorNotSupported, "a sync file can only be waited for");
+  }
+
+ private:
+  std::shared_ptr<OwnedFd> file_;
+};
+
+class SyncObject final : public Semaphore {
+ public:
+  SyncObject(SharedLibrary library, bool timeline) : library_(std::move(library)), timeline_(timeline) {}
+
+  /// A sync object belongs to no one GPU, so any node that has them will do.
+  Status open(int fd) {
+    std::error_code absent;
+    for (const auto& entry : std::filesystem::directory_iterator("/dev/dri", absent)) {
+      if (!entry.path().filename().native().starts_with("renderD")) continue;
+      node_ = OwnedFd(::open(entry.path().c_str(), O_RDWR | O_CLOEXEC));
+      uint64_t capable = 0;
+      if (DRM(drmGetCap)(node_.get(), timeline_ ? DRM_CAP_SYNCOBJ_TIMELINE : DRM_CAP_SYNCOBJ, &capable) != 0 ||
+          capable == 0)
+        continue;
+      if (DRM(drmSyncobjFDToHandle)(node_.get(), fd, &handle_) == 0) return {};
+      return fail(cudaErrorInvalidValue, "file descriptor ", fd, " is not a semaphore");
+    }
+    return fail(cudaErrorNotSupported,
+                "semaphores need a node in /dev/dri that the user can open and that has sync objects");
+  }
+
+  bool isTimeline() const override { return timeline_; }
+
+  Result<std::function<Status()>> prepareWait(uint64_t value) override {
+    if (timeline_) {
+      return std::function([this, value]() mutable {
+        return checked(DRM(drmSyncobjTimelineWait)(node_.get(), &handle_, &value, 1, INT64_MAX,
+                                                   DRM_SYNCOBJ_WAIT_FLAGS_WAIT_FOR_SUBMIT, nullptr),
+                       "wait for");
+      });
+    }
+    // Taken now, since Vulkan may submit the next signal before the stream gets to this wait.
+    if (int fence = -1; DRM(drmSyncobjExportSyncFile)(node_.get(), handle_, &fence) == 0) {
+      auto file = std::make_shared<OwnedFd>(fence);
+      TRY(reset());
+      return waitForFile(std::move(file));
+    }
+    return std::function([this]() -> Status {
+      TRY(checked(
+          DRM(drmSyncobjWait)(node_.get(), &handle_, 1, INT64_MAX, DRM_SYNCOBJ_WAIT_FLAGS_WAIT_FOR_SUBMIT, nullptr),
+          "wait for"));
+      return reset();
+    });
+  }
+
+  Status signal(uint64_t value) override {
+    return checked(timeline_ ? DRM(drmSyncobjTimelineSignal)(node_.get(), &handle_, &value, 1)
+                             : DRM(drmSyncobjSignal)(node_.get(), &handle_, 1),
+                   "signal");
+  }
+
+ private:
+  Status reset() { return checked(DRM(drmSyncobjReset)(node_.get(), &handle_, 1), "reset"); }
+
+  SharedLibrary library_;
+  bool timeline_;
+  /// Closing it lets go of the handle.
+  OwnedFd node_;
+  uint32_t handle_ = 0;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Semaphore>> importSemaphore(int fd, bool timeline) {
+  OwnedFd own(fcntl(fd, F_DUPFD_CLOEXEC, 0));
+  if (!own.valid()) return fail(cudaErrorInvalidValue, "file descriptor ", fd, " cannot be used: ", lastSystemError());
+  if (sync_file_info info{}; ioctl(fd, SYNC_IOC_FILE_INFO, &info) == 0) {
+    if (timeline) return fail(cudaErrorInvalidValue, "file descriptor ", fd, " is a sync file, which has no timeline");
+    return std::make_unique<SyncFile>(std::move(own));
+  }
+  Result<SharedLibrary> library = SharedLibrary::open("libdrm.so.2");
+  if (!library.ok()) return fail(cudaErrorNotSupported, "semaphores need libdrm: ", library.error().message);
+  auto semaphore = std::make_unique<SyncObject>(library.take(), timeline);
+  TRY(semaphore->open(fd));
+  return semaphore;
+}
+
+}  // namespace vernier::interop::vulkan

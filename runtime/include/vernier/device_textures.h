@@ -1,0 +1,68 @@
+/* Fetches from texture objects. Part of prelude.h. */
+#ifndef __VERNIER_DEVICE_TEXTURES_H__
+#define __VERNIER_DEVICE_TEXTURES_H__
+
+extern "C" {
+/* A shape is the number of dimensions, 4 for a cube, or 8 plus the channel to gather. The result is four words. */
+__device__ void __vernier_texture_sample(cudaTextureObject_t, unsigned __shape, float __x, float __y, float __z,
+                                         int __layer, float __lod, unsigned*);
+__device__ void __vernier_texture_element(cudaTextureObject_t, int __index, unsigned*);
+}
+
+#define __VERNIER_UNPACK(NAME, SCALAR, CONVERT)                                                          \
+  __VERNIER_DEVICE void __vernier_unpack(SCALAR* __to, const unsigned* __w) { *__to = CONVERT(__w[0]); } \
+  __VERNIER_DEVICE void __vernier_unpack(NAME##1 * __to, const unsigned* __w) {                          \
+    *__to = make_##NAME##1(CONVERT(__w[0]));                                                             \
+  }                                                                                                      \
+  __VERNIER_DEVICE void __vernier_unpack(NAME##2 * __to, const unsigned* __w) {                          \
+    *__to = make_##NAME##2(CONVERT(__w[0]), CONVERT(__w[1]));                                            \
+  }                                                                                                      \
+  __VERNIER_DEVICE void __vernier_unpack(NAME##4 * __to, const unsigned* __w) {                          \
+    *__to = make_##NAME##4(CONVERT(__w[0]), CONVERT(__w[1]), CONVERT(__w[2]), CONVERT(__w[3]));          \
+  }
+__VERNIER_DEVICE void __vernier_unpack(char* __to, const unsigned* __w) { *__to = (char)__w[0]; }
+__VERNIER_UNPACK(char, signed char, (signed char))
+__VERNIER_UNPACK(uchar, unsigned char, (unsigned char))
+__VERNIER_UNPACK(short, short, (short))
+__VERNIER_UNPACK(ushort, unsigned short, (unsigned short))
+__VERNIER_UNPACK(int, int, (int))
+__VERNIER_UNPACK(uint, unsigned int, (unsigned int))
+__VERNIER_UNPACK(float, float, __uint_as_float)
+#undef __VERNIER_UNPACK
+
+/* CALL leaves its result in __w. The last arguments are the coordinates' declarations. */
+#define __VERNIER_FETCH(NAME, CALL, ...)                                               \
+  template <class T>                                                                   \
+  __VERNIER_DEVICE void NAME(T* __texel, cudaTextureObject_t __texture, __VA_ARGS__) { \
+    unsigned __w[4];                                                                   \
+    CALL;                                                                              \
+    __vernier_unpack(__texel, __w);                                                    \
+  }                                                                                    \
+  template <class T>                                                                   \
+  __VERNIER_DEVICE T NAME(cudaTextureObject_t __texture, __VA_ARGS__) {                \
+    unsigned __w[4];                                                                   \
+    T __texel;                                                                         \
+    CALL;                                                                              \
+    __vernier_unpack(&__texel, __w);                                                   \
+    return __texel;                                                                    \
+  }
+#define __VERNIER_TEXTURE(NAME, SHAPE, Y, Z, LAYER, ...)                                                            \
+  __VERNIER_FETCH(NAME, __vernier_texture_sample(__texture, SHAPE, __x, Y, Z, LAYER, 0, __w), __VA_ARGS__)          \
+  __VERNIER_FETCH(NAME##Lod, __vernier_texture_sample(__texture, SHAPE, __x, Y, Z, LAYER, __lod, __w), __VA_ARGS__, \
+                  float __lod)
+
+__VERNIER_FETCH(tex1Dfetch, __vernier_texture_element(__texture, __index, __w), int __index)
+__VERNIER_FETCH(tex2Dgather, __vernier_texture_sample(__texture, 8 + (__channel & 3), __x, __y, 0, 0, 0, __w),
+                float __x, float __y, int __channel = 0)
+__VERNIER_TEXTURE(tex1D, 1, 0, 0, 0, float __x)
+__VERNIER_TEXTURE(tex2D, 2, __y, 0, 0, float __x, float __y)
+__VERNIER_TEXTURE(tex3D, 3, __y, __z, 0, float __x, float __y, float __z)
+__VERNIER_TEXTURE(tex1DLayered, 1, 0, 0, __layer, float __x, int __layer)
+__VERNIER_TEXTURE(tex2DLayered, 2, __y, 0, __layer, float __x, float __y, int __layer)
+__VERNIER_TEXTURE(texCubemap, 4, __y, __z, 0, float __x, float __y, float __z)
+__VERNIER_TEXTURE(texCubemapLayered, 4, __y, __z, __layer, float __x, float __y, float __z, int __layer)
+
+#undef __VERNIER_TEXTURE
+#undef __VERNIER_FETCH
+
+#endif
