@@ -1,5 +1,7 @@
 find_package(GTest REQUIRED)
 
+set(VERNIER_TEST_SECONDS 900 CACHE STRING "After this long, a test counts as hung")
+
 # Everything that `./dev test` runs. `./dev demo` builds none of it.
 add_custom_target(tests)
 add_dependencies(tests toolkit hello)
@@ -9,7 +11,7 @@ function(vernier_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;ENVIRONMENT")
   add_test(NAME ${name} COMMAND ${arg_COMMAND})
   # A hang is a failure like any other.
-  set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT "${arg_ENVIRONMENT}")
+  set_tests_properties(${name} PROPERTIES TIMEOUT ${VERNIER_TEST_SECONDS} ENVIRONMENT "${arg_ENVIRONMENT}")
 endfunction()
 
 # vernier_simulated_test(NAME GPU [OPTIONS amdsim-option...] COMMAND word...)

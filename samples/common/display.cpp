@@ -7,14 +7,15 @@
 #include <GLFW/glfw3.h>
 #include <stb_image_write.h>
 
+#include <cstdio>
 #include <stdexcept>
 #include <vector>
 
 namespace {
 
-GLFWwindow* openWindow(int width, int height) {
+GLFWwindow* openWindow(const char* title, int width, int height) {
   if (glfwInit() == GLFW_FALSE) return nullptr;
-  GLFWwindow* window = glfwCreateWindow(width, height, "Vernier: reaction and diffusion", nullptr, nullptr);
+  GLFWwindow* window = glfwCreateWindow(width, height, title, nullptr, nullptr);
   if (window != nullptr) {
     glfwMakeContextCurrent(window);
     glfwSwapInterval(1);
@@ -34,8 +35,8 @@ EGLDisplay openOffScreen() {
 
 }  // namespace
 
-Display::Display(int width, int height, bool wantWindow) : width_(width), height_(height) {
-  if (wantWindow) window_ = openWindow(width, height);
+Display::Display(const char* title, int width, int height, bool wantWindow) : width_(width), height_(height) {
+  if (wantWindow) window_ = openWindow(title, width, height);
   if (window_ == nullptr) eglDisplay_ = openOffScreen();
 
   glGenTextures(1, &texture_);
@@ -56,11 +57,17 @@ Display::~Display() {
   glfwTerminate();
 }
 
+void Display::drawIntoTexture() const {
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer_);
+  glViewport(0, 0, width_, height_);
+}
+
 bool Display::present() {
   if (window_ == nullptr) return true;
   int width = 0;
   int height = 0;
   glfwGetFramebufferSize(window_, &width, &height);
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
   glBlitFramebuffer(0, 0, width_, height_, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_LINEAR);
   glfwSwapBuffers(window_);
   glfwPollEvents();
@@ -87,4 +94,5 @@ void Display::savePng(const std::string& path) const {
   if (stbi_write_png(path.c_str(), width_, height_, kChannels, pixels.data(), kChannels * width_) == 0) {
     throw std::runtime_error("cannot write '" + path + "'");
   }
+  std::printf("Saved %s\n", path.c_str());
 }

@@ -13,7 +13,7 @@ class Display {
     float y;
   };
 
-  Display(int width, int height, bool wantWindow);
+  Display(const char* title, int width, int height, bool wantWindow);
   Display(const Display&) = delete;
   Display& operator=(const Display&) = delete;
   ~Display();
@@ -21,6 +21,8 @@ class Display {
   bool hasWindow() const { return window_ != nullptr; }
   unsigned texture() const { return texture_; }
 
+  /// Makes the texture the target of OpenGL's drawing.
+  void drawIntoTexture() const;
   /// Shows the texture. False once the user has closed the window.
   bool present();
   /// Where in the texture the user is pressing.

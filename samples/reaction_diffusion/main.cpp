@@ -7,11 +7,10 @@
 
 #include <chrono>
 #include <cstdio>
-#include <cstdlib>
-#include <string>
 
-#include "check.h"
-#include "display.h"
+#include "../common/check.h"
+#include "../common/display.h"
+#include "../common/options.h"
 #include "simulation.h"
 
 namespace {
@@ -19,34 +18,6 @@ namespace {
 constexpr int kWidth = 960;
 constexpr int kHeight = 540;
 constexpr int kStepsPerFrame = 16;
-constexpr long kOffScreenFrames = 300;
-constexpr const char* kUsage = "usage: reaction_diffusion [--headless] [--frames COUNT] [--output FILE.png]";
-
-struct Options {
-  bool headless = false;
-  /// 0 runs until the window is closed.
-  long frames = 0;
-  std::string output;
-};
-
-Options parseOptions(int argc, char** argv) {
-  Options options;
-  for (int index = 1; index < argc; ++index) {
-    const std::string option = argv[index];
-    if (option == "--headless") {
-      options.headless = true;
-    } else if (option == "--output" && index + 1 < argc) {
-      options.output = argv[++index];
-    } else if (option == "--frames" && index + 1 < argc) {
-      char* end = nullptr;
-      options.frames = std::strtol(argv[++index], &end, 10);
-      if (options.frames <= 0 || *end != '\0') throw std::runtime_error(kUsage);
-    } else {
-      throw std::runtime_error(kUsage);
-    }
-  }
-  return options;
-}
 
 void describeSetup([[maybe_unused]] cudaGraphicsResource_t resource) {
   cudaDeviceProp device{};
@@ -74,11 +45,8 @@ void drawFrame(const Simulation& simulation, cudaGraphicsResource_t resource) {
 }
 
 void run(Options options) {
-  Display display(kWidth, kHeight, !options.headless);
-  if (!display.hasWindow()) {
-    if (options.frames == 0) options.frames = kOffScreenFrames;
-    if (options.output.empty()) options.output = "reaction_diffusion.png";
-  }
+  Display display("Vernier: reaction and diffusion", kWidth, kHeight, !options.headless);
+  if (!display.hasWindow()) options.withoutWindow();
   cudaGraphicsResource_t resource = nullptr;
   check(cudaGraphicsGLRegisterImage(&resource, display.texture(), GL_TEXTURE_2D,
                                     cudaGraphicsRegisterFlagsSurfaceLoadStore | cudaGraphicsRegisterFlagsWriteDiscard));
@@ -91,7 +59,7 @@ void run(Options options) {
     simulation.advance(kStepsPerFrame);
     drawFrame(simulation, resource);
     const bool last = !display.present() || frames == options.frames;
-    if (last || frames % kOffScreenFrames == 0) {
+    if (last || frames % Options::kOffScreenFrames == 0) {
       const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
       std::printf("%.1f frames per second (%dx%d, %d steps a frame)\n", static_cast<double>(frames) / seconds.count(),
                   kWidth, kHeight, kStepsPerFrame);
@@ -100,20 +68,9 @@ void run(Options options) {
     if (last) break;
   }
   check(cudaGraphicsUnregisterResource(resource));
-
-  if (options.output.empty()) return;
-  display.savePng(options.output);
-  std::printf("Saved %s\n", options.output.c_str());
+  if (!options.output.empty()) display.savePng(options.output);
 }
 
 }  // namespace
 
-int main(int argc, char** argv) {
-  try {
-    run(parseOptions(argc, argv));
-    return 0;
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "reaction_diffusion: %s\n", error.what());
-    return 1;
-  }
-}
+int main(int argc, char** argv) { return runSample("reaction_diffusion", run, argc, argv); }

@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "check.h"
+#include "../common/check.h"
 #include "simulation.h"
 
 namespace {

@@ -1,4 +1,3 @@
-find_path(VERNIER_DRM_INCLUDE drm.h PATH_SUFFIXES libdrm REQUIRED)
 # The kernel's kfd_ioctl.h includes <drm/drm.h>, which Debian ships only as libdrm's.
 file(CREATE_LINK ${VERNIER_DRM_INCLUDE} ${CMAKE_CURRENT_BINARY_DIR}/drm SYMBOLIC)
 
@@ -18,6 +17,7 @@ add_library(amdsim_driver MODULE
   isa/cross_lane.cpp
   isa/division_steps.cpp
   isa/float_arithmetic.cpp
+  isa/images.cpp
   isa/instruction.cpp
   isa/integer_arithmetic.cpp
   isa/operands.cpp

@@ -1,20 +1,75 @@
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL GLX)
 find_package(X11 REQUIRED)
+find_package(Vulkan REQUIRED)
 find_program(VERNIER_XVFB_RUN xvfb-run REQUIRED)
+find_library(VERNIER_DRM drm REQUIRED)
 
 vernier_cuda_program(gl_interop EXCLUDE_FROM_ALL
-  SOURCES gl_interop.cu main.cpp
-  LIBRARIES GTest::gmock GTest::gtest OpenGL::OpenGL OpenGL::EGL OpenGL::GLX X11::X11)
-add_dependencies(tests gl_interop)
-
-foreach(route auto staged)
-  vernier_test(interop.egl.${route} COMMAND gl_interop egl ENVIRONMENT SCALE_DEVICE=host SCALE_INTEROP=${route})
-  vernier_test(interop.glx.${route} COMMAND ${VERNIER_XVFB_RUN} -a $<TARGET_FILE:gl_interop> glx
-    ENVIRONMENT SCALE_DEVICE=host SCALE_INTEROP=${route})
-  # Two runs could pick the same display number.
-  set_property(TEST interop.glx.${route} PROPERTY RESOURCE_LOCK xvfb)
+  SOURCES dmabufs.cu egl_objects.cu gl_interop.cu main.cpp radeonsi.cu round_trips.cu support.cu
+  LIBRARIES vernier_common GTest::gmock GTest::gtest OpenGL::OpenGL OpenGL::EGL OpenGL::GLX X11::X11)
+vernier_cuda_program(vulkan_interop EXCLUDE_FROM_ALL
+  SOURCES ${PROJECT_SOURCE_DIR}/samples/vulkan_image/vulkan.cpp support.cu vulkan_interop.cu
+  LIBRARIES GTest::gmock GTest::gtest_main Vulkan::Vulkan)
+foreach(module amdgpu_exports semaphore_layer udmabuf_stand_in)
+  add_library(${module} MODULE EXCLUDE_FROM_ALL stack/${module}.cpp)
+  target_include_directories(${module} SYSTEM PRIVATE ${VERNIER_DRM_INCLUDE})
+  target_link_libraries(${module} PRIVATE vernier_common)
+  add_dependencies(tests ${module})
 endforeach()
+target_link_libraries(semaphore_layer PRIVATE ${VERNIER_DRM})
+configure_file(stack/semaphore_layer.json . COPYONLY)
+add_dependencies(tests gl_interop vulkan_interop)
+
+set(stack ${PROJECT_BINARY_DIR}/tests/stack)
+set(with_mesa ${CMAKE_CURRENT_SOURCE_DIR}/stack/with_mesa ${stack})
+set(in_guest ${CMAKE_CURRENT_SOURCE_DIR}/stack/in_guest ${stack} env DRIVER_EXPORTS=1)
+set(gl $<TARGET_FILE:gl_interop>)
+set(vulkan $<TARGET_FILE:vulkan_interop>)
+# These tests expect software drivers, also on a machine with a GPU.
+set(software LIBGL_ALWAYS_SOFTWARE=1 VK_LOADER_DRIVERS_SELECT=lvp*)
+# The libraries are named as the loader finds them, since LD_PRELOAD cannot hold a path with a space.
+set(preloading sh -c [[LD_LIBRARY_PATH=$PWD:$LD_LIBRARY_PATH LD_PRELOAD="$LD_PRELOAD $0" exec "$@"]])
+set(exporting ${with_mesa} ${preloading} libudmabuf_stand_in.so env ${software} DRIVER_EXPORTS=1)
+
+function(interop_test name)
+  vernier_test(interop.${name} COMMAND ${ARGN} ENVIRONMENT SCALE_DEVICE=host ${software})
+  set_property(TEST interop.${name} PROPERTY SKIP_RETURN_CODE 77)
+endfunction()
+
+# The system's Mesa, which exports nothing where there is no GPU.
+foreach(route auto staged)
+  foreach(system egl gles)
+    interop_test(${system}.${route} env SCALE_INTEROP=${route} ${gl} ${system})
+  endforeach()
+  interop_test(glx.${route} env SCALE_INTEROP=${route} ${VERNIER_XVFB_RUN} -a ${gl} glx)
+endforeach()
+interop_test(vulkan ${vulkan})
+
+foreach(system egl gles)
+  interop_test(${system}.exporting ${exporting} ${gl} ${system})
+endforeach()
+interop_test(glx.exporting ${VERNIER_XVFB_RUN} -a ${exporting} ${gl} glx)
+# Two runs could pick the same display number.
+set_property(TEST interop.glx.auto interop.glx.staged interop.glx.exporting PROPERTY RESOURCE_LOCK xvfb)
+
+interop_test(guest.egl ${in_guest} ${software} SCALE_DEVICE=host VGEM_NODE=/dev/dri/card0 ${gl} egl)
+interop_test(guest.vulkan ${in_guest} SCALE_DEVICE=host VK_LAYER_PATH=${CMAKE_CURRENT_BINARY_DIR}
+  VK_INSTANCE_LAYERS=VK_LAYER_VERNIER_semaphores ${vulkan})
 
 foreach(gpu IN LISTS VERNIER_SIMULATED_GPUS)
-  vernier_simulated_test(interop.egl.${gpu} ${gpu} COMMAND $<TARGET_FILE:gl_interop> egl)
+  vernier_simulated_test(interop.egl.${gpu} ${gpu} COMMAND env ${software} ${gl} egl)
+  vernier_simulated_test(interop.egl.${gpu}.exporting ${gpu} COMMAND ${exporting} ${gl} egl)
+  vernier_simulated_test(interop.vulkan.${gpu} ${gpu} COMMAND ${exporting} ${vulkan})
+endforeach()
+
+foreach(pair "gfx1030;navi21" "gfx1100;navi31")
+  list(GET pair 0 gpu)
+  list(GET pair 1 chip)
+  # ROCr 6 would bring its own libdrm, whose calls the shim does not catch.
+  set(radeonsi ${with_mesa} ${preloading} "libamdgpu_exports.so libamdgpu_noop_drm_shim.so libdrm.so.2 libdrm_amdgpu.so.1"
+    env -u AMD_DEBUG AMDGPU_GPU_ID=${chip})
+  vernier_simulated_test(interop.radeonsi.${chip} ${gpu} OPTIONS --two-gpus --large-bar
+    COMMAND ${radeonsi} ${VERNIER_BIN}/scaleenv ${gl} egl --gtest_filter=RadeonsiUnderScaleenv.*)
+  vernier_simulated_test(interop.radeonsi.${chip}.without_scaleenv ${gpu} OPTIONS --two-gpus --large-bar
+    COMMAND ${radeonsi} ${gl} egl --gtest_filter=RadeonsiWithoutScaleenv.*)
 endforeach()

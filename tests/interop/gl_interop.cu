@@ -1,37 +1,18 @@
-#define GL_GLEXT_PROTOTYPES
-#include <cuda_gl_interop.h>
-#include <scale.h>
+// Buffers, and the rules of registering and mapping.
 
-#include <cstdlib>
-#include <string>
 #include <thread>
 
-#include "tests/conformance/support.h"
+#include "tests/interop/gl_images.h"
 
 namespace {
 
-using Bytes = std::vector<unsigned char>;
-
-/// Small enough that, read as any float type, no texel is a NaN even after a few increments.
-Bytes pattern(size_t size, int added = 0) {
-  return tabulate(static_cast<int>(size),
-                  [&](int i) { return static_cast<unsigned char>(scramble(i) % 50 + 4 + added); });
+std::string expectedBufferRoute() {
+  if (!forcedRoute().empty()) return forcedRoute();
+  if (driverExports()) return "dmabuf";
+  return scale::isHostFallback() ? "mapped" : "staged";
 }
 
-__global__ void incrementBytes(unsigned char* bytes, size_t count) {
-  if (threadInGrid() < count) ++bytes[threadInGrid()];
-}
-
-__global__ void incrementTexelBytes(cudaSurfaceObject_t surface, unsigned rowBytes) {
-  const unsigned x = threadInGrid();
-  if (x < rowBytes)
-    surf2Dwrite<unsigned char>(surf2Dread<unsigned char>(surface, x, blockIdx.y) + 1, surface, x, blockIdx.y);
-}
-
-bool isStaged() {
-  const char* route = std::getenv("SCALE_INTEROP");
-  return (route != nullptr && std::string(route) == "staged") || !scale::isHostFallback();
-}
+constexpr GlFormat kR8{GL_R8, GL_RED, GL_UNSIGNED_BYTE, 1};
 
 class Interop : public testing::Test {
  protected:
@@ -49,8 +30,10 @@ class Interop : public testing::Test {
   }
 
   static Bytes boundBuffer(size_t size) {
-    Bytes contents(size);
-    glGetBufferSubData(GL_ARRAY_BUFFER, 0, static_cast<GLsizeiptr>(size), contents.data());
+    const auto* mapping = static_cast<unsigned char*>(
+        glMapBufferRange(GL_ARRAY_BUFFER, 0, static_cast<GLsizeiptr>(size), GL_MAP_READ_BIT));
+    Bytes contents(mapping, mapping + size);
+    glUnmapBuffer(GL_ARRAY_BUFFER);
     return contents;
   }
 
@@ -64,35 +47,23 @@ class Interop : public testing::Test {
     return texture;
   }
 
-  std::string route() const {
-    const char* name = "";
-    EXPECT_CUDA(scaleGraphicsResourceGetRoute(&name, nullptr, resource));
-    return name;
-  }
+  std::string route() const { return routeOf(resource); }
 
   void* incrementBuffer(cudaStream_t stream = nullptr) {
     void* pointer = nullptr;
     size_t size = 0;
     EXPECT_CUDA(cudaGraphicsMapResources(1, &resource, stream));
     EXPECT_CUDA(cudaGraphicsResourceGetMappedPointer(&pointer, &size, resource));
-    incrementBytes<<<size / 256 + 1, 256, 0, stream>>>(static_cast<unsigned char*>(pointer), size);
+    incrementBytes(pointer, size, stream);
     EXPECT_CUDA(cudaGraphicsUnmapResources(1, &resource, stream));
     return pointer;
   }
 
   cudaArray_t incrementImage(unsigned level = 0) {
-    cudaResourceDesc description{};
-    cudaArray_t& array = description.res.array.array;
-    cudaChannelFormatDesc format{};
-    cudaExtent extent{};
-    cudaSurfaceObject_t surface = 0;
+    cudaArray_t array = nullptr;
     EXPECT_CUDA(cudaGraphicsMapResources(1, &resource));
     EXPECT_CUDA(cudaGraphicsSubResourceGetMappedArray(&array, resource, 0, level));
-    EXPECT_CUDA(cudaArrayGetInfo(&format, &extent, nullptr, array));
-    EXPECT_CUDA(cudaCreateSurfaceObject(&surface, &description));
-    const unsigned rowBytes = extent.width * (format.x + format.y + format.z + format.w) / 8;
-    incrementTexelBytes<<<dim3(rowBytes / 64 + 1, extent.height), 64>>>(surface, rowBytes);
-    EXPECT_CUDA(cudaDestroySurfaceObject(surface));
+    incrementTexels(array);
     EXPECT_CUDA(cudaGraphicsUnmapResources(1, &resource));
     return array;
   }
@@ -105,7 +76,7 @@ TEST_F(Interop, ABufferGoesBothWaysFrameAfterFrame) {
   cudaStream_t stream = nullptr;
   ASSERT_CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
   ASSERT_CUDA(cudaGraphicsGLRegisterBuffer(&resource, makeBuffer(pattern(kSize)), cudaGraphicsRegisterFlagsNone));
-  EXPECT_EQ(route(), isStaged() ? "staged" : "mapped");
+  EXPECT_EQ(route(), expectedBufferRoute());
   const void* first = incrementBuffer(stream);
   EXPECT_TRUE(boundBuffer(kSize) == pattern(kSize, 1));
   glBufferSubData(GL_ARRAY_BUFFER, 0, kSize, pattern(kSize, 10).data());
@@ -114,20 +85,45 @@ TEST_F(Interop, ABufferGoesBothWaysFrameAfterFrame) {
   EXPECT_CUDA(cudaStreamDestroy(stream));
 }
 
-TEST_F(Interop, OnlyTheMappedRouteHandsOutGLsOwnMemory) {
+TEST_F(Interop, OnlyTheStagedRouteCopiesABuffer) {
+  ASSERT_CUDA(cudaGraphicsGLRegisterBuffer(&resource, makeBuffer(pattern(4096)), cudaGraphicsRegisterFlagsReadOnly));
+  // Nothing is copied back from a read-only resource.
+  incrementBuffer();
+  EXPECT_EQ(boundBuffer(4096), pattern(4096, route() == "staged" ? 0 : 1));
+}
+
+TEST_F(Interop, NewStorageOfTheSameSizeIsFollowed) {
   ASSERT_CUDA(cudaGraphicsGLRegisterBuffer(&resource, makeBuffer(pattern(4096)), cudaGraphicsRegisterFlagsNone));
-  const void* inKernel = incrementBuffer();
-  EXPECT_EQ(glMapBuffer(GL_ARRAY_BUFFER, GL_READ_ONLY) == inKernel, !isStaged());
-  glUnmapBuffer(GL_ARRAY_BUFFER);
+  incrementBuffer();
+  glBufferData(GL_ARRAY_BUFFER, 4096, pattern(4096, 7).data(), GL_STATIC_DRAW);
+  incrementBuffer();
+  EXPECT_EQ(boundBuffer(4096), pattern(4096, 8));
+}
+
+TEST_F(Interop, TheOlderCallsKnowABufferByItsName) {
+  const GLuint buffer = makeBuffer(pattern(100));
+  void* pointer = nullptr;
+  EXPECT_FAILS(cudaGLMapBufferObject(&pointer, buffer), cudaErrorInvalidResourceHandle);
+  ASSERT_CUDA(cudaGLRegisterBufferObject(buffer));
+  EXPECT_CUDA(cudaGLSetBufferObjectMapFlags(buffer, cudaGLMapFlagsNone));
+  ASSERT_CUDA(cudaGLMapBufferObject(&pointer, buffer));
+  incrementBytes(pointer, 100);
+  EXPECT_CUDA(cudaGLUnmapBufferObject(buffer));
+  EXPECT_CUDA(cudaGLUnregisterBufferObject(buffer));
+  EXPECT_FAILS(cudaGLUnregisterBufferObject(buffer), cudaErrorInvalidResourceHandle);
+  EXPECT_EQ(boundBuffer(100), pattern(100, 1));
 }
 
 TEST_F(Interop, StorageThatCannotBeMappedIsStaged) {
+  if (isEmbedded()) GTEST_SKIP() << "OpenGL ES has no glBufferStorage";
   const GLuint buffer = makeBuffer({});
   glBufferStorage(GL_ARRAY_BUFFER, 100, pattern(100).data(), 0);
   ASSERT_CUDA(cudaGraphicsGLRegisterBuffer(&resource, buffer, cudaGraphicsRegisterFlagsNone));
-  EXPECT_EQ(route(), "staged");
+  EXPECT_EQ(route(), driverExports() ? "dmabuf" : "staged");
   incrementBuffer();
-  EXPECT_EQ(boundBuffer(100), pattern(100, 1));
+  Bytes contents(100);
+  glGetBufferSubData(GL_ARRAY_BUFFER, 0, 100, contents.data());
+  EXPECT_EQ(contents, pattern(100, 1));
 }
 
 TEST_F(Interop, AMappedPointerIsDeviceMemoryUntilItIsUnmapped) {
@@ -142,46 +138,13 @@ TEST_F(Interop, AMappedPointerIsDeviceMemoryUntilItIsUnmapped) {
   EXPECT_EQ(boundBuffer(8), Bytes(8, 9));
 }
 
-TEST_F(Interop, ImagesOfEachFormatGoBothWays) {
-  struct Format {
-    GLenum internal, layout, type;
-    size_t bytes;
-  };
-  const Format formats[] = {{GL_R8, GL_RED, GL_UNSIGNED_BYTE, 1},
-                            {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4},
-                            {GL_RG16, GL_RG, GL_UNSIGNED_SHORT, 4},
-                            {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT, 8},
-                            {GL_R32F, GL_RED, GL_FLOAT, 4},
-                            {GL_RGBA32F, GL_RGBA, GL_FLOAT, 16},
-                            {GL_RGBA8UI, GL_RGBA_INTEGER, GL_UNSIGNED_BYTE, 4},
-                            {GL_R16I, GL_RED_INTEGER, GL_SHORT, 2},
-                            {GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT, 8}};
-  for (const GLenum target : {GL_TEXTURE_2D, GL_TEXTURE_RECTANGLE}) {
-    for (const auto& [internal, layout, type, bytes] : formats) {
-      SCOPED_TRACE(internal);
-      const size_t size = bytes * 37 * 11;
-      ASSERT_CUDA(cudaGraphicsGLRegisterImage(&resource, makeTexture(target, internal, 37, 11), target,
-                                              cudaGraphicsRegisterFlagsSurfaceLoadStore));
-      EXPECT_EQ(route(), isStaged() ? "staged" : "blit");
-      for (const int frame : {0, 5}) {
-        glTexSubImage2D(target, 0, 0, 0, 37, 11, layout, type, pattern(size, frame).data());
-        incrementImage();
-        Bytes texels(size);
-        glGetTexImage(target, 0, layout, type, texels.data());
-        EXPECT_EQ(texels, pattern(size, frame + 1));
-      }
-      ASSERT_CUDA(cudaGraphicsUnregisterResource(std::exchange(resource, nullptr)));
-    }
-  }
-}
-
 TEST_F(Interop, EachLevelIsAnArrayThatKeepsItsHandle) {
-  ASSERT_CUDA(cudaGraphicsGLRegisterImage(&resource, makeTexture(GL_TEXTURE_2D, GL_R8, 20, 12, 3), GL_TEXTURE_2D, 0));
-  glTexSubImage2D(GL_TEXTURE_2D, 2, 0, 0, 5, 3, GL_RED, GL_UNSIGNED_BYTE, pattern(15).data());
+  const GlImage image(GL_TEXTURE_2D, kR8, 20, 12, 1, 3);
+  ASSERT_CUDA(cudaGraphicsGLRegisterImage(&resource, image.name, GL_TEXTURE_2D, 0));
+  image.write(pattern(15), 2);
   cudaArray_t array = incrementImage(2);
   EXPECT_EQ(incrementImage(2), array);
-  Bytes texels(15);
-  glGetTexImage(GL_TEXTURE_2D, 2, GL_RED, GL_UNSIGNED_BYTE, texels.data());
+  Bytes texels = image.read(2);
   EXPECT_EQ(texels, pattern(15, 2));
 
   EXPECT_FAILS(cudaMemcpy2DFromArray(texels.data(), 5, array, 0, 0, 5, 3, cudaMemcpyDeviceToHost), cudaErrorNotMapped);
@@ -191,19 +154,39 @@ TEST_F(Interop, EachLevelIsAnArrayThatKeepsItsHandle) {
   EXPECT_FAILS(cudaGraphicsSubResourceGetMappedArray(&array, resource, 1, 0), cudaErrorInvalidValue);
 }
 
-TEST_F(Interop, AReadOnlyImageIsNotWrittenBack) {
-  ASSERT_CUDA(cudaGraphicsGLRegisterImage(&resource, makeTexture(GL_TEXTURE_2D, GL_R8, 4, 4), GL_TEXTURE_2D, 0));
-  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 4, 4, GL_RED, GL_UNSIGNED_BYTE, pattern(16).data());
+TEST_F(Interop, AReadOnlyImageIsNotCopiedBack) {
+  const GlImage image(GL_TEXTURE_2D, kR8, 4, 4);
+  ASSERT_CUDA(cudaGraphicsGLRegisterImage(&resource, image.name, GL_TEXTURE_2D, 0));
+  image.write(pattern(16));
   ASSERT_CUDA(cudaGraphicsResourceSetMapFlags(resource, cudaGraphicsMapFlagsReadOnly));
   incrementImage();
-  Bytes texels(16);
-  glGetTexImage(GL_TEXTURE_2D, 0, GL_RED, GL_UNSIGNED_BYTE, texels.data());
-  EXPECT_EQ(texels, pattern(16));
+  EXPECT_EQ(image.read(), pattern(16, route() == "dmabuf" ? 1 : 0));
+}
+
+TEST_F(Interop, ATextureThatIsBoundIsDrawnWithItsNewContents) {
+  GLint profile = 0;
+  if (!isEmbedded()) glGetIntegerv(GL_CONTEXT_PROFILE_MASK, &profile);
+  if ((profile & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) == 0) GTEST_SKIP() << "this draws without shaders";
+  const GlImage screen(GL_RENDERBUFFER, kRgba8, 1, 1);
+  GLuint framebuffer = 0;
+  glGenFramebuffers(1, &framebuffer);
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
+  glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, screen.name);
+  const GlImage texture(GL_TEXTURE_2D, kRgba8, 1, 1);
+  texture.write(pattern(4));
+  glEnable(GL_TEXTURE_2D);
+  glRectf(-1, -1, 1, 1);
+  ASSERT_CUDA(cudaGraphicsGLRegisterImage(&resource, texture.name, GL_TEXTURE_2D, 0));
+  incrementImage();
+  glRectf(-1, -1, 1, 1);
+  EXPECT_EQ(screen.read(), pattern(4, 1));
+  glDisable(GL_TEXTURE_2D);
+  glDeleteFramebuffers(1, &framebuffer);
 }
 
 TEST_F(Interop, TheApplicationsStateAndErrorsAreLeftAlone) {
-  const GLuint shared = makeTexture(GL_TEXTURE_2D, GL_R8, 5, 3);
-  glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 5, 3, GL_RED, GL_UNSIGNED_BYTE, pattern(15).data());
+  const GlImage shared(GL_TEXTURE_2D, kR8, 5, 3);
+  shared.write(pattern(15));
   makeTexture(GL_TEXTURE_2D, GL_R8, 1, 1);
   for (const GLenum target : {GL_PIXEL_PACK_BUFFER, GL_PIXEL_UNPACK_BUFFER})
     glBindBuffer(target, makeBuffer(pattern(4)));
@@ -219,7 +202,7 @@ TEST_F(Interop, TheApplicationsStateAndErrorsAreLeftAlone) {
   const std::vector<GLint> before = state();
   glEnable(0);
 
-  ASSERT_CUDA(cudaGraphicsGLRegisterImage(&resource, shared, GL_TEXTURE_2D, 0));
+  ASSERT_CUDA(cudaGraphicsGLRegisterImage(&resource, shared.name, GL_TEXTURE_2D, 0));
   incrementImage();
   EXPECT_EQ(state(), before);
   EXPECT_EQ(glGetError(), static_cast<GLenum>(GL_INVALID_ENUM));
@@ -227,9 +210,7 @@ TEST_F(Interop, TheApplicationsStateAndErrorsAreLeftAlone) {
   for (const GLenum target : {GL_PIXEL_PACK_BUFFER, GL_PIXEL_UNPACK_BUFFER}) glBindBuffer(target, 0);
   for (const GLenum setting : {GL_UNPACK_ROW_LENGTH, GL_PACK_SKIP_ROWS}) glPixelStorei(setting, 0);
   glPixelStorei(GL_PACK_ALIGNMENT, 1);
-  Bytes texels(15);
-  glGetTextureImage(shared, 0, GL_RED, GL_UNSIGNED_BYTE, 15, texels.data());
-  EXPECT_EQ(texels, pattern(15, 1));
+  EXPECT_EQ(shared.read(), pattern(15, 1));
 }
 
 TEST_F(Interop, BadObjectsAreRefused) {
@@ -242,6 +223,12 @@ TEST_F(Interop, BadObjectsAreRefused) {
   EXPECT_FAILS(cudaGraphicsGLRegisterImage(&resource, texture, GL_TEXTURE_RECTANGLE, 0), cudaErrorInvalidValue);
   EXPECT_FAILS(cudaGraphicsGLRegisterImage(&resource, makeTexture(GL_TEXTURE_2D, GL_RGB8, 2, 2), GL_TEXTURE_2D, 0),
                cudaErrorInvalidValue);
+  const GlImage cube(GL_TEXTURE_CUBE_MAP, kRgba8, 4, 4);
+  glTexImage2D(GL_TEXTURE_CUBE_MAP_NEGATIVE_Z, 0, GL_RGBA8, 2, 2, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+  EXPECT_FAILS(cudaGraphicsGLRegisterImage(&resource, cube.name, cube.target, 0), cudaErrorInvalidValue);
+  const GlImage multisampled(GL_RENDERBUFFER, kRgba8, 4, 4);
+  glRenderbufferStorageMultisample(GL_RENDERBUFFER, 4, GL_RGBA8, 4, 4);
+  EXPECT_FAILS(cudaGraphicsGLRegisterImage(&resource, multisampled.name, GL_RENDERBUFFER, 0), cudaErrorInvalidValue);
   std::thread([&] {
     EXPECT_FAILS(cudaGraphicsGLRegisterBuffer(&resource, buffer, 0), cudaErrorInvalidGraphicsContext);
   }).join();
@@ -280,6 +267,16 @@ TEST_F(Interop, AnObjectThatChangedCannotBeMappedAndLeavesTheOthersUnmapped) {
   glDeleteBuffers(1, &buffer);
   EXPECT_FAILS(cudaGraphicsMapResources(1, &resource), cudaErrorMapBufferObjectFailed);
   EXPECT_CUDA(cudaGraphicsUnregisterResource(other));
+}
+
+TEST_F(Interop, NorCanAnImageThatWasResizedOrDeleted) {
+  {
+    const GlImage image(GL_TEXTURE_2D, kRgba8, 4, 4);
+    ASSERT_CUDA(cudaGraphicsGLRegisterImage(&resource, image.name, GL_TEXTURE_2D, 0));
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 8, 4, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+    EXPECT_FAILS(cudaGraphicsMapResources(1, &resource), cudaErrorMapBufferObjectFailed);
+  }
+  EXPECT_FAILS(cudaGraphicsMapResources(1, &resource), cudaErrorMapBufferObjectFailed);
 }
 
 }  // namespace

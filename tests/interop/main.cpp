@@ -1,4 +1,4 @@
-// gl_interop egl|glx: runs the tests with a context of that window system current.
+// gl_interop egl|gles|glx: runs the tests with a context of that window system current.
 
 #include <gtest/gtest.h>
 
@@ -12,10 +12,10 @@
 
 namespace {
 
-bool makeEglContext() {
+bool makeEglContext(EGLenum api) {
   EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
-  if (eglInitialize(display, nullptr, nullptr) == EGL_FALSE || eglBindAPI(EGL_OPENGL_API) == EGL_FALSE) return false;
-  const EGLint core[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
+  if (eglInitialize(display, nullptr, nullptr) == EGL_FALSE || eglBindAPI(api) == EGL_FALSE) return false;
+  const EGLint core[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 2, EGL_NONE};
   EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, core);
   return context != EGL_NO_CONTEXT && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_TRUE;
 }
@@ -39,7 +39,9 @@ bool makeGlxContext() {
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   const std::string_view system = argc == 2 ? argv[1] : "";
-  if ((system == "egl" && makeEglContext()) || (system == "glx" && makeGlxContext())) return RUN_ALL_TESTS();
-  std::fputs("gl_interop: no context could be made; the argument is egl or glx\n", stderr);
+  if ((system == "egl" && makeEglContext(EGL_OPENGL_API)) || (system == "gles" && makeEglContext(EGL_OPENGL_ES_API)) ||
+      (system == "glx" && makeGlxContext()))
+    return RUN_ALL_TESTS();
+  std::fputs("gl_interop: no context could be made; the argument is egl, gles or glx\n", stderr);
   return 1;
 }

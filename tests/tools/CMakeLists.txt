@@ -9,6 +9,7 @@ add_executable(tool_tests EXCLUDE_FROM_ALL
   kernel_paths_test.cpp
   nvcc_test.cpp
   random_kernels_test.cpp
+  released_test.cpp
   runtime_test.cpp
   scaleenv_test.cpp
   shell.cpp
@@ -17,10 +18,11 @@ target_include_directories(tool_tests SYSTEM PRIVATE ${VERNIER_STB})
 target_link_libraries(tool_tests PRIVATE vernier_common GTest::gmock GTest::gtest_main ${VERNIER_STB_LIBRARY})
 set_property(SOURCE shell.cpp PROPERTY COMPILE_DEFINITIONS
   VERNIER_SOURCE="${PROJECT_SOURCE_DIR}" VERNIER_BUILD="${PROJECT_BINARY_DIR}" VERNIER_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
-add_dependencies(tool_tests toolkit hello reaction_diffusion as_state_machines amdsim simulator_clients conformance)
+add_dependencies(tool_tests toolkit hello particles post_processing reaction_diffusion vulkan_image
+  as_state_machines amdsim simulator_clients conformance)
 add_dependencies(tests tool_tests)
 
-foreach(suite AmdCode AmdDiscovery Demo Independence JitHelper KernelPaths Nvcc RandomKernels Runtime Scaleenv)
+foreach(suite AmdCode AmdDiscovery Demo Independence JitHelper KernelPaths Nvcc RandomKernels Released Runtime Scaleenv)
   vernier_test(tools.${suite} COMMAND tool_tests --gtest_filter=${suite}.*)
 endforeach()
 foreach(gpu IN LISTS VERNIER_SIMULATED_GPUS)

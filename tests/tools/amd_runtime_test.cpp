@@ -59,6 +59,19 @@ TEST_P(AmdRuntime, TheDemoDrawsWhatItDrawsOnTheCpu) {
   EXPECT_TRUE(std::ranges::equal(gpu, cpu, [](int one, int other) { return std::abs(one - other) <= 1; }));
 }
 
+TEST_P(AmdRuntime, SoDoTheOtherSamplesButForAFewPixelsThatRoundOtherwise) {
+  for (const std::string sample : {"particles", "post_processing", "vulkan_image"}) {
+    const std::string command = concat(R"("$TOOLKIT/samples/)", sample, R"(" --frames 1 --output )");
+    output(concat(simulated(), "SCALE_DEVICE=amd ", command, "gpu.png; ", command, "cpu.png"));
+    const std::vector<unsigned char> gpu = pixelsOf("gpu.png");
+    const std::vector<unsigned char> cpu = pixelsOf("cpu.png");
+    ASSERT_EQ(gpu.size(), cpu.size());
+    size_t different = 0;
+    for (size_t index = 0; index < cpu.size(); ++index) different += std::abs(gpu[index] - cpu[index]) > 1 ? 1 : 0;
+    EXPECT_LT(different, cpu.size() / 1000) << sample;
+  }
+}
+
 TEST_P(AmdRuntime, AMemoryFaultNamesItsPageEndsEveryWaitAndOutlastsAReset) {
   build(R"(__global__ void poke(int* p) { *p = 1; }
            __global__ void forever(volatile int* p) { while (*p == 0) __nanosleep(1000); })",

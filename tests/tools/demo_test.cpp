@@ -22,5 +22,15 @@ TEST_F(Demo, ARouteThatIsInsistedOnHasToWork) {
   EXPECT_THAT(outcome.err, HasSubstr("SCALE_INTEROP is dmabuf"));
 }
 
+TEST_F(Demo, TheOtherSamplesDrawOnePictureOffScreenAndInAWindow) {
+  for (const std::string sample : {"particles", "post_processing", "vulkan_image"}) {
+    const std::string command = concat(R"(scaleenv "$TOOLKIT/samples/)", sample, R"(" --frames 3 )");
+    EXPECT_EQ(output(command), concat("Saved ", sample, ".png\n"));
+    output("xvfb-run -a " + command + "--output window.png");
+    EXPECT_EQ(run("cmp window.png " + sample + ".png").status, 0) << sample;
+    EXPECT_GT(std::stoi(output("stat -c %s window.png")), 30000) << sample << " is flat";
+  }
+}
+
 }  // namespace
 }  // namespace vernier::tests

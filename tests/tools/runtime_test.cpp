@@ -141,6 +141,23 @@ TEST_F(Runtime, ALibraryWithKernelsCanBeLoadedAndUnloadedAgainAndAgain) {
             "11 21 11 ");
 }
 
+TEST_F(Runtime, InteropFindsAGlThatTheProgramOpenedPrivately) {
+  buildProgram(
+      R"(#include <EGL/egl.h>
+                  #include <cuda_gl_interop.h>
+                  #include <dlfcn.h>
+                  #define CALL(name) ((long (*)(...))find(#name)))",
+      R"(auto find = (void* (*)(const char*))dlsym(dlopen("libEGL.so.1", RTLD_NOW | RTLD_LOCAL), "eglGetProcAddress");
+                  const long display = CALL(eglGetPlatformDisplay)(0x31DD, nullptr, nullptr);
+                  CALL(eglInitialize)(display, nullptr, nullptr); CALL(eglBindAPI)(EGL_OPENGL_API);
+                  CALL(eglMakeCurrent)(display, nullptr, nullptr, CALL(eglCreateContext)(display, nullptr, nullptr, nullptr));
+                  CALL(glBindBuffer)(GL_ARRAY_BUFFER, 1); CALL(glBufferData)(GL_ARRAY_BUFFER, 3L, "ok", GL_STATIC_DRAW);
+                  void* pointer; char text[3] = "";
+                  cudaGLRegisterBufferObject(1); cudaGLMapBufferObject(&pointer, 1);
+                  cudaMemcpy(text, pointer, 3, cudaMemcpyDeviceToHost); puts(text);)");
+  EXPECT_EQ(output("./a.out"), "ok\n");
+}
+
 TEST_F(Runtime, AnIndexThatWrapsBetweenActiveLanesIsFollowed) {
   buildProgram("__global__ void k(char* bytes, unsigned start) { ++bytes[start + threadIdx.x]; }", R"(
     char* bytes; const size_t size = size_t{1} << 32;

@@ -18,7 +18,8 @@ Outcome ShellTest::run(const std::string& script) const {
   setenv("SOURCE", VERNIER_SOURCE, 1);
   setenv("LLVM", VERNIER_LLVM_TOOLS, 1);
   constexpr const char* kCommand = R"(cd "$TEST_FOLDER" && env -i TOOLKIT="$TOOLKIT" SOURCE="$SOURCE" LLVM="$LLVM" \
-    ROCR_VISIBLE_DEVICES=-1 HOME="$PWD" PATH="$TOOLKIT/bin:/usr/bin:/bin" bash .script </dev/null >.out 2>.err; exit $?)";
+    ROCR_VISIBLE_DEVICES=-1 LIBGL_ALWAYS_SOFTWARE=1 VK_LOADER_DRIVERS_SELECT='lvp*' \
+    HOME="$PWD" PATH="$TOOLKIT/bin:/usr/bin:/bin" bash .script </dev/null >.out 2>.err; exit $?)";
   const int status = std::system(kCommand);  // NOLINT(bugprone-command-processor): a shell is the point
   return {WEXITSTATUS(status), readFile(folder_.path() / ".out").take(), readFile(folder_.path() / ".err").take()};
 }

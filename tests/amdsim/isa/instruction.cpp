@@ -114,6 +114,7 @@ void applyModifier(Instruction& instruction, Text word) {
       {"offset", [&] { instruction.offset = numberIn(value); }},
       {"offset0", [&] { instruction.offset = numberIn(value); }},
       {"offset1", [&] { instruction.secondOffset = numberIn(value); }},
+      {"dmask", [&] { instruction.channels = numberIn(value); }},
       {"clamp", [&] { instruction.clamp = true; }},
       {"mul", [&] { instruction.outputScale = numberIn(value); }},
       {"div", [&] { instruction.outputScale = 1.0 / numberIn(value); }},
@@ -133,8 +134,8 @@ void applyModifier(Instruction& instruction, Text word) {
   };
   if (const auto found = known.find(name); found != known.end()) return found->second();
   // Cache hints, and what the operands show anyway.
-  for (const Text harmless : {"glc", "slc", "dlc", "offen"}) {
-    if (name == harmless) return;
+  for (const Text harmless : {"glc", "slc", "dlc", "offen", "unorm", "dim:SQ_RSRC_IMG_2D"}) {
+    if (word == harmless) return;
   }
   if (operands.empty() || operands.back().kind != Kind::Named) throw Violation{concat("unknown modifier '", word, "'")};
 }
@@ -165,7 +166,9 @@ Instruction parseInstruction(Text text) {
   for (const Text piece : splitOutsideBrackets(rest, ",")) {
     const std::vector<Text> words = splitOutsideBrackets(piece, " ");
     if (words.empty()) continue;
-    instruction.operands.push_back(parseOperand(words[0]));
+    Text list = words[0];
+    unwrap(list, "[", "]");
+    for (const Text each : splitOutsideBrackets(list, ", ")) instruction.operands.push_back(parseOperand(each));
     modifiers.assign(words.begin() + 1, words.end());
   }
   for (const Text modifier : modifiers) applyModifier(instruction, modifier);

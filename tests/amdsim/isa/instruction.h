@@ -62,6 +62,8 @@ struct Instruction {
 
   int32_t offset = 0;
   int32_t secondOffset = 0;
+  /// Those of an image that take part.
+  unsigned channels = 0;
   bool clamp = false;
   double outputScale = 1;
   UnusedBits unusedBits = UnusedBits::ByInstruction;

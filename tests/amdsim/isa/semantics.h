@@ -32,6 +32,7 @@ void addDivisionSteps(SemanticsTable& table);
 void addComparisons(SemanticsTable& table);
 void addCrossLane(SemanticsTable& table);
 void addTransfers(SemanticsTable& table);
+void addImages(SemanticsTable& table);
 void addAtomics(SemanticsTable& table);
 
 }  // namespace vernier::amdsim

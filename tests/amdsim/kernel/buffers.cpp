@@ -19,6 +19,11 @@ char* mapShared(void* place, size_t bytes, int fd, uint64_t offset) {
   return static_cast<char*>(pages);
 }
 
+std::string nameOf(int fd) {
+  std::error_code noFile;
+  return std::filesystem::read_symlink(concat("/proc/self/fd/", fd), noFile);
+}
+
 }  // namespace
 
 PhysicalMemory::PhysicalMemory() : file_(memfd_create("amdsim", MFD_CLOEXEC)) {
@@ -73,10 +78,18 @@ int Buffer::exportDmabuf() {
 }
 
 size_t dmabufBytes(int fd) {
-  std::error_code noFile;
-  const std::string name = std::filesystem::read_symlink(concat("/proc/self/fd/", fd), noFile);
   struct stat status{};
-  return name.starts_with("/memfd:amdgpu") && fstat(fd, &status) == 0 ? status.st_size : 0;
+  const bool known = nameOf(fd).starts_with("/memfd:amdgpu") || nameOf(fd).starts_with("/memfd:lp_dma_buf");
+  return known && fstat(fd, &status) == 0 ? status.st_size : 0;
+}
+
+std::vector<uint32_t> dmabufMetadata(int fd) {
+  std::istringstream words(nameOf(fd));
+  std::string kind;
+  words >> kind >> std::hex;
+  std::vector<uint32_t> metadata;
+  for (uint32_t word = 0; words >> word;) metadata.push_back(word);
+  return metadata;
 }
 
 }  // namespace vernier::amdsim

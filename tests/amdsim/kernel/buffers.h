@@ -61,5 +61,7 @@ class Buffer {
 
 /// A memfd whose name starts with "amdgpu" stands for a DMABUF of this driver's. Gives 0 for any other file.
 size_t dmabufBytes(int fd);
+/// The words that follow in its name, in hexadecimal.
+std::vector<uint32_t> dmabufMetadata(int fd);
 
 }  // namespace vernier::amdsim

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <csignal>
 #include <thread>
 
@@ -40,7 +41,10 @@ std::span<const uint32_t> gpuIdsOf(const Request& request) {
 
 int describeDmabuf(kfd_ioctl_get_dmabuf_info_args& request) {
   request.size = dmabufBytes(request.dmabuf_fd);
-  request.metadata_size = 0;
+  const std::vector<uint32_t> metadata = dmabufMetadata(request.dmabuf_fd);
+  const size_t metadataBytes = metadata.size() * sizeof(uint32_t);
+  if (std::exchange(request.metadata_size, metadataBytes) < metadataBytes) return EINVAL;
+  std::ranges::copy(metadata, reinterpret_cast<uint32_t*>(request.metadata_ptr));
   request.gpu_id = kFirstGpuId;
   request.flags = KFD_IOC_ALLOC_MEM_FLAGS_VRAM;
   return request.size != 0 ? 0 : EINVAL;

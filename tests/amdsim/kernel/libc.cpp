@@ -51,6 +51,8 @@ int failWith(int error) {
 int openFile(int folder, const char* path, int flags, va_list rest) {
   if (isDeviceNode(path)) return simulatedMachine()->permitted ? startDriver().open(flags) : failWith(EACCES);
   const mode_t mode = (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(rest, mode_t) : 0;
+  // A library that is preloaded after this one may replace open alone.
+  if (folder == AT_FDCWD) return ORIGINAL(open)(Redirected(path).path(), flags, mode);
   return ORIGINAL(openat)(folder, Redirected(path).path(), flags, mode);
 }
 

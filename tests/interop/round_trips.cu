@@ -1,0 +1,164 @@
+// Every target and format, there and back.
+
+#include <malloc.h>
+
+#include <fstream>
+
+#include "tests/interop/gl_images.h"
+
+namespace {
+
+std::vector<GlFormat> modernFormats() {
+  std::vector<GlFormat> formats;
+  const auto add = [&](std::array<GLenum, 3> internal, GLenum type, size_t bytes, bool integers) {
+    formats.push_back({internal[0], static_cast<GLenum>(integers ? GL_RED_INTEGER : GL_RED), type, bytes});
+    formats.push_back({internal[1], static_cast<GLenum>(integers ? GL_RG_INTEGER : GL_RG), type, 2 * bytes});
+    formats.push_back({internal[2], static_cast<GLenum>(integers ? GL_RGBA_INTEGER : GL_RGBA), type, 4 * bytes});
+  };
+  add({GL_R8, GL_RG8, GL_RGBA8}, GL_UNSIGNED_BYTE, 1, false);
+  add({GL_R16, GL_RG16, GL_RGBA16}, GL_UNSIGNED_SHORT, 2, false);
+  add({GL_R16F, GL_RG16F, GL_RGBA16F}, GL_HALF_FLOAT, 2, false);
+  add({GL_R32F, GL_RG32F, GL_RGBA32F}, GL_FLOAT, 4, false);
+  add({GL_R8UI, GL_RG8UI, GL_RGBA8UI}, GL_UNSIGNED_BYTE, 1, true);
+  add({GL_R16UI, GL_RG16UI, GL_RGBA16UI}, GL_UNSIGNED_SHORT, 2, true);
+  add({GL_R32UI, GL_RG32UI, GL_RGBA32UI}, GL_UNSIGNED_INT, 4, true);
+  add({GL_R8I, GL_RG8I, GL_RGBA8I}, GL_BYTE, 1, true);
+  add({GL_R16I, GL_RG16I, GL_RGBA16I}, GL_SHORT, 2, true);
+  add({GL_R32I, GL_RG32I, GL_RGBA32I}, GL_INT, 4, true);
+  return formats;
+}
+
+/// A route copies if and only if GL cannot see the kernel's work before the unmap.
+void expectRoundTrip(const GlImage& image, int levels, bool isPlain) {
+  cudaGraphicsResource_t resource = nullptr;
+  ASSERT_CUDA(
+      cudaGraphicsGLRegisterImage(&resource, image.name, image.target, cudaGraphicsRegisterFlagsSurfaceLoadStore));
+  EXPECT_EQ(routeOf(resource), expectedImageRoute(isPlain));
+  for (const int frame : {0, 5}) {
+    for (int level = 0; level < levels; ++level) image.write(pattern(image.bytes(level), frame + level), level);
+    cudaMipmappedArray_t whole = nullptr;
+    ASSERT_CUDA(cudaGraphicsMapResources(1, &resource));
+    ASSERT_CUDA(cudaGraphicsResourceGetMappedMipmappedArray(&whole, resource));
+    for (int level = 0; level < levels; ++level) {
+      cudaArray_t array = nullptr;
+      ASSERT_CUDA(cudaGetMipmappedArrayLevel(&array, whole, level));
+      EXPECT_EQ(readArray(array), pattern(image.bytes(level), frame + level));
+      incrementTexels(array);
+    }
+    ASSERT_CUDA(cudaDeviceSynchronize());
+    EXPECT_EQ(image.read(), pattern(image.bytes(), frame + (routeOf(resource) == "dmabuf" ? 1 : 0)));
+    ASSERT_CUDA(cudaGraphicsUnmapResources(1, &resource));
+    for (int level = 0; level < levels; ++level)
+      EXPECT_EQ(image.read(level), pattern(image.bytes(level), frame + level + 1));
+  }
+  EXPECT_CUDA(cudaGraphicsUnregisterResource(resource));
+  ASSERT_EQ(glGetError(), static_cast<GLenum>(GL_NO_ERROR));
+}
+
+TEST(RoundTrips, EveryFormatOnEveryTarget) {
+  unsigned seed = 0;
+  for (const GLenum target : {GL_TEXTURE_2D, GL_TEXTURE_RECTANGLE, GL_RENDERBUFFER, GL_TEXTURE_3D, GL_TEXTURE_2D_ARRAY,
+                              GL_TEXTURE_CUBE_MAP}) {
+    if (target == GL_TEXTURE_RECTANGLE && isEmbedded()) continue;
+    for (const GlFormat& format : modernFormats()) {
+      // Mesa's OpenGL ES has no way to read this one back.
+      if (format.internal == GL_RG16 && isEmbedded()) continue;
+      const int width = 5 + 2 * static_cast<int>(scramble(++seed) % 20);
+      const int height = target == GL_TEXTURE_CUBE_MAP ? width : 1 + 2 * static_cast<int>(scramble(++seed) % 7);
+      const int depth = target == GL_TEXTURE_3D || target == GL_TEXTURE_2D_ARRAY ? 3 : 1;
+      const int levels =
+          target != GL_TEXTURE_RECTANGLE && target != GL_RENDERBUFFER && scramble(++seed) % 3 == 0 ? 3 : 1;
+      SCOPED_TRACE(testing::Message() << std::hex << "target " << target << ", format " << format.internal);
+      expectRoundTrip(GlImage(target, format, width, height, depth, levels), levels,
+                      depth == 1 && levels == 1 && target != GL_TEXTURE_CUBE_MAP);
+      if (HasFailure()) return;
+    }
+  }
+}
+
+TEST(RoundTrips, UnsizedAndLegacyFormats) {
+  GLint profile = 0;
+  if (!isEmbedded()) glGetIntegerv(GL_CONTEXT_PROFILE_MASK, &profile);
+  if ((profile & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) == 0) GTEST_SKIP() << "only a compatibility context has these";
+  const GlFormat formats[] = {{GL_RGBA, GL_RGBA, GL_UNSIGNED_BYTE, 4},
+                              {GL_LUMINANCE, GL_LUMINANCE, GL_UNSIGNED_BYTE, 1},
+                              {GL_ALPHA8, GL_ALPHA, GL_UNSIGNED_BYTE, 1},
+                              {GL_INTENSITY16, GL_RED, GL_UNSIGNED_SHORT, 2},
+                              {GL_LUMINANCE16_ALPHA16, GL_LUMINANCE_ALPHA, GL_UNSIGNED_SHORT, 4},
+                              {GL_LUMINANCE16F_ARB, GL_LUMINANCE, GL_HALF_FLOAT, 2},
+                              {GL_LUMINANCE_ALPHA32F_ARB, GL_LUMINANCE_ALPHA, GL_FLOAT, 8},
+                              {GL_ALPHA8UI_EXT, GL_ALPHA_INTEGER, GL_UNSIGNED_BYTE, 1},
+                              {GL_INTENSITY32I_EXT, GL_RED_INTEGER, GL_INT, 4},
+                              {GL_LUMINANCE_ALPHA16UI_EXT, GL_LUMINANCE_ALPHA_INTEGER_EXT, GL_UNSIGNED_SHORT, 4}};
+  for (const GlFormat& format : formats) {
+    SCOPED_TRACE(testing::Message() << std::hex << format.internal);
+    expectRoundTrip(GlImage(GL_TEXTURE_2D, format, 13, 5), 1, false);
+  }
+}
+
+__global__ void sampleCentre(cudaTextureObject_t texture, float4* result) { *result = tex2D<float4>(texture, 1, 1.5F); }
+
+TEST(RoundTrips, AFaceOfALevelIsAnArrayThatTexturesCanRead) {
+  const GlImage cube(GL_TEXTURE_CUBE_MAP, kRgba8, 4, 4, 1, 2);
+  const Bytes texels = pattern(cube.bytes(1));
+  cube.write(texels, 1);
+  cudaGraphicsResource_t resource = nullptr;
+  cudaResourceDesc description{};
+  ASSERT_CUDA(cudaGraphicsGLRegisterImage(&resource, cube.name, cube.target, cudaGraphicsRegisterFlagsReadOnly));
+  ASSERT_CUDA(cudaGraphicsMapResources(1, &resource));
+  EXPECT_FAILS(cudaGraphicsSubResourceGetMappedArray(&description.res.array.array, resource, 6, 1),
+               cudaErrorInvalidValue);
+  ASSERT_CUDA(
+      cudaGraphicsSubResourceGetMappedArray(&description.res.array.array, resource, cudaGraphicsCubeFaceNegativeY, 1));
+  EXPECT_EQ(readArray(description.res.array.array), Bytes(&texels[48], &texels[64]));
+
+  cudaTextureDesc sampling{};
+  sampling.filterMode = cudaFilterModeLinear;
+  sampling.readMode = cudaReadModeNormalizedFloat;
+  cudaTextureObject_t texture = 0;
+  ASSERT_CUDA(cudaCreateTextureObject(&texture, &description, &sampling, nullptr));
+  const DeviceArray<float4> result(1);
+  sampleCentre<<<1, 1>>>(texture, result);
+  EXPECT_NEAR(result.read()[0].y, (texels[57] + texels[61]) / 510.0, 1e-6);
+  EXPECT_CUDA(cudaDestroyTextureObject(texture));
+  EXPECT_CUDA(cudaGraphicsUnregisterResource(resource));
+}
+
+TEST(RoundTrips, TenThousandCyclesLeaveMemoryAndFilesFlat) {
+  const GlImage image(GL_TEXTURE_2D, kRgba8, 33, 9);
+  GLuint buffer = 0;
+  glGenBuffers(1, &buffer);
+  glBindBuffer(GL_ARRAY_BUFFER, buffer);
+  glBufferData(GL_ARRAY_BUFFER, 5000, nullptr, GL_DYNAMIC_DRAW);
+  const auto cycle = [&](int count) {
+    for (int round = 0; round < count && !HasFailure(); ++round) {
+      cudaGraphicsResource_t resource = nullptr;
+      cudaArray_t array = nullptr;
+      const bool ofImage = round % 2 == 0 || forcedRoute() == "blit";
+      ASSERT_CUDA(ofImage ? cudaGraphicsGLRegisterImage(&resource, image.name, image.target, 0)
+                          : cudaGraphicsGLRegisterBuffer(&resource, buffer, 0));
+      ASSERT_CUDA(cudaGraphicsMapResources(1, &resource));
+      ASSERT_CUDA(ofImage ? cudaGraphicsSubResourceGetMappedArray(&array, resource, 0, 0)
+                          : cudaGraphicsResourceGetMappedPointer(nullptr, nullptr, resource));
+      ASSERT_CUDA(cudaGraphicsUnmapResources(1, &resource));
+      ASSERT_CUDA(cudaGraphicsUnregisterResource(resource));
+    }
+    glFinish();
+  };
+  const auto mappings = [] {
+    std::ifstream list("/proc/self/maps");
+    return std::count(std::istreambuf_iterator<char>(list), {}, '\n');
+  };
+  cycle(200);
+  const ptrdiff_t files = openFileCount();
+  const ptrdiff_t mapped = mappings();
+  const size_t heap = mallinfo2().uordblks;
+  cycle(10000);
+  EXPECT_EQ(openFileCount(), files);
+  EXPECT_LE(mappings(), mapped + 20);
+  // Less than one smallest allocation for every other cycle.
+  EXPECT_LE(mallinfo2().uordblks, heap + 100000);
+  glDeleteBuffers(1, &buffer);
+}
+
+}  // namespace

@@ -1,0 +1,41 @@
+// What the interop tests share.
+#pragma once
+
+#include <scale.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <string>
+
+#include "tests/conformance/support.h"
+
+using Bytes = std::vector<unsigned char>;
+
+/// Small enough that, read as any float type, no texel is a NaN even after a few increments.
+inline Bytes pattern(size_t size, int added = 0) {
+  return tabulate(static_cast<int>(size),
+                  [&](int i) { return static_cast<unsigned char>(scramble(i) % 50 + 4 + added); });
+}
+
+/// Whoever starts the tests says whether the graphics driver can export, so that a route that stops working is missed.
+inline bool driverExports() { return std::getenv("DRIVER_EXPORTS") != nullptr; }
+
+inline std::string forcedRoute() {
+  const char* route = std::getenv("SCALE_INTEROP");
+  return route != nullptr && route != std::string("auto") ? route : "";
+}
+
+inline std::string routeOf(cudaGraphicsResource_t resource) {
+  const char* name = "";
+  EXPECT_CUDA(scaleGraphicsResourceGetRoute(&name, nullptr, resource));
+  return name;
+}
+
+inline ptrdiff_t openFileCount() { return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {}); }
+
+/// Adds 1 to every byte, by a kernel.
+void incrementBytes(void* memory, size_t count, cudaStream_t stream = nullptr);
+/// The same through a surface object, a whole texel at a time.
+void incrementTexels(cudaArray_t array, cudaStream_t stream = nullptr);
+/// By cudaMemcpy3D, with no gaps.
+Bytes readArray(cudaArray_t array);
