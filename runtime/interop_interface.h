@@ -78,7 +78,7 @@ class SharedObject {
   virtual Result<OwnedFd> acquire(Access access) = 0;
   /// How many levels or planes there are.
   virtual Result<unsigned> viewCount() { return 1U; }
-  /// Only between acquire and release. An image's views keep their addresses for the life of this object.
+  /// Only between acquire and release. An image's views keep their addresses until `moves` rises.
   virtual Result<View> view(unsigned index) = 0;
   /// The caller's writes have finished. Later graphics work sees them.
   virtual Status release(Access access) = 0;
@@ -87,6 +87,8 @@ class SharedObject {
 
   InteropRoute route = InteropRoute::Dmabuf;
   std::string reason;
+  /// How often an acquire has found the image in new storage.
+  unsigned moves = 0;
 };
 
 using Shared = Result<std::unique_ptr<SharedObject>>;

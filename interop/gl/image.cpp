@@ -76,15 +76,7 @@ class ExportedImage final : public SharedObject {
     const unsigned levels = image.countLevels(gl);
     if (image.base.depth != 1 || (levels != 1 && image.importer->isHost())) return failure(kNoLayout);
     if (!image.format.isStoredAsIs) return failure("the driver may store an unsized or legacy format in another form");
-    ExportedObject exported = TRY(ExportedObject::create(gl, image.object, *image.importer));
-    if (image.object.target != GL_RENDERBUFFER) dropSamplerViews(gl, image.object.target);
-    const dmabuf::ImageClaim claim{exported.modifier,
-                                   0,
-                                   exported.pitch,
-                                   image.format.bytes,
-                                   static_cast<size_t>(image.base.width),
-                                   static_cast<size_t>(image.base.height)};
-    exported.storage = TRY(dmabuf::imageIn(exported.storage, claim));
+    ExportedObject exported = TRY(exportImage(gl, image));
     const ImageLayout& layout = exported.storage.layout;
     if (levels > (layout.kind == ImageLayout::Kind::Tiled ? layout.levels : 1)) return failure(kNoLayout);
     return std::make_unique<ExportedImage>(image, std::move(exported), levels);
@@ -98,13 +90,18 @@ class ExportedImage final : public SharedObject {
   Status release(Access /*access*/) override { return {}; }
 
   Result<OwnedFd> acquire(Access /*access*/) override {
-    return image_.whileBound<Result<OwnedFd>>(cudaErrorMapBufferObjectFailed,
-                                              [&](const Functions& gl) -> Result<OwnedFd> {
-                                                OwnedFd fence = exported_.flush(gl);
-                                                if (!exported_.isCurrent(gl))
-                                                  return image_.changed(cudaErrorMapBufferObjectFailed);
-                                                return fence;
-                                              });
+    const auto flush = [&](const Functions& gl) -> Result<OwnedFd> {
+      OwnedFd fence = exported_.flush(gl);
+      if (exported_.isCurrent(gl)) return fence;
+      // The first glGenerateMipmap moves a texture, for one.
+      Result<ExportedObject> renewed = exportImage(gl, image_);
+      if (!renewed.ok() || renewed->storage.layout.levels < levels_)
+        return image_.changed(cudaErrorMapBufferObjectFailed);
+      exported_ = renewed.take();
+      ++moves;
+      return exported_.flush(gl);
+    };
+    return image_.whileBound<Result<OwnedFd>>(cudaErrorMapBufferObjectFailed, flush);
   }
 
   Result<View> view(unsigned level) override {
@@ -117,6 +114,19 @@ class ExportedImage final : public SharedObject {
   }
 
  private:
+  static Result<ExportedObject> exportImage(const Functions& gl, const Registered& image) {
+    ExportedObject exported = TRY(ExportedObject::create(gl, image.object, *image.importer));
+    if (image.object.target != GL_RENDERBUFFER) dropSamplerViews(gl, image.object.target);
+    const dmabuf::ImageClaim claim{exported.modifier,
+                                   0,
+                                   exported.pitch,
+                                   image.format.bytes,
+                                   static_cast<size_t>(image.base.width),
+                                   static_cast<size_t>(image.base.height)};
+    exported.storage = TRY(dmabuf::imageIn(exported.storage, claim));
+    return exported;
+  }
+
   /// An export moves llvmpipe's storage, and a texture that is bound goes on reading the old one. Any change of the
   /// swizzle makes it look again.
   static void dropSamplerViews(const Functions& gl, GLenum target) {

@@ -55,15 +55,33 @@ Result<std::shared_ptr<Array>> Array::over(Context& context, const ArrayShape& s
   auto array = std::make_shared<Array>();
   array->context_ = &context;
   array->shape_ = shape;
-  array->storage_ = std::move(storage);
-  array->pitch_ = pitch;
-  array->slicePitch_ = slicePitch;
   array->owner_ = owner;
-  if (array->storage_.layout.kind == ImageLayout::Kind::Tiled) {
-    array->surface_ = TRY(context.device().allocate(sizeof(abi::ImageDescriptor), device::MemoryKind::Managed));
-    new (array->surface_->address()) abi::ImageDescriptor(array->describe());
-  }
+  TRY(array->moveTo(std::move(storage), pitch, slicePitch));
   return array;
+}
+
+Status Array::moveTo(interop::Storage storage, size_t pitch, size_t slicePitch) {
+  surface_.reset();
+  if (storage.layout.kind == ImageLayout::Kind::Tiled) {
+    surface_ = TRY(context_->device().allocate(sizeof(abi::ImageDescriptor), device::MemoryKind::Managed));
+    describeAt(surface_, 0);
+  }
+  const std::lock_guard lock(mutex_);
+  storage_ = std::move(storage);
+  pitch_ = pitch;
+  slicePitch_ = slicePitch;
+  for (const auto& [place, offset] : descriptors_) {
+    if (const auto memory = place.lock()) new (memory->address() + offset) abi::ImageDescriptor(describe());
+  }
+  return {};
+}
+
+void Array::describeAt(const std::shared_ptr<device::Memory>& memory, size_t offset) {
+  const std::lock_guard lock(mutex_);
+  if (descriptors_.size() == descriptors_.capacity())
+    std::erase_if(descriptors_, [](const auto& each) { return each.first.expired(); });
+  descriptors_.emplace_back(memory, offset);
+  new (memory->address() + offset) abi::ImageDescriptor(describe());
 }
 
 abi::ImageDescriptor Array::describe() const {

@@ -52,7 +52,10 @@ class Array {
   Context& context() const { return *context_; }
   const ArrayShape& shape() const { return shape_; }
   Owner owner() const { return owner_; }
-  abi::ImageDescriptor describe() const;
+  /// Writes the array's descriptor there, now and whenever the array moves.
+  void describeAt(const std::shared_ptr<device::Memory>& memory, size_t offset);
+  /// Only while no work uses the array.
+  Status moveTo(interop::Storage storage, size_t pitch, size_t slicePitch);
 
   /// The box at byte `x` of row `y` of slice `z`, as an end of a copy.
   Result<Operand> region(size_t x, size_t y, size_t z, device::Extent extent) const;
@@ -61,6 +64,8 @@ class Array {
   std::atomic<bool> accessible = true;
 
  private:
+  abi::ImageDescriptor describe() const;
+
   Context* context_ = nullptr;
   ArrayShape shape_;
   interop::Storage storage_;
@@ -68,7 +73,9 @@ class Array {
   size_t slicePitch_ = 0;
   Owner owner_ = Owner::Application;
   /// Of a tiled array, for copies.
-  std::unique_ptr<device::Memory> surface_;
+  std::shared_ptr<device::Memory> surface_;
+  std::mutex mutex_;
+  std::vector<std::pair<std::weak_ptr<device::Memory>, size_t>> descriptors_;
 };
 
 using ArrayTable = HandleTable<cudaArray_t, Array>;

@@ -48,6 +48,7 @@ Status GraphicsResource::map(Stream& stream) {
   const std::lock_guard lock(mutex_);
   TRY(expectMapped(false));
   OwnedFd fence = TRY(object_->acquire(access()));
+  if (object_->moves != movesFollowed_) TRY(followMove());
   if (!awaitSyncFile(fence, 0)) {
     TRY(waitInStream(stream, [shared = std::make_shared<OwnedFd>(std::move(fence))] {
       awaitSyncFile(*shared, -1);
@@ -55,7 +56,17 @@ Status GraphicsResource::map(Stream& stream) {
     }));
   }
   mapped_ = true;
-  for (const std::shared_ptr<Array>& array : arrays_) array->accessible = true;
+  for (const auto& [array, level] : arrays_) array->accessible = true;
+  return {};
+}
+
+/// Only an image that is used in place can move, and that has no layers.
+Status GraphicsResource::followMove() {
+  for (const auto& [array, level] : arrays_) {
+    interop::View view = TRY(object_->view(level));
+    TRY(array->moveTo(std::move(view.storage), view.pitch, view.slicePitch));
+  }
+  movesFollowed_ = object_->moves;
   return {};
 }
 
@@ -64,7 +75,7 @@ Status GraphicsResource::release(interop::Access access) {
   mapped_ = false;
   if (isFrame()) return {};
   unlist();
-  for (const std::shared_ptr<Array>& array : arrays_) array->accessible = false;
+  for (const auto& [array, level] : arrays_) array->accessible = false;
   return {};
 }
 
@@ -120,14 +131,17 @@ Status GraphicsResource::expectImage() const {
   return fail(cudaErrorNotMappedAsArray, "the resource is a buffer; use cudaGraphicsResourceGetMappedPointer");
 }
 
-Result<std::shared_ptr<Array>> GraphicsResource::arrayOf(const interop::View& view) {
+Result<std::shared_ptr<Array>> GraphicsResource::arrayOf(const interop::View& view, unsigned level) {
   if (view.extent.width == 0) return fail(cudaErrorNotMappedAsArray, "the DMABUF was registered with no format");
   unsigned flags = view.flags;
   if ((registerFlags_ & cudaGraphicsRegisterFlagsSurfaceLoadStore) != 0) flags |= cudaArraySurfaceLoadStore;
   if ((registerFlags_ & cudaGraphicsRegisterFlagsTextureGather) != 0) flags |= cudaArrayTextureGather;
   const ArrayShape shape{view.format, view.extent.width, view.extent.height, view.extent.depth, flags};
-  return arrays_.emplace_back(
-      TRY(Array::over(context_, shape, view.storage, view.pitch, view.slicePitch, Array::Owner::GraphicsResource)));
+  return arrays_
+      .emplace_back(
+          TRY(Array::over(context_, shape, view.storage, view.pitch, view.slicePitch, Array::Owner::GraphicsResource)),
+          level)
+      .first;
 }
 
 Result<cudaArray_t> GraphicsResource::array(unsigned layer, unsigned level) {
@@ -144,7 +158,7 @@ Result<cudaArray_t> GraphicsResource::array(unsigned layer, unsigned level) {
     view.storage.address += layer * view.slicePitch;
     view.extent.depth = view.flags = 0;
   }
-  return layers_.try_emplace({layer, level}, tables_.arrays, TRY(arrayOf(view))).first->second.handle;
+  return layers_.try_emplace({layer, level}, tables_.arrays, TRY(arrayOf(view, level))).first->second.handle;
 }
 
 Result<cudaMipmappedArray_t> GraphicsResource::mipmappedArray() {
@@ -154,7 +168,8 @@ Result<cudaMipmappedArray_t> GraphicsResource::mipmappedArray() {
   auto whole = std::make_shared<MipmappedArray>();
   const unsigned levels = isFrame() ? 1 : TRY(object_->viewCount());
   for (unsigned level = 0; level < levels; ++level)
-    whole->levels.push_back(std::make_unique<ListedArray>(tables_.arrays, TRY(arrayOf(TRY(object_->view(level))))));
+    whole->levels.push_back(
+        std::make_unique<ListedArray>(tables_.arrays, TRY(arrayOf(TRY(object_->view(level)), level))));
   return mipmapped_ = tables_.mipmappedArrays.add(std::move(whole));
 }
 

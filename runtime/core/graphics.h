@@ -54,7 +54,8 @@ class GraphicsResource {
   Status release(interop::Access access);
   Status list(const interop::Storage& storage);
   void unlist();
-  Result<std::shared_ptr<Array>> arrayOf(const interop::View& view);
+  Result<std::shared_ptr<Array>> arrayOf(const interop::View& view, unsigned level);
+  Status followMove();
 
   Context& context_;
   GraphicsTables tables_;
@@ -68,7 +69,9 @@ class GraphicsResource {
   /// What has been asked for keeps its handle from one map to the next. The key is a layer and a level.
   std::map<std::pair<unsigned, unsigned>, ListedArray> layers_;
   cudaMipmappedArray_t mipmapped_ = nullptr;
-  std::vector<std::shared_ptr<Array>> arrays_;
+  /// Each with its level.
+  std::vector<std::pair<std::shared_ptr<Array>, unsigned>> arrays_;
+  unsigned movesFollowed_ = 0;
 };
 
 }  // namespace vernier::core

@@ -11,8 +11,8 @@ Result<std::shared_ptr<ImageObject>> createObject(std::vector<std::shared_ptr<Ar
   object->owner = &levels.front()->context();
   object->descriptor = TRY(object->context().device().allocate(
       headerBytes + levels.size() * sizeof(abi::ImageDescriptor), device::MemoryKind::Managed));
-  std::ranges::transform(levels, reinterpret_cast<abi::ImageDescriptor*>(object->descriptor->address() + headerBytes),
-                         &Array::describe);
+  for (size_t level = 0; level < levels.size(); ++level)
+    levels[level]->describeAt(object->descriptor, headerBytes + level * sizeof(abi::ImageDescriptor));
   object->levels = std::move(levels);
   object->resource = resource;
   return object;

@@ -12,7 +12,7 @@ struct ImageObject {
   unsigned long long handle() const { return reinterpret_cast<uintptr_t>(descriptor->address()); }
 
   Context* owner = nullptr;
-  std::unique_ptr<device::Memory> descriptor;
+  std::shared_ptr<device::Memory> descriptor;
   std::vector<std::shared_ptr<Array>> levels;
   /// As the application gave them.
   cudaResourceDesc resource{};

@@ -9,6 +9,7 @@ vernier_cuda_program(gl_interop EXCLUDE_FROM_ALL
   LIBRARIES vernier_common GTest::gmock GTest::gtest OpenGL::OpenGL OpenGL::EGL OpenGL::GLX X11::X11)
 vernier_cuda_program(vulkan_interop EXCLUDE_FROM_ALL
   SOURCES ${PROJECT_SOURCE_DIR}/samples/vulkan_image/vulkan.cpp support.cu vulkan_interop.cu
+  OPTIONS -arch=gfx1030
   LIBRARIES GTest::gmock GTest::gtest_main Vulkan::Vulkan)
 foreach(module amdgpu_exports semaphore_layer udmabuf_stand_in)
   add_library(${module} MODULE EXCLUDE_FROM_ALL stack/${module}.cpp)
@@ -53,8 +54,9 @@ interop_test(glx.exporting ${VERNIER_XVFB_RUN} -a ${exporting} ${gl} glx)
 set_property(TEST interop.glx.auto interop.glx.staged interop.glx.exporting PROPERTY RESOURCE_LOCK xvfb)
 
 interop_test(guest.egl ${in_guest} ${software} SCALE_DEVICE=host VGEM_NODE=/dev/dri/card0 ${gl} egl)
-interop_test(guest.vulkan ${in_guest} SCALE_DEVICE=host VK_LAYER_PATH=${CMAKE_CURRENT_BINARY_DIR}
-  VK_INSTANCE_LAYERS=VK_LAYER_VERNIER_semaphores ${vulkan})
+set(with_layer ${in_guest} VK_LAYER_PATH=${CMAKE_CURRENT_BINARY_DIR} VK_INSTANCE_LAYERS=VK_LAYER_VERNIER_semaphores)
+interop_test(guest.vulkan ${with_layer} SCALE_DEVICE=host ${vulkan})
+interop_test(guest.vulkan.gfx1030 ${with_layer} SCALE_DEVICE=amd $<TARGET_FILE:amdsim> --gpu gfx1030 -- ${vulkan})
 
 foreach(gpu IN LISTS VERNIER_SIMULATED_GPUS)
   vernier_simulated_test(interop.egl.${gpu} ${gpu} COMMAND env ${software} ${gl} egl)

@@ -124,6 +124,30 @@ TEST(RoundTrips, AFaceOfALevelIsAnArrayThatTexturesCanRead) {
   EXPECT_CUDA(cudaGraphicsUnregisterResource(resource));
 }
 
+__global__ void writeCorner(cudaSurfaceObject_t surface, unsigned texel) { surf2Dwrite(texel, surface, 0, 0); }
+
+TEST(RoundTrips, ASurfaceFollowsATextureThatGetsNewStorageForItsLevels) {
+  const GlImage image(GL_TEXTURE_2D, kRgba8, 8, 8);
+  cudaGraphicsResource_t resource = nullptr;
+  cudaResourceDesc description{};
+  cudaSurfaceObject_t surface = 0;
+  ASSERT_CUDA(
+      cudaGraphicsGLRegisterImage(&resource, image.name, image.target, cudaGraphicsRegisterFlagsSurfaceLoadStore));
+  for (const unsigned frame : {1, 2, 3}) {
+    ASSERT_CUDA(cudaGraphicsMapResources(1, &resource));
+    if (frame == 1) {
+      ASSERT_CUDA(cudaGraphicsSubResourceGetMappedArray(&description.res.array.array, resource, 0, 0));
+      ASSERT_CUDA(cudaCreateSurfaceObject(&surface, &description));
+    }
+    writeCorner<<<1, 1>>>(surface, frame);
+    ASSERT_CUDA(cudaGraphicsUnmapResources(1, &resource));
+    glGenerateMipmap(GL_TEXTURE_2D);
+    EXPECT_EQ(image.read()[0], frame);
+  }
+  EXPECT_CUDA(cudaDestroySurfaceObject(surface));
+  EXPECT_CUDA(cudaGraphicsUnregisterResource(resource));
+}
+
 TEST(RoundTrips, TenThousandCyclesLeaveMemoryAndFilesFlat) {
   const GlImage image(GL_TEXTURE_2D, kRgba8, 33, 9);
   GLuint buffer = 0;
