@@ -14,11 +14,7 @@ struct Staging {
     const std::shared_ptr<char> memory(static_cast<char*>(std::aligned_alloc(kAlignment, roundUp(bytes, kAlignment))),
                                        std::free);
     if (!memory) return fail(cudaErrorMemoryAllocation, "no memory for a staging copy of ", bytes, " bytes");
-    Staging staging{memory.get(), TRY(importer.pin({memory.get(), bytes}))};
-    // A pair's second goes first.
-    staging.storage.owner =
-        std::make_shared<std::pair<std::shared_ptr<char>, std::shared_ptr<const void>>>(memory, staging.storage.owner);
-    return staging;
+    return Staging{memory.get(), TRY(importer.pinAndKeep({memory.get(), bytes}, memory))};
   }
 
   /// For the CPU.

@@ -17,7 +17,7 @@
 namespace vernier::interop {
 
 /// Raised with any change to this file.
-inline constexpr uint32_t kInterfaceVersion = 3;
+inline constexpr uint32_t kInterfaceVersion = 4;
 inline constexpr const char* kPluginLibrary = "libvernier-interop.so";
 inline constexpr const char* kPluginEntry = "vernierInteropPlugin";
 
@@ -46,6 +46,15 @@ class Importer {
   /// The descriptor stays the caller's.
   virtual Result<Storage> import(int dmabuf) const = 0;
   virtual Result<Storage> pin(std::span<char> memory) const = 0;
+
+  /// Also keeps `backing`, which owns the memory, until the pinning has been undone.
+  Result<Storage> pinAndKeep(std::span<char> memory, const std::shared_ptr<const void>& backing) const {
+    using Owner = std::shared_ptr<const void>;
+    Storage storage = TRY(pin(memory));
+    // A pair's second goes first.
+    storage.owner = std::make_shared<std::pair<Owner, Owner>>(backing, storage.owner);
+    return storage;
+  }
 };
 
 struct Request {

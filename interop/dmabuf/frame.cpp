@@ -8,6 +8,7 @@
 
 #include "common/arithmetic.h"
 #include "common/sync_file.h"
+#include "interop/channels.h"
 #include "interop/dmabuf/files.h"
 
 namespace vernier::interop::dmabuf {
@@ -125,8 +126,7 @@ Shared shareFrame(const scaleDmabufDesc& description, const Request& request) {
     const size_t height = divideRoundingUp(description.height, index > 0 ? format->divisors[1] : 1);
     const ImageClaim claim{
         description.modifier, offset, pitch, static_cast<size_t>(channels * bits / 8), width, height};
-    const cudaChannelFormatDesc texel{bits, channels > 1 ? bits : 0, channels > 2 ? bits : 0, channels > 2 ? bits : 0,
-                                      format->kind};
+    const cudaChannelFormatDesc texel = equalChannels(channels, bits, format->kind);
     TRY(frame->add(fd, {TRY(imageIn(TRY(request.importer->import(fd)), claim)), texel, {width, height, 0}, 0, pitch}));
   }
   return frame;

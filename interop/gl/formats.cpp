@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "interop/channels.h"
+
 namespace vernier::interop::gl {
 namespace {
 
@@ -75,12 +77,8 @@ std::optional<TexelFormat> texelFormatOf(unsigned internalFormat) {
     for (size_t column = 0; column < kColumns.size(); ++column) {
       if (family.internalFormats[column] != internalFormat) continue;
       const auto [count, layout, integerLayout] = kColumns[column];
-      const int second = count > 1 ? family.bits : 0;
-      const int last = count > 2 ? family.bits : 0;
-      return TexelFormat{family.isInteger ? integerLayout : layout,
-                         family.type,
-                         {family.bits, second, last, last, family.kind},
-                         static_cast<size_t>(count * family.bits / 8),
+      return TexelFormat{family.isInteger ? integerLayout : layout, family.type,
+                         equalChannels(count, family.bits, family.kind), static_cast<size_t>(count * family.bits / 8),
                          column < kFirstLegacyColumn && &family != &kFamilies.front()};
     }
   }

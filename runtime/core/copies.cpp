@@ -55,14 +55,14 @@ Status submit(Stream& stream, device::Command command, bool wait) {
 Status copyTiled(Stream& stream, const Operand& to, const Operand& from, device::Extent extent, Blocking blocking) {
   Context& context = stream.context();
   for (const Operand* end : {&to, &from}) {
-    if (end->rows.tiled.surface != 0 && end->context != &context)
+    if (end->rows.isTiled() && end->context != &context)
       return fail(cudaErrorNotSupported, "a tiled image can be copied only in a stream of its own device");
   }
   const std::shared_ptr<device::Memory> memory =
       TRY(context.device().allocate(extent.bytes(), device::MemoryKind::Device));
   const Operand between = Operand::onDevice(context, memory->address(), extent.rowBytes);
   const auto step = [&](const Operand& destination, const Operand& source) {
-    if ((destination.rows.tiled.surface | source.rows.tiled.surface) == 0)
+    if (!destination.rows.isTiled() && !source.rows.isTiled())
       return copy(stream, destination, source, extent, blocking);
     return submit(stream, device::Copy{destination.rows, source.rows, extent}, false);
   };
@@ -118,7 +118,7 @@ Result<Operand> findOperand(const Allocations& allocations, Pointer place, devic
 
 Status copy(Stream& stream, const Operand& to, const Operand& from, device::Extent extent, Blocking blocking) {
   if (extent.empty()) return {};
-  if ((to.rows.tiled.surface | from.rows.tiled.surface) != 0) return copyTiled(stream, to, from, extent, blocking);
+  if (to.rows.isTiled() || from.rows.isTiled()) return copyTiled(stream, to, from, extent, blocking);
   device::Copy command{to.rows, from.rows, extent};
   // Even the synchronous calls do not wait for a copy that the host cannot see.
   bool wait = TRY(waitForOwners(stream, {&to, &from}, blocking)) || to.rows.pageable ||

@@ -66,17 +66,9 @@ Result<interop::Storage> DeviceImporter::import(int dmabuf) const {
     return fail(cudaErrorInvalidValue, "file descriptor ", dmabuf, " is not memory that ", properties().name,
                 " can map (", lastSystemError(), ")");
   }
-  // The pinning is undone first.
-  struct Mapped {
-    std::shared_ptr<void> mapping;
-    std::shared_ptr<const void> pinning;
-  };
-  const auto mapped =
-      std::make_shared<Mapped>(Mapped{{pages, [bytes](void* start) { munmap(start, bytes); }}, nullptr});
+  const std::shared_ptr<void> mapping(pages, [bytes](void* start) { munmap(start, bytes); });
   const std::span file(static_cast<char*>(pages), bytes);
-  interop::Storage storage = TRY(pin(file.subspan(headerBytesOf(dmabuf, file))));
-  mapped->pinning = std::exchange(storage.owner, mapped);
-  return storage;
+  return pinAndKeep(file.subspan(headerBytesOf(dmabuf, file)), mapping);
 }
 
 Allocation allocationOf(Context& context, Origin origin, const interop::Storage& storage) {

@@ -40,10 +40,10 @@ Status checkResources(const cudaDeviceProp& limits, const KernelInfo& kernel, co
 }
 
 Result<std::span<char>> packParameters(const KernelInfo& kernel, void** arguments, std::span<char> room) {
-  if (kernel.parameterBytes() > room.size())
-    return fail(cudaErrorInvalidKernelImage, device::demangled(kernel.name), " has ", kernel.parameterBytes(),
-                " bytes of parameters");
-  const std::span<char> packed = room.first(kernel.parameterBytes());
+  const size_t bytes = kernel.parameterBytes();
+  if (bytes > room.size())
+    return fail(cudaErrorInvalidKernelImage, device::demangled(kernel.name), " has ", bytes, " bytes of parameters");
+  const std::span<char> packed = room.first(bytes);
   std::ranges::fill(packed, 0);
   for (size_t index = 0; index < kernel.parameters.size(); ++index) {
     if (arguments == nullptr || arguments[index] == nullptr) {

@@ -52,6 +52,7 @@ struct Rows {
     return {address + offset, pitch, slicePitch, home, hostAddress != nullptr ? hostAddress + offset : nullptr,
             pageable};
   }
+  bool isTiled() const { return tiled.surface != 0; }
 
   char* address = nullptr;
   size_t pitch = 0;

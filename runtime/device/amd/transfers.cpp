@@ -54,7 +54,7 @@ Result<Work> prepareKernel(Gpu& gpu, std::shared_ptr<const Kernel> kernel, const
 }
 
 Result<Work> prepareTiledCopy(Gpu& gpu, const Copy& copy) {
-  const bool toImage = copy.to.tiled.surface != 0;
+  const bool toImage = copy.to.isTiled();
   const auto [surface, texelBytes, byte, row] = (toImage ? copy.to : copy.from).tiled;
   const Rows& linear = toImage ? copy.from : copy.to;
   const auto rowBytes = static_cast<unsigned>(copy.extent.rowBytes);
@@ -129,7 +129,7 @@ bool suitsKernel(Gpu& gpu, const Copy& copy) {
 bool suitsKernel(Gpu& gpu, const Fill& fill) { return canReach(gpu, fill.to); }
 
 Result<Work> prepareDispatch(Gpu& gpu, const Copy& copy) {
-  if ((copy.to.tiled.surface | copy.from.tiled.surface) != 0) return prepareTiledCopy(gpu, copy);
+  if (copy.to.isTiled() || copy.from.isTiled()) return prepareTiledCopy(gpu, copy);
   return prepareKernel(gpu, TRY(gpu.transferKernels())->copy, copy.to, copy.from, copy.extent, 0);
 }
 
