@@ -21,6 +21,9 @@ void fields(auto& io, auto& kernel, const KernelInfo* /*kind*/) {
   io(kernel.name, kernel.parameters, kernel.staticSharedBytes, kernel.maxBlockThreads);
 }
 void fields(auto& io, auto& variable, const VariableInfo* /*kind*/) { io(variable.name, variable.bytes); }
+void fields(auto& io, auto& site, const FaultSite* /*kind*/) {
+  io(site.file, site.line, site.function, site.expression);
+}
 void fields(auto& io, auto& image, const Image* /*kind*/) { io(image.kind, image.version, image.target, image.bytes); }
 void fields(auto& io, auto& all, const Container* /*kind*/) { io(all.source, all.kernels, all.variables, all.images); }
 
@@ -109,6 +112,18 @@ const Image* Container::findImage(ImageKind kind, std::string_view target) const
   const auto found =
       std::ranges::find_if(images, [&](const Image& image) { return image.kind == kind && image.target == target; });
   return found != images.end() ? &*found : nullptr;
+}
+
+std::string writeFaultSites(const FaultSites& sites) {
+  Writer writer;
+  writer(sites);
+  return std::move(writer.bytes());
+}
+
+FaultSites readFaultSites(const Container& container) {
+  FaultSites sites;
+  if (const Image* image = container.findImage(ImageKind::FaultSites, "")) Reader(image->bytes)(sites);
+  return sites;
 }
 
 std::string writeContainer(const Container& container) {

@@ -38,7 +38,21 @@ struct VariableInfo {
   bool operator==(const VariableInfo&) const = default;
 };
 
-enum class ImageKind : uint8_t { PortableIr = 1, HostCode = 2, AmdCode = 3 };
+enum class ImageKind : uint8_t { PortableIr = 1, HostCode = 2, AmdCode = 3, FaultSites = 4 };
+
+/// A place in the source at which a kernel can fail.
+struct FaultSite {
+  std::string file;
+  uint32_t line = 0;
+  /// These two are empty but for an assertion that the host has to print.
+  std::string function;
+  std::string expression;
+
+  auto operator<=>(const FaultSite&) const = default;
+};
+
+/// Kernels number these from 1.
+using FaultSites = std::vector<FaultSite>;
 
 struct Image {
   ImageKind kind = ImageKind::PortableIr;
@@ -63,6 +77,11 @@ struct Container {
   const Image* findImage(ImageKind kind, std::string_view target) const;
   bool operator==(const Container&) const = default;
 };
+
+/// The contents of an image of kind FaultSites.
+std::string writeFaultSites(const FaultSites& sites);
+/// None if the container has no such image.
+FaultSites readFaultSites(const Container& container);
 
 std::string writeContainer(const Container& container);
 

@@ -6,7 +6,7 @@
 
 namespace vernier::abi {
 
-inline constexpr uint32_t kKernelAbiVersion = 2;
+inline constexpr uint32_t kKernelAbiVersion = 3;
 
 inline constexpr uint32_t kWarpSize = 32;
 inline constexpr uint32_t kMaxBlockThreads = 1024;
@@ -22,6 +22,35 @@ constexpr uint64_t packFault(Fault fault, uint32_t blockX, uint32_t blockY, uint
   return static_cast<uint64_t>(fault) << 48 | uint64_t{blockZ & 0xffff} << 32 | uint64_t{blockY & 0xffff} << 16 |
          (blockX & 0xffff);
 }
+
+/// What a kernel says of a fault: its kind, and above that the number of its place in the module's table. 0 is no
+/// place.
+inline constexpr uint32_t kFaultSiteShift = 8;
+/// Above the site, AMD code keeps the lane.
+inline constexpr uint32_t kFaultLaneShift = 26;
+
+/// The second word, which only the winner of the swap stores. Its site is the launch's tag plus the module's number.
+struct FaultDetail {
+  static constexpr uint32_t kLastSite = (1U << 23) - 1;
+
+  static constexpr FaultDetail unpack(uint64_t word) {
+    const auto bits = [word](int first, int count) {
+      return static_cast<uint32_t>(word >> first) & ((1U << count) - 1);
+    };
+    return {bits(0, 23), bits(23, 9) << 16 | bits(58, 6) << 25, {bits(32, 10), bits(42, 10), bits(52, 6)}};
+  }
+
+  /// The thread lies in its half as it does in the register that newer GPUs start a wave with.
+  constexpr uint64_t pack() const {
+    const uint32_t low = (site < kLastSite ? site : kLastSite) | blockX >> 16 << 23;
+    return uint64_t{thread[0] | thread[1] << 10 | thread[2] << 20 | blockX >> 25 << 26} << 32 | low;
+  }
+
+  uint32_t site;
+  /// Only the bits from 16 on are kept.
+  uint32_t blockX;
+  uint32_t thread[3];
+};
 
 enum class ImageForm : uint8_t { Pitch = 1, HardwareDescriptor = 2 };
 
@@ -70,7 +99,8 @@ struct DeviceChannel {
   uint64_t printCapacity;
 };
 
-/// The word before a channel gets the tag of the launch that faulted. Code from older compilers leaves it 0.
+/// The word before a channel gets the FaultDetail. Code of version 2 leaves only the tag there, and of version 1
+/// nothing.
 inline constexpr uint32_t kChannelPrefixBytes = 8;
 
 /// What follows an AMD kernel's parameters: the start of the hidden arguments of code object version 5.
@@ -78,7 +108,7 @@ struct HiddenArguments {
   uint32_t blockCount[3];
   uint16_t blockSize[3];
   uint16_t remainder[3];
-  /// Reserved in AMD's layout. Any number by which the runtime knows the kernel.
+  /// Reserved in AMD's layout. The first of the numbers by which the runtime knows the kernel's fault sites.
   uint64_t tag;
   uint64_t reserved;
   /// A dispatch counts work-items in 32 bits, so a wide grid runs in parts. Here x is the part's first block.

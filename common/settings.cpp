@@ -1,7 +1,10 @@
 #include "common/settings.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
+#include <map>
+#include <mutex>
 #include <span>
 
 namespace vernier {
@@ -19,6 +22,32 @@ Result<size_t> indexOf(const char* name, std::string_view value, Names valid) {
   const auto found = std::ranges::find(valid, value);
   if (found == valid.end()) return failure(name, " cannot be '", value, "'; use one of: ", join(valid, ", "));
   return found - valid.begin();
+}
+
+struct ProcessState {
+  using Overrides = std::map<std::string, std::string>;
+
+  ProcessState() { refresh(); }
+
+  void refresh() {
+    const auto variable = [this](const char* name) -> const char* {
+      const auto found = overrides.find(name);
+      return found != overrides.end() ? found->second.c_str() : std::getenv(name);
+    };
+    current = &known.try_emplace(overrides, parseSettings(variable)).first->second;
+  }
+
+  std::mutex mutex;
+  Overrides overrides;
+  /// Kept, since other threads read settings without a lock.
+  std::map<Overrides, Result<Settings>> known;
+  std::atomic<const Result<Settings>*> current;
+};
+
+ProcessState& processState() {
+  // Never destroyed: the application's static destructors may still call the API.
+  static auto* const state = new ProcessState();
+  return *state;
 }
 
 }  // namespace
@@ -52,10 +81,15 @@ Result<Settings> parseSettings(const std::function<const char*(const char*)>& va
   return settings;
 }
 
-const Result<Settings>& processSettings() {
-  // Never destroyed: the application's static destructors may still call the API.
-  static const auto* const settings = new Result<Settings>(parseSettings(std::getenv));
-  return *settings;
+const Result<Settings>& processSettings() { return *processState().current; }
+
+Status overrideSetting(const std::string& name, const std::string& value) {
+  TRY(parseSettings([&](const char* each) { return each == name ? value.c_str() : nullptr; }));
+  ProcessState& state = processState();
+  const std::lock_guard lock(state.mutex);
+  state.overrides[name] = value;
+  state.refresh();
+  return {};
 }
 
 }  // namespace vernier

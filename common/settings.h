@@ -40,7 +40,10 @@ struct Settings {
 /// A bad value is an error that lists the good ones. An empty value counts as unset.
 Result<Settings> parseSettings(const std::function<const char*(const char*)>& variable);
 
-/// The settings of this process, read from its environment on first use.
+/// The settings of this process: its environment, read on first use, and the overrides.
 const Result<Settings>& processSettings();
+
+/// From now on the process behaves as if the variable had this value. References to earlier settings stay valid.
+Status overrideSetting(const std::string& name, const std::string& value);
 
 }  // namespace vernier

@@ -4,6 +4,7 @@ configure_file(support/tools.h.in ${CMAKE_CURRENT_BINARY_DIR}/generated/compiler
 
 add_library(vernier_compiler STATIC
   amdgpu/backend.cpp
+  amdgpu/faults.cpp
   amdgpu/resource_usage.cpp
   amdgpu/retarget.cpp
   amdgpu/state_machine.cpp
@@ -15,6 +16,7 @@ add_library(vernier_compiler STATIC
   analysis/spin_loops.cpp
   host/backend.cpp
   host/context_access.cpp
+  host/debug_info.cpp
   host/descriptors.cpp
   host/entry_points.cpp
   host/gang_loop.cpp
@@ -30,6 +32,7 @@ add_library(vernier_compiler STATIC
   host/widener.cpp
   lower/arithmetic.cpp
   lower/calls.cpp
+  lower/fault_sites.cpp
   lower/interface.cpp
   lower/lower.cpp
   lower/math_functions.cpp

@@ -21,6 +21,7 @@ add_subdirectory(device)
 add_library(vernier SHARED
   api/arrays.cpp
   api/boundary.cpp
+  api/controls.cpp
   api/copies.cpp
   api/devices.cpp
   api/errors.cpp
@@ -32,7 +33,9 @@ add_library(vernier SHARED
   api/image_objects.cpp
   api/kernels.cpp
   api/memory.cpp
+  api/registry.cpp
   api/streams.cpp
+  api/throwing.cpp
   core/allocations.cpp
   core/array.cpp
   core/context.cpp
@@ -43,9 +46,16 @@ add_library(vernier SHARED
   core/image_objects.cpp
   core/importing.cpp
   core/launch.cpp
+  core/leaks.cpp
   core/programs.cpp
+  core/provenance.cpp
+  core/quarantine.cpp
   core/runtime.cpp)
-target_link_libraries(vernier PRIVATE vernier_device)
+target_link_libraries(vernier PRIVATE vernier_device ${VERNIER_BACKTRACE})
+target_include_directories(vernier SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/backtrace)
+# The header lies among GCC's own, which another compiler must not see.
+cmake_path(REPLACE_FILENAME VERNIER_BACKTRACE include/backtrace.h OUTPUT_VARIABLE backtrace_header)
+configure_file(${backtrace_header} backtrace/backtrace.h COPYONLY)
 set_target_properties(vernier PROPERTIES SOVERSION 1)
 vernier_toolkit_target(vernier)
 vernier_exports(vernier ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

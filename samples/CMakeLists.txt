@@ -1,4 +1,5 @@
 vernier_cuda_program(hello SOURCES hello/hello.cu)
+vernier_cuda_program(heat SOURCES heat/heat.cu OPTIONS -g)
 
 find_package(OpenGL COMPONENTS OpenGL EGL)
 find_package(Vulkan QUIET)

@@ -4,9 +4,12 @@
 #include <llvm/TargetParser/TargetParser.h>
 
 #include "common/kernel_abi.h"
+#include "compiler/amdgpu/faults.h"
 #include "compiler/amdgpu/resource_usage.h"
 #include "compiler/amdgpu/retarget.h"
 #include "compiler/amdgpu/state_machine.h"
+#include "compiler/lower/calls.h"
+#include "compiler/lower/fault_sites.h"
 #include "compiler/lower/math_functions.h"
 #include "compiler/lower/nvvm.h"
 #include "compiler/lower/simplify.h"
@@ -62,6 +65,7 @@ bool isAmdTarget(const std::string& name) {
 }
 
 Result<TargetCode> compileForAmd(Module& module, const BackendJob& job) {
+  leaveAssertionsToHost(module);
   TargetCode code;
   for (Function* kernel : kernelsOf(module)) {
     const std::optional<Obstacle> obstacle = TRY(needsStateMachine(*kernel));
@@ -75,6 +79,11 @@ Result<TargetCode> compileForAmd(Module& module, const BackendJob& job) {
 
   const std::unique_ptr<TargetMachine> machine = TRY(createMachine("amdgcn-amd-amdhsa", job.target));
   retargetToAmd(module, *machine);
+  // Image accesses can fail too, so they are inlined first.
+  TRY(linkLibrary(module, job.toolkit.deviceLibrary("amdgpu_images")));
+  inlineCalls(module);
+  tidy(module);
+  mergeFaults(module);
   TRY(linkLibrary(module, job.toolkit.deviceLibrary("amdgpu")));
   callAmdMath(module);
   TRY(linkLibrary(module, tools::kAmdMathLibrary));

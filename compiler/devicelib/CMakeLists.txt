@@ -27,8 +27,8 @@ vernier_device_library(portable nvptx64-nvidia-cuda
   portable/threads.cpp portable/warp.cpp)
 vernier_device_library(independent_progress nvptx64-nvidia-cuda amdgpu/reschedule.cpp)
 vernier_device_library(host x86_64-unknown-linux-gnu host/math.cpp surfaces.cpp textures.cpp)
-vernier_device_library(amdgpu amdgcn-amd-amdhsa
-  amdgpu/math.cpp amdgpu/reports.cpp amdgpu/threads.cpp amdgpu/tiled_images.cpp surfaces.cpp textures.cpp)
+vernier_device_library(amdgpu amdgcn-amd-amdhsa amdgpu/math.cpp amdgpu/reports.cpp amdgpu/threads.cpp)
+vernier_device_library(amdgpu_images amdgcn-amd-amdhsa amdgpu/tiled_images.cpp surfaces.cpp textures.cpp)
 
 get_property(libraries GLOBAL PROPERTY VERNIER_DEVICELIB_FILES)
 add_custom_target(devicelib DEPENDS ${libraries})

@@ -22,16 +22,16 @@ EXPORT uint32_t __vernier_active_mask();
 EXPORT int32_t __vernier_print(const char* format, const char* arguments);
 EXPORT void __vernier_assertion_failed(const char* expression, const char* file, uint32_t line, const char* function,
                                        uint32_t threadX, uint32_t threadY, uint32_t threadZ);
-/// Makes the launch fail. `fault` is an abi::Fault.
-EXPORT void __vernier_fault(uint32_t fault);
+/// Makes the launch fail. `fault` is an abi::Fault, with its site from abi::kFaultSiteShift on.
+EXPORT __attribute__((nomerge)) void __vernier_fault(uint32_t fault);
 /// Ends the thread, after a fault.
 EXPORT __attribute__((noreturn)) void __vernier_exit();
 
 EXPORT uint64_t __vernier_clock();
 EXPORT void __vernier_sleep(uint32_t nanoseconds);
 
-[[noreturn, gnu::always_inline]] inline void failThread(vernier::abi::Fault fault) {
-  __vernier_fault(static_cast<uint32_t>(fault));
+[[noreturn, gnu::always_inline]] inline void failThread(vernier::abi::Fault fault, uint32_t site = 0) {
+  __vernier_fault(static_cast<uint32_t>(fault) | site << vernier::abi::kFaultSiteShift);
   __vernier_exit();
 }
 

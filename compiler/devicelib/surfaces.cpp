@@ -22,17 +22,19 @@ struct Place {
   INLINE char* address() const { return image->base + z * image->slicePitch + int64_t{y} * image->pitch + x; }
 };
 
-INLINE Place locate(uint64_t surface, int32_t x, int32_t y, int32_t z, uint32_t mode, uint32_t bytes) {
+INLINE Place locate(uint64_t surface, int32_t x, int32_t y, int32_t z, uint32_t modeAndSite, uint32_t bytes) {
+  const uint32_t mode = static_cast<uint8_t>(modeAndSite);
+  const uint32_t site = modeAndSite >> vernier::abi::kFaultSiteShift;
   auto* image = reinterpret_cast<Image*>(surface);
   if (surface == 0 || (image->form != ImageForm::Pitch && !isTiled(image)) || bytes > image->rowBytes)
-    failThread(Fault::BadSurface);
+    failThread(Fault::BadSurface, site);
   const uint32_t lastX = image->rowBytes - bytes;
   const uint32_t lastY = image->height - 1;
   const uint32_t lastZ = image->depth - 1;
   if (mode == kClamp) return {image, clampIndex(x, lastX), clampIndex(y, lastY), clampIndex(z, lastZ), true};
   const bool inside =
       static_cast<uint32_t>(x) <= lastX && static_cast<uint32_t>(y) <= lastY && static_cast<uint32_t>(z) <= lastZ;
-  if (mode == kTrap && !inside) failThread(Fault::SurfaceBounds);
+  if (mode == kTrap && !inside) failThread(Fault::SurfaceBounds, site);
   return {image, x, y, z, inside};
 }
 

@@ -4,6 +4,7 @@
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
 #include "compiler/host/context_access.h"
+#include "compiler/host/debug_info.h"
 #include "compiler/host/descriptors.h"
 #include "compiler/host/entry_points.h"
 #include "compiler/host/gang_loop.h"
@@ -50,7 +51,6 @@ void relaxBlockAtomics(Module& module) {
 }
 
 void retargetToHost(Module& module, const TargetMachine& machine) {
-  StripDebugInfo(module);
   module.setTargetTriple(machine.getTargetTriple());
   module.setDataLayout(machine.createDataLayout());
   dropModuleFlags(module);
@@ -69,13 +69,17 @@ Result<TargetCode> compileForHost(Module& module, const BackendJob& job) {
   TRY(linkLibrary(module, job.toolkit.deviceLibrary("host")));
   describePrimitives(module);
   describeMathFunctions(module);
-  inlineCalls(module);
-  simplify(module);
+  if (job.forDebugger) {
+    inlineToolkitCalls(module);
+  } else {
+    inlineCalls(module);
+    simplify(module);
+  }
   guardDivisions(module);
 
   TargetCode code;
   for (HostKernelCode& kernel : kernels) {
-    VectorPath path = buildVectorPath(*kernel.thread);
+    VectorPath path = job.forDebugger ? VectorPath{{}, "general path, because of -G"} : buildVectorPath(*kernel.thread);
     kernel.variants = std::move(path.variants);
     kernel.stackBytes = localBytes(*kernel.thread);
     kernel.maySpin = prepareGeneralPath(*kernel.thread);
@@ -83,6 +87,7 @@ Result<TargetCode> compileForHost(Module& module, const BackendJob& job) {
   }
 
   const std::unique_ptr<TargetMachine> machine = TRY(createMachine("x86_64-unknown-linux-gnu", "x86-64"));
+  if (!job.forDebugger) StripDebugInfo(module);
   retargetToHost(module, *machine);
   for (HostKernelCode& kernel : kernels) {
     for (VectorVariant& variant : kernel.variants) runForEachGang(variant);
@@ -91,11 +96,12 @@ Result<TargetCode> compileForHost(Module& module, const BackendJob& job) {
   ContextAccess contexts(module, kernels);
   placeSharedVariables(module, kernels, contexts);
   lowerPrimitivesToContext(module, contexts);
+  if (job.forDebugger) prepareForDebugger(module, contexts);
   exportDescriptors(module, kernels);
   callHostMath(module);
   TRY(verify(module, "lowering for the host"));
 
-  runPasses(module, kFinalPasses, machine.get());
+  runPasses(module, job.forDebugger ? "globaldce" : kFinalPasses, machine.get());
   for (Function& function : module) keepMasksInVectorRegisters(function);
   code.bytes = TRY(emitSharedObject(module, *machine, job.stem, job.keepIr, tools::kHostKernelLibraries));
   return code;

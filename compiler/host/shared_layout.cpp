@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "compiler/analysis/call_graph.h"
+#include "compiler/host/debug_info.h"
 
 namespace vernier::compiler {
 namespace {
@@ -40,6 +41,7 @@ void applyLayout(Function& function, const Layout& layout, ContextAccess& contex
             : builder.getInt32(layout.offsets.at(variable));
     Value* address = builder.CreatePtrAdd(
         readContext(builder, context, offsetof(abi::BlockContext, shared), variable->getType()), offset);
+    describeSharedVariable(builder, *variable, address);
     variable->replaceUsesWithIf(address, [&](const Use& use) {
       const auto* user = dyn_cast<Instruction>(use.getUser());
       return user != nullptr && user->getFunction() == &function;

@@ -95,4 +95,13 @@ void inlineCalls(Module& module) {
   runPasses(module, "always-inline,globaldce");
 }
 
+void inlineToolkitCalls(Module& module) {
+  for (Function& function : module) {
+    if (function.isDeclaration() || function.getSubprogram() != nullptr) continue;
+    if (!function.hasFnAttribute(Attribute::NoInline)) function.addFnAttr(Attribute::AlwaysInline);
+    runPasses(function, "sroa");
+  }
+  runPasses(module, "always-inline,globaldce");
+}
+
 }  // namespace vernier::compiler

@@ -17,4 +17,7 @@ void expandIndirectCalls(Module& module);
 /// Inlines everything but recursion, `noinline` functions, and very large functions with several callers.
 void inlineCalls(Module& module);
 
+/// Inlines only the functions that have no debug information, or that ask for it, and simplifies only the former.
+void inlineToolkitCalls(Module& module);
+
 }  // namespace vernier::compiler

@@ -30,7 +30,7 @@ void lowerCompilerBarriers(Module& module) {
 
 }  // namespace
 
-Status lowerToPortable(Module& module, const Toolkit& toolkit) {
+Status lowerToPortable(Module& module, const Toolkit& toolkit, Purpose purpose) {
   // Shared addresses fit 32 bits on every device, which keeps their arithmetic narrow.
   module.setDataLayout(module.getDataLayoutStr() + "-p3:32:32");
   applyAtomicScopes(module);
@@ -48,10 +48,15 @@ Status lowerToPortable(Module& module, const Toolkit& toolkit) {
   describePrimitives(module);
   describeMathFunctions(module);
 
-  tidy(module);
-  inlineCalls(module);
-  simplify(module);
-  TRY(rejectUnsupported(module));
+  if (purpose == Purpose::Speed) {
+    tidy(module);
+    inlineCalls(module);
+    simplify(module);
+    TRY(rejectUnsupported(module));
+  } else {
+    inlineToolkitCalls(module);
+    trapAtUnsupported(module);
+  }
   lowerCompilerBarriers(module);
   return verify(module, "lowering");
 }

@@ -8,9 +8,12 @@
 
 namespace vernier::compiler {
 
-inline constexpr uint32_t kPortableIrVersion = 2;
+inline constexpr uint32_t kPortableIrVersion = 3;
+
+/// For a debugger, the user's functions and variables stay as they were written.
+enum class Purpose : uint8_t { Speed, Debugging };
 
 /// Source positions stay in the module, for the back ends' messages.
-Status lowerToPortable(Module& module, const Toolkit& toolkit);
+Status lowerToPortable(Module& module, const Toolkit& toolkit, Purpose purpose = Purpose::Speed);
 
 }  // namespace vernier::compiler

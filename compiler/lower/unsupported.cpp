@@ -3,6 +3,8 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InlineAsm.h>
 
+#include <llvm/Transforms/Utils/Local.h>
+
 #include "compiler/analysis/call_graph.h"
 #include "compiler/lower/math_functions.h"
 #include "compiler/lower/primitives.h"
@@ -48,6 +50,17 @@ std::string problemWith(const Instruction& instruction) {
 }
 
 }  // namespace
+
+void trapAtUnsupported(Module& module) {
+  for (Function& function : module) {
+    for (BasicBlock& block : function) {
+      const auto found = find_if(block, [](const Instruction& each) { return !problemWith(each).empty(); });
+      if (found == block.end()) continue;
+      IRBuilder<>(&*found).CreateIntrinsic(Intrinsic::trap, {});
+      changeToUnreachable(&*found);
+    }
+  }
+}
 
 Status rejectUnsupported(Module& module) {
   std::vector<std::string> errors;

@@ -7,4 +7,7 @@ namespace vernier::compiler {
 /// Fails, naming each one, if a kernel reaches a construct that no back end can lower.
 Status rejectUnsupported(Module& module);
 
+/// For code that has not been optimised, where a module that passed may still have such constructs in dead branches.
+void trapAtUnsupported(Module& module);
+
 }  // namespace vernier::compiler

@@ -16,6 +16,8 @@ struct DeviceCodeJob {
   /// Intermediate files are this path with an ending.
   std::filesystem::path stem;
   bool keepIr = false;
+  /// Whether the code for the CPU is for a debugger.
+  bool debug = false;
 };
 
 struct DeviceCode {

@@ -142,15 +142,18 @@ class Driver {
     const std::string ir = stem.native() + ".nvvm.bc";
     Command command = frontEnd("--cuda-device-only");
     // Warnings come once, from the host side. Line tables are for the messages of the stages that follow.
-    append(command, {"--cuda-feature=+ptx87", "-O3", "-Xclang", "-disable-llvm-passes",
-                     "-fno-strict-float-cast-overflow", "-w", "-Xclang", "-debug-info-kind=line-tables-only", "-Xclang",
-                     "-dwarf-version=5", "-fdebug-compilation-dir=."});
+    append(command,
+           {"--cuda-feature=+ptx87", "-O3", "-Xclang", "-disable-llvm-passes", "-fno-strict-float-cast-overflow", "-w",
+            "-Xclang", options_.deviceDebug ? "-debug-info-kind=standalone" : "-debug-info-kind=line-tables-only",
+            "-Xclang", "-dwarf-version=5"});
+    if (!options_.deviceDebug) command.emplace_back("-fdebug-compilation-dir=.");
     append(command, sharedHostFlags(options_.hostFlags));
     append(command, options_.deviceFlags);
     append(command, {"-emit-llvm", "-c", input.path, "-o", ir});
     TRY(execute(command));
 
-    DeviceCode code = TRY(compileDeviceCode({toolkit_, ir, std::move(targets), stem, options_.keep}));
+    DeviceCode code =
+        TRY(compileDeviceCode({toolkit_, ir, std::move(targets), stem, options_.keep, options_.deviceDebug}));
     if (options_.resourceUsage) std::fputs(code.report.c_str(), stderr);
     return std::move(code.container);
   }

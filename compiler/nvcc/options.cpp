@@ -156,6 +156,7 @@ constexpr std::array kOptions = std::to_array<Option>({
     {"l", "library", Takes::List, [](Parser& p, Value v) { return add(p.options.linkerFlags, {"-l" + v}); }, "Link a library."},
     {"O", "optimize", Takes::JoinedValue, setOptimization, "Optimise host code. Device code is always optimised."},
     {"g", "debug", Takes::Nothing, [](Parser& p, Value) { return add(p.options.hostFlags, {"-g"}); }, "Add debug information to host code."},
+    {"G", "device-debug", Takes::Nothing, [](Parser& p, Value) { return set(p.options.deviceDebug, true); }, "Compile kernels for gdb, on the CPU."},
     {"w", "disable-warnings", Takes::Nothing, [](Parser& p, Value) { return add(p.options.hostFlags, {"-w"}); }, "Print no warnings."},
     {"std", "std", Takes::OneValue, setStandard, "Choose c++11, c++14, c++17 (the default) or c++20."},
     {"arch", "gpu-architecture", Takes::List, addArchitecture, "Compile for a target such as gfx1100. sm_86 and the like keep the default targets."},
@@ -179,7 +180,6 @@ constexpr std::array kOptions = std::to_array<Option>({
 
     {"m", "machine", Takes::JoinedValue, checkMachine},
     {"t", "threads", Takes::OneValue, ignore},
-    {"G", "device-debug", Takes::Nothing, ignore},
     {"lineinfo", "generate-line-info", Takes::Nothing, ignore},
     {"maxrregcount", "maxrregcount", Takes::OneValue, ignore},
     {"Xptxas", "ptxas-options", Takes::OneValue, ignore},

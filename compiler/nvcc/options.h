@@ -38,6 +38,7 @@ struct Options {
   Words dependencyFlags;
   Words linkerFlags;
 
+  bool deviceDebug = false;
   bool resourceUsage = false;
   bool verbose = false;
   bool keep = false;

@@ -15,6 +15,8 @@ struct BackendJob {
   /// Intermediate files are this path with an ending.
   std::filesystem::path stem;
   bool keepIr = false;
+  /// The module was lowered for Purpose::Debugging.
+  bool forDebugger = false;
 };
 
 struct TargetCode {

@@ -16,12 +16,16 @@ Error errorAt(const std::string& position, const std::string& message) {
 
 }  // namespace
 
+const DILocation* userLocation(const Instruction& where) {
+  const DILocation* place = where.getDebugLoc().get();
+  while (place != nullptr && (place->getLine() == 0 || isToolkitFile(place->getFilename())))
+    place = place->getInlinedAt();
+  return place;
+}
+
 std::string sourcePosition(const Instruction& where) {
-  for (const DILocation* place = where.getDebugLoc().get(); place != nullptr; place = place->getInlinedAt()) {
-    if (place->getLine() != 0 && !isToolkitFile(place->getFilename()))
-      return concat(place->getFilename().str(), ":", place->getLine());
-  }
-  return "";
+  const DILocation* place = userLocation(where);
+  return place != nullptr ? concat(place->getFilename().str(), ":", place->getLine()) : "";
 }
 
 Error sourceError(const Instruction& where, const std::string& message) {

@@ -8,7 +8,10 @@
 
 namespace vernier::compiler {
 
-/// "file:line" of the innermost place in the user's own code, or empty.
+/// The innermost place in the user's own code, or null.
+const DILocation* userLocation(const Instruction& where);
+
+/// "file:line" of the same, or empty.
 std::string sourcePosition(const Instruction& where);
 
 Error sourceError(const Instruction& where, const std::string& message);

@@ -16,6 +16,11 @@ Status ownedElsewhere(const Array& array) {
   return fail(cudaErrorArrayIsMapped, "the array belongs to a graphics resource, and goes when that is unregistered");
 }
 
+auto findToFree(const auto& table, auto handle) {
+  auto found = table.find(handle);
+  return found.ok() ? found : badFree(found.error());
+}
+
 cudaError_t allocateCall(const char* name, cudaArray_t* array, const cudaChannelFormatDesc* format, cudaExtent extent,
                          unsigned flags) {
   return apiCall(name, [&](Context& context) -> Status {
@@ -45,7 +50,7 @@ cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* f
 cudaError_t cudaFreeArray(cudaArray_t array) {
   return apiCall(__func__, [&](Context&) -> Status {
     if (array == nullptr) return {};
-    const std::shared_ptr<Array> found = TRY(runtime().arrays.find(array));
+    const std::shared_ptr<Array> found = TRY(findToFree(runtime().arrays, array));
     if (found->owner() != Array::Owner::Application) return ownedElsewhere(*found);
     TRY(runtime().arrays.remove(array));
     return found->context().synchronize();
@@ -97,7 +102,7 @@ cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t* result, cudaMipmappedArray_c
 cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t array) {
   return apiCall(__func__, [&](Context&) -> Status {
     if (array == nullptr) return {};
-    const std::shared_ptr<core::MipmappedArray> found = TRY(runtime().mipmappedArrays.find(array));
+    const std::shared_ptr<core::MipmappedArray> found = TRY(findToFree(runtime().mipmappedArrays, array));
     if (const Array& first = *found->levels.front()->array; first.owner() == Array::Owner::GraphicsResource)
       return ownedElsewhere(first);
     TRY(runtime().mipmappedArrays.remove(array));

@@ -1,28 +1,36 @@
 #include "runtime/api/boundary.h"
 
-#include <scale.h>
-
-#include <exception>
+#include <cstdlib>
 
 #include "common/log.h"
+#include "runtime/api/throwing.h"
 
 namespace vernier::api {
 namespace {
 
 thread_local bool inCallback = false;
 
+ExceptionMode exceptionMode() { return processSettings().ok() ? processSettings()->exceptions : ExceptionMode::Off; }
+
 }  // namespace
 
-cudaError_t& lastError() {
-  thread_local cudaError_t error = cudaSuccess;
-  return error;
+void Failure::set(const char* call, const Error& error) {
+  code = static_cast<cudaError_t>(error.code);
+  const std::string text = concat(call, ": ", error.message, " (", cudaGetErrorName(code), ")");
+  message[text.copy(message.data(), message.size() - 1)] = '\0';
+}
+
+Failure& lastFailure() {
+  thread_local Failure failure;
+  return failure;
 }
 
 CallbackScope::CallbackScope() { inCallback = true; }
 CallbackScope::~CallbackScope() { inCallback = false; }
 
-Status enterCall() {
+Status enterCall(const char* name) {
   if (inCallback) return fail(cudaErrorNotPermitted, "a stream's callback may not call CUDA");
+  core::currentCall = name;
   return runtime().start();
 }
 
@@ -31,14 +39,23 @@ cudaError_t finishCall(const char* name, const Status& status) {
   if (isLogged(LogTopic::Api)) trace(LogTopic::Api, name, ": ", status.ok() ? "ok" : status.error().message);
   if (code == cudaSuccess || code == cudaErrorNotReady) return code;
 
-  lastError() = code;
-  const ExceptionMode mode = processSettings().ok() ? processSettings()->exceptions : ExceptionMode::Off;
-  if (mode == ExceptionMode::Off) return code;
-  const std::string message = concat(name, ": ", status.error().message, " (", cudaGetErrorName(code), ")");
-  if (mode == ExceptionMode::Throw && !inCallback && std::uncaught_exceptions() == 0)
-    throw scale::Exception(code, message.c_str());
-  report("error", message);
+  Failure& failure = lastFailure();
+  failure.set(name, status.error());
+  const ExceptionMode mode = exceptionMode();
+  if (mode == ExceptionMode::Throw && !inCallback && canThrow()) throwFailure(code, failure.message.data());
+  if (mode != ExceptionMode::Off) report("error", failure.message.data());
   return code;
+}
+
+Error badFree(Error problem) {
+  const std::string message = concat(core::currentCall, ": ", problem.message);
+  if (Runtime::settings().registry == RegistryMode::Error) {
+    std::fflush(nullptr);
+    report("error", message);
+    std::abort();
+  }
+  if (Runtime::settings().registry == RegistryMode::Warn && exceptionMode() != ExceptionMode::Print) warn(message);
+  return problem;
 }
 
 }  // namespace vernier::api

@@ -17,7 +17,19 @@ inline Runtime& runtime() { return Runtime::instance(); }
 /// Logs the call, sets the thread's last error and applies the exception mode.
 cudaError_t finishCall(const char* name, const Status& status);
 
-cudaError_t& lastError();
+/// It has no destructor, since calls may come while a thread's other variables are being destroyed.
+struct Failure {
+  void set(const char* call, const Error& error);
+
+  cudaError_t code = cudaSuccess;
+  std::array<char, 2048> message{};
+};
+
+/// The calling thread's.
+Failure& lastFailure();
+
+/// A bad free is a bug that programs rarely check for, so SCALE_REGISTRY decides how loudly it is reported.
+Error badFree(Error problem);
 
 /// Marks the calling thread as being inside a stream's callback, where no CUDA call is allowed.
 class CallbackScope {
@@ -27,14 +39,14 @@ class CallbackScope {
 };
 
 /// Starts the runtime, unless this is no place for a call.
-Status enterCall();
+Status enterCall(const char* name);
 
 /// For calls that work even after a kernel has faulted. `body` takes the current context.
 template <typename Body>
 cudaError_t deviceCall(const char* name, Body body) {
   Status status;
   try {
-    status = enterCall();
+    status = enterCall(name);
     if (status.ok()) status = body(runtime().currentContext());
   } catch (const std::bad_alloc&) {
     status = Error{cudaErrorMemoryAllocation, "out of memory"};

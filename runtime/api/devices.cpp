@@ -1,4 +1,3 @@
-#include <scale.h>
 
 #include "common/kernel_abi.h"
 #include "common/shared_library.h"
@@ -134,7 +133,7 @@ cudaError_t cudaDeviceSynchronize() {
 cudaError_t cudaDeviceReset() {
   return deviceCall(__func__, [](Context& context) -> Status {
     runtime().reset(context);
-    lastError() = cudaSuccess;
+    lastFailure().code = cudaSuccess;
     return {};
   });
 }
@@ -142,7 +141,3 @@ cudaError_t cudaDeviceReset() {
 cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 
 cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
-
-cudaError_t scaleIsHostFallback(int* result) {
-  return deviceCall(__func__, [&](Context& context) { return give(result, context.device().isHost() ? 1 : 0); });
-}

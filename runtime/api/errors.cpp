@@ -14,6 +14,7 @@ ErrorText textOf(cudaError_t error) {
   switch (error) {
 #define __VERNIER_ERROR(NAME, VALUE, TEXT) \
   case NAME: return {#NAME, TEXT};
+#include <scale.h>
 #include <vernier/error_codes.def>
 #undef __VERNIER_ERROR
   }
@@ -26,14 +27,24 @@ const char* cudaGetErrorName(cudaError_t error) { return textOf(error).name; }
 
 const char* cudaGetErrorString(cudaError_t error) { return textOf(error).description; }
 
-cudaError_t cudaPeekAtLastError() {
-  if (lastError() != cudaSuccess || !runtime().started()) return lastError();
-  const Status sticky = runtime().currentContext().stickyError();
-  return sticky.ok() ? cudaSuccess : static_cast<cudaError_t>(sticky.error().code);
+cudaError_t scalePeekAtLastError(const char** message) {
+  Failure& failure = lastFailure();
+  cudaError_t code = failure.code;
+  if (code == cudaSuccess && runtime().started()) {
+    if (const Status sticky = runtime().currentContext().stickyError(); !sticky.ok()) {
+      failure.set("an earlier launch", sticky.error());
+      // Another thread may reset the device.
+      code = std::exchange(failure.code, cudaSuccess);
+    }
+  }
+  if (message != nullptr) *message = code != cudaSuccess ? failure.message.data() : "";
+  return code;
 }
+
+cudaError_t cudaPeekAtLastError() { return scalePeekAtLastError(nullptr); }
 
 cudaError_t cudaGetLastError() {
   const cudaError_t error = cudaPeekAtLastError();
-  lastError() = cudaSuccess;
+  lastFailure().code = cudaSuccess;
   return error;
 }

@@ -3,7 +3,6 @@
 #include <cstdlib>
 
 #include "common/arithmetic.h"
-#include "common/log.h"
 #include "runtime/api/boundary.h"
 
 using namespace vernier;
@@ -17,7 +16,7 @@ namespace {
 Status allocate(Context& context, void** pointer, size_t bytes, MemoryKind kind, Origin origin) {
   TRY(notNull(static_cast<void*>(pointer), "pointer"));
   if (bytes == 0) return give(pointer, nullptr);
-  std::shared_ptr<device::Memory> memory = TRY(context.device().allocate(bytes, kind));
+  std::shared_ptr<device::Memory> memory = TRY(runtime().allocations.obtain(context, bytes, kind));
   char* address = memory->address();
   if (!runtime().allocations.add({&context, origin, address, bytes, std::move(memory)})) {
     return fail(cudaErrorMemoryAllocation, static_cast<void*>(address),
@@ -41,27 +40,15 @@ Result<size_t> allocatePitched(Context& context, void** pointer, cudaExtent exte
 
 /// Queued work may use any memory, so freeing waits for all of it.
 Status release(const void* pointer, std::initializer_list<Origin> origins) {
-  TRY(runtime().allocations.findStart(pointer, origins));
+  if (const Result<Allocation> found = runtime().allocations.findStart(pointer, origins); !found.ok())
+    return badFree(found.error());
   TRY(runtime().synchronizeAll());
-  if (!runtime().allocations.remove(pointer))
-    return fail(cudaErrorInvalidValue, pointer, " was freed by another thread meanwhile");
-  return {};
+  if (runtime().allocations.remove(pointer)) return {};
+  return badFree(fail(cudaErrorInvalidValue, pointer, " was freed by another thread meanwhile"));
 }
 
-/// A bad free is a bug that programs rarely check for, so SCALE_REGISTRY decides how loudly it is reported.
 cudaError_t freeCall(const char* name, const void* pointer, std::initializer_list<Origin> origins) {
-  return apiCall(name, [&](Context&) -> Status {
-    const Status status = pointer != nullptr ? release(pointer, origins) : Status();
-    if (status.ok() || status.error().code != cudaErrorInvalidValue) return status;
-    const Settings& settings = Runtime::settings();
-    if (settings.registry == RegistryMode::Error) {
-      report("error", concat(name, ": ", status.error().message));
-      std::abort();
-    }
-    if (settings.registry == RegistryMode::Warn && settings.exceptions == ExceptionMode::Off)
-      warn(name, ": ", status.error().message);
-    return status;
-  });
+  return apiCall(name, [&](Context&) { return pointer != nullptr ? release(pointer, origins) : Status(); });
 }
 
 Result<Allocation> allocationOf(const void* pointer, bool (*fits)(const Allocation&), const char* kind) {

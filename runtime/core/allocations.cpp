@@ -7,7 +7,7 @@
 namespace vernier::core {
 namespace {
 
-const char* describe(Origin origin) {
+const char* nameOf(Origin origin) {
   switch (origin) {
     case Origin::Device: return "device memory";
     case Origin::Managed: return "managed memory";
@@ -25,7 +25,18 @@ const char* describe(Origin origin) {
 Status Allocation::checkRange(const void* pointer, size_t length) const {
   if (fitsWithin(offsetOf(pointer), length, bytes)) return {};
   return fail(cudaErrorInvalidValue, length, " bytes at ", pointer, " run ", length - (bytes - offsetOf(pointer)),
-              " bytes past the end of ", describe(origin), " (", bytes, " bytes)");
+              " bytes past the end of ", describe());
+}
+
+std::string Allocation::describe() const {
+  return concat(label ? concat("'", *label, "'") : nameOf(origin), " (", bytes, " bytes)");
+}
+
+Result<std::unique_ptr<device::Memory>> Allocations::obtain(Context& context, size_t bytes, device::MemoryKind kind) {
+  if (auto memory = context.device().allocate(bytes, kind); memory.ok()) return memory;
+  const std::lock_guard lock(mutex_);
+  quarantine_.clear();
+  return context.device().allocate(bytes, kind);
 }
 
 bool Allocations::overlapsLocked(std::span<const char> range) const {
@@ -39,6 +50,8 @@ bool Allocations::overlaps(std::span<const char> range) const {
 }
 
 bool Allocations::add(Allocation allocation) {
+  if (allocation.origin != Origin::Variable && allocation.origin != Origin::Graphics)
+    allocation.provenance = Provenance::ofThisCall();
   const std::lock_guard lock(mutex_);
   const char* start = allocation.address;
   if (overlapsLocked({start, allocation.bytes})) return false;
@@ -62,15 +75,13 @@ std::optional<Allocation> Allocations::find(const void* pointer) const {
 
 Result<Allocation> Allocations::findStart(const void* pointer, std::initializer_list<Origin> origins) const {
   std::optional<Allocation> found = find(pointer);
-  if (!found)
-    return fail(cudaErrorInvalidValue, pointer, " is not ", describe(*origins.begin()),
-                ", or it has been freed already");
+  if (!found) return unknown(pointer, nameOf(*origins.begin()));
   if (std::ranges::find(origins, found->origin) == origins.end()) {
-    return fail(cudaErrorInvalidValue, pointer, " is ", describe(found->origin), ", not ", describe(*origins.begin()));
+    return fail(cudaErrorInvalidValue, pointer, " is ", nameOf(found->origin), ", not ", nameOf(*origins.begin()));
   }
   if (found->address != pointer) {
-    return fail(cudaErrorInvalidValue, pointer, " is ", found->offsetOf(pointer),
-                " bytes into an allocation, not at its start");
+    return fail(cudaErrorInvalidValue, pointer, " is ", found->offsetOf(pointer), " bytes into ", found->describe(),
+                ", which starts at ", static_cast<void*>(found->address));
   }
   return std::move(*found);
 }
@@ -79,7 +90,10 @@ bool Allocations::remove(const void* pointer) {
   const std::lock_guard lock(mutex_);
   const auto found = byAddress_.find(static_cast<const char*>(pointer));
   if (found == byAddress_.end()) return false;
-  aliases_.erase(found->second.deviceAddress(pointer));
+  Allocation& freed = found->second;
+  aliases_.erase(freed.deviceAddress(pointer));
+  if (freed.origin == Origin::Device || freed.origin == Origin::Managed || freed.origin == Origin::Pinned)
+    quarantine_.add(freed.address, freed.bytes, std::move(freed.memory), freed.describe());
   byAddress_.erase(found);
   return true;
 }
@@ -88,6 +102,34 @@ void Allocations::removeAllOf(const Context& context) {
   const std::lock_guard lock(mutex_);
   std::erase_if(byAddress_, [&](const auto& entry) { return entry.second.context == &context; });
   std::erase_if(aliases_, [&](const auto& entry) { return !byAddress_.contains(entry.second); });
+  quarantine_.clear();
+}
+
+Status Allocations::setLabel(const void* pointer, const char* label) {
+  if (const std::optional<Allocation> found = find(pointer)) {
+    const std::lock_guard lock(mutex_);
+    if (const auto entry = byAddress_.find(found->address); entry != byAddress_.end()) {
+      entry->second.label = std::make_shared<std::string>(label);
+      return {};
+    }
+  }
+  return unknown(pointer, "in an allocation");
+}
+
+std::vector<Allocation> Allocations::live() const {
+  const std::shared_lock lock(mutex_);
+  std::vector<Allocation> live;
+  for (const auto& [address, allocation] : byAddress_) {
+    if (allocation.provenance.call != nullptr) live.push_back(allocation);
+  }
+  return live;
+}
+
+Error Allocations::unknown(const void* pointer, const char* wanted) const {
+  const std::shared_lock lock(mutex_);
+  if (const std::string* freed = quarantine_.describe(pointer))
+    return fail(cudaErrorInvalidValue, pointer, " was ", *freed, ", which has been freed already");
+  return fail(cudaErrorInvalidValue, pointer, " is not ", wanted, ", or it has been freed already");
 }
 
 }  // namespace vernier::core

@@ -7,6 +7,8 @@
 #include <shared_mutex>
 
 #include "runtime/core/context.h"
+#include "runtime/core/provenance.h"
+#include "runtime/core/quarantine.h"
 
 namespace vernier::core {
 
@@ -22,6 +24,12 @@ struct Allocation {
   /// For another API's memory, which counts as device memory even where it is not.
   bool isPinnedUnderneath = false;
 
+  std::shared_ptr<const std::string> label = nullptr;
+  /// Filled in when it is added.
+  Provenance provenance{};
+
+  /// As in "'temperature' (4000 bytes)".
+  std::string describe() const;
   bool isHostMemory() const { return origin == Origin::Pinned || origin == Origin::Registered; }
   /// Registered memory may have another address for kernels, and is known by both.
   size_t offsetOf(const void* pointer) const {
@@ -37,6 +45,9 @@ struct Allocation {
 /// Thread-safe.
 class Allocations {
  public:
+  /// Memory for an allocation, if need be at the cost of the quarantine.
+  Result<std::unique_ptr<device::Memory>> obtain(Context& context, size_t bytes, device::MemoryKind kind);
+
   /// False, and no change, if it overlaps one that is there.
   bool add(Allocation allocation);
   bool overlaps(std::span<const char> range) const;
@@ -49,6 +60,12 @@ class Allocations {
   bool remove(const void* pointer);
   void removeAllOf(const Context& context);
 
+  Status setLabel(const void* pointer, const char* label);
+  /// Those that the application has to free or unregister.
+  std::vector<Allocation> live() const;
+  /// Says that the pointer is not `wanted`, and what it was if it has been freed lately.
+  Error unknown(const void* pointer, const char* wanted) const;
+
  private:
   bool overlapsLocked(std::span<const char> range) const;
 
@@ -56,6 +73,7 @@ class Allocations {
   std::map<const char*, Allocation> byAddress_;
   /// From an address for kernels to the application's, where they differ.
   std::map<const char*, const char*> aliases_;
+  Quarantine quarantine_;
 };
 
 }  // namespace vernier::core

@@ -84,7 +84,7 @@ using ArrayTable = HandleTable<cudaArray_t, Array>;
 class ListedArray {
  public:
   ListedArray(ArrayTable& table, const std::shared_ptr<Array>& listed)
-      : array(listed), handle(table.add(listed)), table_(table) {}
+      : array(listed), handle(table.add(listed, {})), table_(table) {}
   ListedArray(const ListedArray&) = delete;
   ListedArray& operator=(const ListedArray&) = delete;
   ~ListedArray() { std::ignore = table_.remove(handle); }

@@ -99,8 +99,8 @@ Result<Operand> findOperand(const Allocations& allocations, Pointer place, devic
   const std::optional<Allocation> allocation = allocations.find(pointer);
   if (!allocation) {
     if (onDevice)
-      return fail(cudaErrorInvalidValue, "the ", nameOf(end), " ", place.address,
-                  " is not device memory, or it has been freed");
+      return fail(cudaErrorInvalidValue, "the ", nameOf(end), " ",
+                  allocations.unknown(pointer, "device memory").message);
     operand.rows.hostAddress = pointer;
     operand.rows.pageable = true;
     return operand;

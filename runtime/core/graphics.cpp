@@ -170,7 +170,7 @@ Result<cudaMipmappedArray_t> GraphicsResource::mipmappedArray() {
   for (unsigned level = 0; level < levels; ++level)
     whole->levels.push_back(
         std::make_unique<ListedArray>(tables_.arrays, TRY(arrayOf(TRY(object_->view(level)), level))));
-  return mipmapped_ = tables_.mipmappedArrays.add(std::move(whole));
+  return mipmapped_ = tables_.mipmappedArrays.add(std::move(whole), {});
 }
 
 }  // namespace vernier::core

@@ -36,25 +36,24 @@ Runtime& Runtime::instance() {
 }
 
 Status Runtime::start() {
-  if (started_) return {};
-  std::call_once(starting_, [this] {
-    startStatus_ = findDevices();
-    // Whatever the exception mode: without this sentence the program could say only "no device".
-    if (!startStatus_.ok()) report("error", startStatus_.error().message);
-    started_ = startStatus_.ok();
-  });
-  return startStatus_;
+  if (started_ && !settings().requireDevice) return {};
+  const std::lock_guard lock(starting_);
+  if (std::exchange(triedSettings_, &processSettings()) == &processSettings()) return startStatus_;
+  const Status status = started_ ? device::checkRequirement(contexts_.front()->device(), settings()) : findDevices();
+  // Whatever the exception mode: without this sentence the program could say only "no device".
+  if (!status.ok() && (startStatus_.ok() || startStatus_.error().message != status.error().message))
+    report("error", status.error().message);
+  started_ = started_ || status.ok();
+  return startStatus_ = status;
 }
 
 Status Runtime::findDevices() {
   if (!processSettings().ok()) return fail(cudaErrorInitializationError, processSettings().error().message);
-  for (std::unique_ptr<device::Device>& found : TRY(device::discoverDevices(settings()))) {
+  for (std::unique_ptr<device::Device>& found : TRY(device::discoverDevices(settings(), whyNoGpu_))) {
     if (contexts_.size() == kMostDevices) break;
     trace(LogTopic::Device, "device ", deviceCount(), " is ", found->properties().name);
     contexts_.push_back(std::make_unique<Context>(std::move(found), deviceCount()));
   }
-  if (settings().detectLeaks)
-    warn("SCALE_DETECT_LEAKS is set, but Vernier " VERNIER_VERSION " does not check for leaks yet");
   std::atexit([] {
     for (const std::unique_ptr<Context>& context : instance().contexts_) context->device().flushPrinted();
   });
@@ -77,7 +76,7 @@ Result<std::shared_ptr<Stream>> Runtime::stream(cudaStream_t handle) {
   if (handle != cudaStreamPerThread) return streams.find(handle);
   cudaStream_t& own = threadStreams.handles[currentOrdinal];
   if (own == nullptr || !streams.find(own).ok())
-    own = streams.add(std::make_shared<Stream>(currentContext(), cudaStreamDefault));
+    own = streams.add(std::make_shared<Stream>(currentContext(), cudaStreamDefault), {});
   return streams.find(own);
 }
 

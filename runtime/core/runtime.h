@@ -19,9 +19,11 @@ class Runtime {
   /// Costs next to nothing: devices are looked for by the first call of `start`.
   static Runtime& instance();
 
-  /// Gives the same answer every time.
+  /// Gives the same answer for as long as the settings stay the same.
   Status start();
   bool started() const { return started_; }
+  /// After a start, whether or not it succeeded. Nothing if there is a GPU, or none was looked for.
+  const std::optional<Error>& whyNoGpu() const { return whyNoGpu_; }
 
   // These need a successful start.
   static const Settings& settings() { return *processSettings(); }
@@ -59,7 +61,9 @@ class Runtime {
   Runtime();
   Status findDevices();
 
-  std::once_flag starting_;
+  std::mutex starting_;
+  const Result<Settings>* triedSettings_ = nullptr;
+  std::optional<Error> whyNoGpu_;
   Status startStatus_;
   std::atomic<bool> started_ = false;
   std::vector<std::unique_ptr<Context>> contexts_;

@@ -16,6 +16,7 @@ add_library(vernier_device STATIC
   amd/amd_queue.cpp
   amd/discovery.cpp
   amd/dispatch.cpp
+  amd/fault_table.cpp
   amd/hardware_queues.cpp
   amd/heap.cpp
   amd/module.cpp
@@ -37,12 +38,14 @@ add_library(vernier_device STATIC
   host/host_module.cpp
   host/host_queue.cpp
   host/reports.cpp
+  host/wild_pointers.cpp
   host/worker_pool.cpp
   jit.cpp
   printing.cpp
   properties.cpp
   rows.cpp
   threads.cpp
+  troubles.cpp
   embedded_kernels.o)
 target_include_directories(vernier_device SYSTEM PRIVATE ${VERNIER_ROCR_HEADERS} ${VERNIER_XXHASH_HEADERS})
 target_link_libraries(vernier_device PUBLIC vernier_common vernier_api Threads::Threads ${VERNIER_BOOST_CONTEXT})

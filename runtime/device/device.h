@@ -27,6 +27,8 @@ class Memory {
   virtual ~Memory() = default;
   /// As kernels see it. For pinned and managed memory the host sees it there too.
   virtual char* address() const = 0;
+  /// It is being kept only so that its address is not used again.
+  virtual void countAsFree() {}
 };
 
 struct ImportedMemory {
@@ -71,7 +73,9 @@ class Device {
 
   virtual const cudaDeviceProp& properties() const = 0;
   /// Whether this is the CPU.
-  virtual bool isHost() const = 0;
+  bool isHost() const { return target() == kHostTarget; }
+  /// What the compiler calls it.
+  virtual const std::string& target() const = 0;
   virtual size_t freeBytes() const = 0;
 
   /// Aligned to at least 256 bytes.

@@ -30,9 +30,15 @@ void prepareDiscovery() {
   if (choice == nullptr || choice != std::string_view("host")) amd::preload();
 }
 
-Result<Devices> discoverDevices(const Settings& settings) {
+Status checkRequirement(const Device& device, const Settings& settings) {
+  if (!settings.requireDevice || !device.isHost()) return {};
+  return fail(cudaErrorNoDevice, "SCALE_REQUIRE_DEVICE forbids the CPU, which the program has been running on");
+}
+
+Result<Devices> discoverDevices(const Settings& settings, std::optional<Error>& whyNoGpu) {
   const bool hostAskedFor = settings.device == DeviceChoice::Host;
   Result<Devices> gpus = hostAskedFor ? failure("SCALE_DEVICE is host") : amd::discoverGpus(settings);
+  if (!gpus.ok() && !hostAskedFor) whyNoGpu = gpus.error();
   Devices devices;
   if (gpus.ok()) {
     devices = gpus.take();

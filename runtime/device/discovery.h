@@ -13,6 +13,9 @@ namespace vernier::device {
 void prepareDiscovery();
 
 /// The devices that a program sees, at least one. Warns if the CPU stands in for a GPU without having been asked for.
-Result<std::vector<std::unique_ptr<Device>>> discoverDevices(const Settings& settings);
+Result<std::vector<std::unique_ptr<Device>>> discoverDevices(const Settings& settings, std::optional<Error>& whyNoGpu);
+
+/// For a program that comes to require a GPU after it has started.
+Status checkRequirement(const Device& device, const Settings& settings);
 
 }  // namespace vernier::device

@@ -8,9 +8,15 @@
 
 namespace vernier::device {
 
-Error describeFault(abi::Fault fault, const std::string& kernel, const Dimensions& block) {
+std::string nameBlock(const std::string& kernel, const Dimensions& block) {
+  return concat("block [", block[0], ",", block[1], ",", block[2], "] of ", demangled(kernel));
+}
+
+Error describeFault(abi::Fault fault, const std::string& kernel, const Dimensions& block, const FaultSite* site) {
   const auto error = [&](cudaError_t code, const char* what) {
-    return fail(code, "block [", block[0], ",", block[1], ",", block[2], "] of ", demangled(kernel), " ", what);
+    if (site == nullptr) return fail(code, nameBlock(kernel, block), " ", what);
+    return fail(code, nameBlock(kernel, block), " ", what, " at ", site->file, ":", site->line,
+                site->expression.empty() ? "" : ": ", site->expression);
   };
   switch (fault) {
     case abi::Fault::Assert: return error(cudaErrorAssert, "failed an assertion");

@@ -10,7 +10,15 @@
 namespace vernier::device {
 
 /// CUDA's code for a kernel's fault, with a sentence that says what happened where.
-Error describeFault(abi::Fault fault, const std::string& kernel, const Dimensions& block);
+Error describeFault(abi::Fault fault, const std::string& kernel, const Dimensions& block, const FaultSite* site);
+
+/// Null for 0, and for a number that the table lacks.
+inline const FaultSite* findSite(const FaultSites& sites, uint32_t number) {
+  return number - 1 < sites.size() ? &sites[number - 1] : nullptr;
+}
+
+/// The start of such a sentence.
+std::string nameBlock(const std::string& kernel, const Dimensions& block);
 
 /// Fails if this runtime cannot run the image's machine code.
 Status checkKernelAbi(const Container& container, const Image& image);

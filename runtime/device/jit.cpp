@@ -15,7 +15,6 @@
 
 #include "common/files.h"
 #include "common/log.h"
-#include "runtime/device/disk_cache.h"
 #include "runtime/device/faults.h"
 
 namespace vernier::device {
@@ -38,7 +37,8 @@ std::string compilerIdentity() {
   std::string identity = VERNIER_VERSION;
   std::error_code absent;
   for (const fs::path& part :
-       {helperPath(), kToolkit / "lib64/vernier/amdgpu.bc", kToolkit / "lib64/vernier/independent_progress.bc"})
+       {helperPath(), kToolkit / "lib64/vernier/amdgpu.bc", kToolkit / "lib64/vernier/amdgpu_images.bc",
+        kToolkit / "lib64/vernier/independent_progress.bc"})
     identity +=
         concat(" ", fs::file_size(part, absent), " ", fs::last_write_time(part, absent).time_since_epoch().count());
   return identity;
@@ -86,12 +86,18 @@ void warnOfCache(const Error& problem) {
 
 }  // namespace
 
+bool hasCompiler() { return access(helperPath().c_str(), X_OK) == 0; }
+
+Result<DiskCache> openCache(const Settings& settings) {
+  return settings.cacheFolder.empty() ? failure("there is no home folder") : DiskCache::open(settings.cacheFolder);
+}
+
 Result<std::string> amdCodeFor(const Container& container, const std::string& target, const Settings& settings) {
   const Image* image = container.findImage(ImageKind::AmdCode, target);
   const Image* ir = container.findImage(ImageKind::PortableIr, "");
-  const bool canCompile = ir != nullptr && access(helperPath().c_str(), X_OK) == 0;
+  const bool canCompile = ir != nullptr && (image == nullptr || image->version == 1) && hasCompiler();
   // Code of kernel ABI 1 cannot use tiled images, so it is replaced where that is possible.
-  if (image != nullptr && (image->version > 1 || !canCompile)) {
+  if (image != nullptr && !canCompile) {
     TRY(checkKernelAbi(container, *image));
     return std::string(image->bytes);
   }
@@ -102,8 +108,7 @@ Result<std::string> amdCodeFor(const Container& container, const std::string& ta
         ir != nullptr ? concat(", or install Vernier's compiler (there is no ", helperPath().native(), ")") : "");
   }
 
-  const Result<DiskCache> cache =
-      settings.cacheFolder.empty() ? failure("there is no home folder") : DiskCache::open(settings.cacheFolder);
+  const Result<DiskCache> cache = openCache(settings);
   const std::string key = DiskCache::keyFor({compilerIdentity(), target, std::to_string(ir->version), ir->bytes});
   if (std::optional<std::string> kept = cache.ok() ? cache->find(key) : std::nullopt) {
     trace(LogTopic::Jit, "found '", container.source, "' for ", target, " in ", settings.cacheFolder);

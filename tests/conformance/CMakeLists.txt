@@ -6,12 +6,9 @@ vernier_cuda_program(conformance EXCLUDE_FROM_ALL
   LIBRARIES GTest::gmock GTest::gtest_main)
 add_dependencies(tests conformance)
 
-# On the CPU a wild pointer crashes the process.
-set(not_on_cpu Faults.AWildPointer*)
 # The general path would take minutes to start 2^32 threads.
-set(not_on_general_path ${not_on_cpu}:Indices.AGridCanHave*)
-vernier_test(conformance.host COMMAND conformance --gtest_filter=-${not_on_cpu}
-  ENVIRONMENT SCALE_DEVICE=host SCALE_HOST_PATH=auto)
+set(not_on_general_path Indices.AGridCanHave*)
+vernier_test(conformance.host COMMAND conformance ENVIRONMENT SCALE_DEVICE=host SCALE_HOST_PATH=auto)
 vernier_test(conformance.host.general COMMAND conformance --gtest_filter=-${not_on_general_path}
   ENVIRONMENT SCALE_DEVICE=host SCALE_HOST_PATH=general)
 

@@ -14,8 +14,9 @@ namespace {
 constexpr size_t kBytes = 8192;
 
 Device& gpu() {
-  static auto* const devices =
-      new auto(discoverDevices({.device = DeviceChoice::Amd, .visibleDevices = {}, .cacheFolder = {}}).take());
+  std::optional<Error> whyNoGpu;
+  static auto* const devices = new auto(
+      discoverDevices({.device = DeviceChoice::Amd, .visibleDevices = {}, .cacheFolder = {}}, whyNoGpu).take());
   return *devices->front();
 }
 

@@ -2,27 +2,32 @@
 add_executable(tool_tests EXCLUDE_FROM_ALL
   amd_code_test.cpp
   amd_runtime_test.cpp
+  debugger_test.cpp
   demo_test.cpp
+  footprint_test.cpp
   independence_test.cpp
   jit_test.cpp
   kernel_generator.cpp
   kernel_paths_test.cpp
   nvcc_test.cpp
+  production_test.cpp
   random_kernels_test.cpp
   released_test.cpp
   runtime_test.cpp
   scaleenv_test.cpp
+  scaleinfo_test.cpp
   shell.cpp
   simulator_test.cpp)
 target_include_directories(tool_tests SYSTEM PRIVATE ${VERNIER_STB})
 target_link_libraries(tool_tests PRIVATE vernier_common GTest::gmock GTest::gtest_main ${VERNIER_STB_LIBRARY})
 set_property(SOURCE shell.cpp PROPERTY COMPILE_DEFINITIONS
   VERNIER_SOURCE="${PROJECT_SOURCE_DIR}" VERNIER_BUILD="${PROJECT_BINARY_DIR}" VERNIER_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
-add_dependencies(tool_tests toolkit hello particles post_processing reaction_diffusion vulkan_image
+add_dependencies(tool_tests toolkit heat hello particles post_processing reaction_diffusion vulkan_image
   as_state_machines amdsim simulator_clients conformance)
 add_dependencies(tests tool_tests)
 
-foreach(suite AmdCode AmdDiscovery Demo Independence JitHelper KernelPaths Nvcc RandomKernels Released Runtime Scaleenv)
+foreach(suite AmdCode AmdDiscovery Debugger Demo Footprint Independence JitHelper KernelPaths Nvcc RandomKernels Released Runtime
+    Scaleenv Scaleinfo)
   vernier_test(tools.${suite} COMMAND tool_tests --gtest_filter=${suite}.*)
 endforeach()
 foreach(gpu IN LISTS VERNIER_SIMULATED_GPUS)
@@ -30,5 +35,8 @@ foreach(gpu IN LISTS VERNIER_SIMULATED_GPUS)
     # The outer simulator only finds out whether this GPU has to be skipped. The tests start their own.
     vernier_simulated_test(tools.${suite}.${gpu} ${gpu} COMMAND $<TARGET_FILE:tool_tests> --gtest_filter=${suite}.*/${gpu})
   endforeach()
+endforeach()
+foreach(device host gfx1030 gfx90a)
+  vernier_test(tools.Production.${device} COMMAND tool_tests --gtest_filter=Production.*/${device})
 endforeach()
 set_property(TEST tools.Demo PROPERTY RESOURCE_LOCK xvfb)

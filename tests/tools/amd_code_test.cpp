@@ -17,6 +17,39 @@ class AmdCode : public ShellTest {
   }
 };
 
+TEST_F(AmdCode, EightAssertsAddAtMostFourRegistersAndNoScratchOrByteStores) {
+  const auto registers = [&] {
+    return std::stoi(output(R"("$LLVM/llvm-readelf" --notes k.cubin | sed -n 's/.*vgpr_count://p')"));
+  };
+  for (const char* kernel : {
+           R"(__global__ void k(int* a) { const int v = a[threadIdx.x];
+                assert(v != 1); assert(v != 20); assert(v != 300); assert(v != 4000);
+                assert(v != 50000); assert(v != 61); assert(v != 711); assert(v != 8111); a[threadIdx.x] = v + 1; })",
+           R"(__global__ void k(const float* a, const float* b, float* c, int n) {
+                const int i = blockIdx.x * blockDim.x + threadIdx.x;
+                assert(n > 0); assert(a != nullptr);
+                if (i >= n) return;
+                const float x = a[i], y = b[i]; float sum = 0;
+                assert(x >= 0); assert(y < 100);
+                for (int j = 0; j < n; ++j) { sum += x * b[j] + y; assert(sum != 7); assert(b[j] != x); }
+                assert(sum > x); c[i] = sum; assert(i != 77777); })",
+           R"(__global__ void k(const float* a, float* c, int n) {
+                __shared__ float tile[16][16]; const int x = threadIdx.x, y = threadIdx.y; float sum = 0;
+                assert(x < 16); assert(y < 16); assert(n % 16 == 0); assert(c != a);
+                for (int t = 0; t < n; t += 16) {
+                  assert(t + x < n); tile[y][x] = a[y * n + t + x]; __syncthreads();
+                  assert(tile[y][x] >= 0); for (int j = 0; j < 16; ++j) sum += tile[y][j] * tile[j][x]; __syncthreads();
+                }
+                assert(sum == sum); assert(sum < 1e9f); c[y * n + x] = sum; })"}) {
+    compile("gfx1100", concat("#define NDEBUG\n#include <cassert>\n", kernel));
+    const int without = registers();
+    EXPECT_THAT(compile("gfx1100", concat("#include <cassert>\n", kernel)),
+                AllOf(HasSubstr("global_atomic_cmpswap_b64"), Not(ContainsRegex("store_b8|scratch_"))));
+    EXPECT_LE(registers(), without + 4) << kernel;
+    EXPECT_THAT(headers(), HasSubstr(".private_segment_fixed_size: 0"));
+  }
+}
+
 TEST_F(AmdCode, CubinIsAVersion5CodeObjectOfTheTarget) {
   const std::pair<std::string, int> waves[] = {
       {"gfx1030", 32}, {"gfx1100", 32}, {"gfx1201", 32}, {"gfx90a", 64}, {"gfx942", 64}};

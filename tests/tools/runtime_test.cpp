@@ -1,5 +1,7 @@
 // What the runtime does beyond CUDA's rules: its variables, its messages, and its answers where CUDA has none.
 
+#include <csignal>
+
 #include "tests/tools/shell.h"
 
 namespace vernier::tests {
@@ -40,11 +42,6 @@ TEST_F(Runtime, TheLogShowsCallsAndPaths) {
   EXPECT_THAT(runHello("SCALE_LOG=device qemu-x86_64 -cpu Nehalem").err, HasSubstr("takes the general path"));
 }
 
-TEST_F(Runtime, AHeadlessRunLoadsNoCompilerAndNoGraphics) {
-  EXPECT_THAT(runHello("LD_DEBUG=files").err,
-              AllOf(HasSubstr("libvernier.so.1"), Not(ContainsRegex("libLLVM|libGL|libEGL|interop"))));
-}
-
 TEST_F(Runtime, LibrariesExportOnlyTheApiAndAllOfIt) {
   EXPECT_EQ(output(R"(names() { nm -D --defined-only "$TOOLKIT/lib64/$1" | cut -d' ' -f3 | sort; }
                       diff <(names libvernier.so.1) <(names libcudart.so.12)
@@ -53,20 +50,44 @@ TEST_F(Runtime, LibrariesExportOnlyTheApiAndAllOfIt) {
             "vernierInteropPlugin\n");
 }
 
-TEST_F(Runtime, AFailureCanPrintOrThrowItsSentence) {
-  buildProgram("", R"(char* p; cudaMalloc(&p, 4000);
-    try { SHOW(cudaMemset(p, 0, 4096)); } catch (const scale::Exception& e) { printf("%d %s", e.code(), e.what()); })");
-  const auto sentence = ContainsRegex("cudaMemset: 4096 bytes at 0x.* run 96 bytes past the end");
-  EXPECT_EQ(run("SCALE_DEVICE=host ./a.out").err, "");
-  EXPECT_THAT(run("scaleenv --exceptions=print ./a.out").err, sentence);
-  EXPECT_THAT(output("scaleenv --exceptions=throw ./a.out"), AllOf(testing::StartsWith("1 "), sentence));
+TEST_F(Runtime, FunctionsOverrideTheVariablesThatChooseADevice) {
+  buildProgram("", R"(void* p;
+    SHOW(cudaMalloc(&p, 4)); scale::requireDevice(false); scale::setDeviceChoice(scale::DeviceChoice::HOST);
+    SHOW(cudaMalloc(&p, 4)); printf("%d\n", scale::isHostFallback());
+    SHOW(scale::setDeviceChoice(scale::DeviceChoice::AMD)); SHOW(scaleSetRegistryMode("loud"));
+    puts(scale::Exception::last()->what()); scale::requireDevice(); SHOW(cudaFree(p));)");
+  const Outcome outcome = run("SCALE_REQUIRE_DEVICE=1 ./a.out");
+  EXPECT_EQ(outcome.out,
+            "cudaErrorNoDevice\ncudaSuccess\n1\ncudaErrorSetOnActiveProcess\ncudaErrorInvalidValue\n"
+            "scaleSetRegistryMode: SCALE_REGISTRY cannot be 'loud'; use one of: warn, error, off "
+            "(cudaErrorInvalidValue)\ncudaErrorNoDevice\n");
+  EXPECT_THAT(outcome.err, Not(HasSubstr("warning")));
 }
 
-TEST_F(Runtime, ABadFreeIsAsLoudAsAskedFor) {
-  buildProgram("", "void* p; cudaMalloc(&p, 4); cudaFree(p); SHOW(cudaFree(p));");
-  EXPECT_THAT(run("./a.out").err, HasSubstr("freed already"));
-  EXPECT_EQ(run("scaleenv --device=host --registry=off ./a.out").err, "");
-  EXPECT_EQ(run("scaleenv --registry=error ./a.out").status, 128 + 6);
+TEST_F(Runtime, AWildPointerInAKernelIsAnErrorAndTheApplicationsOwnCrashStaysItsOwn) {
+  buildProgram(R"(#include <csignal>
+      #include <unistd.h>
+      __global__ void poke(int* p) { if (blockIdx.x == 3) p[threadIdx.x] = 1; __syncthreads(); }
+      __global__ void show(const char* text) { printf("%s", text); }
+      struct sigaction before;
+      void passOn(int signal, siginfo_t* info, void* context) { write(1, "mine\n", 5); before.sa_sigaction(signal, info, context); })",
+               R"(setbuf(stdout, 0);
+      poke<<<8, 64>>>((int*)4096); SHOW(cudaDeviceSynchronize()); cudaDeviceReset();
+      struct sigaction action = {}; action.sa_sigaction = passOn; action.sa_flags = SA_SIGINFO;
+      if (getenv("HANDLER")) sigaction(SIGSEGV, &action, &before);
+      show<<<1, 1>>>((char*)8); SHOW(cudaDeviceSynchronize()); cudaDeviceReset();
+      show<<<1, 1>>>(nullptr); SHOW(cudaDeviceSynchronize());
+      cudaLaunchHostFunc(0, [](void* p) { *(volatile int*)p = 1; }, nullptr); cudaDeviceSynchronize();)");
+  const std::string errors = "cudaErrorIllegalAddress\ncudaErrorIllegalAddress\n(null)cudaSuccess\n";
+  for (const std::string path : {"auto", "general"}) {
+    const Outcome outcome = run("SCALE_EXCEPTIONS=2 SCALE_HOST_PATH=" + path + " ./a.out");
+    EXPECT_EQ(outcome.out, errors);
+    EXPECT_EQ(outcome.status, 128 + SIGSEGV);
+    EXPECT_THAT(outcome.err, HasSubstr("block [3,0,0] of poke(int*) accessed 0x10"));
+  }
+  const Outcome handled = run("HANDLER=1 ./a.out");
+  EXPECT_EQ(handled.out, errors + "mine\n");
+  EXPECT_EQ(handled.status, 128 + SIGSEGV);
 }
 
 TEST_F(Runtime, StaleAndForeignHandlesAreRefused) {

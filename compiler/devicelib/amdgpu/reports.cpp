@@ -2,7 +2,7 @@
 
 #include "common/print_record.h"
 #include "compiler/devicelib/amdgpu/hidden_arguments.h"
-#include "compiler/devicelib/primitives.h"
+#include "compiler/devicelib/amdgpu/wave.h"
 
 using namespace vernier::abi;
 
@@ -49,11 +49,42 @@ EXPORT void __vernier_assertion_failed(const char* expression, const char* file,
   appendRecord(PrintStream::Error, kAssertionFormat, reinterpret_cast<const char*>(&arguments));
 }
 
-EXPORT void __vernier_fault(uint32_t fault) {
+/// -1 if there is none.
+EXPORT __attribute__((always_inline)) int32_t __vernier_first_lane_where(uint32_t vote) {
+  return __builtin_ctzg(waveBallot(vote != 0), -1);
+}
+
+/// The place in its block of the wave's lane 0. Kept in a scalar register, it lets the thread's own index die.
+EXPORT __attribute__((always_inline)) uint32_t __vernier_first_thread() {
+  const uint32_t row = __vernier_thread_index(1) + __vernier_block_size(1) * __vernier_thread_index(2);
+  return __builtin_amdgcn_readfirstlane(__vernier_thread_index(0) + __vernier_block_size(0) * row) &
+         -__vernier_wave_size;
+}
+
+/// This is all scalar, and needs only the four vector registers of the swap.
+EXPORT __attribute__((always_inline)) void __vernier_report_and_exit(uint32_t faultAndLane, uint32_t firstThread) {
+  faultAndLane = __builtin_amdgcn_readfirstlane(faultAndLane);
+  const uint32_t blockX = __vernier_block_index(0);
+  const uint64_t word =
+      packFault(static_cast<Fault>(faultAndLane), blockX, __vernier_block_index(1), __vernier_block_index(2));
+  // Read as a constant, the channel's address is scalar too.
+  const uint64_t channel = *(const __attribute__((address_space(4))) uint64_t*)&__vernier_channel;
+  auto* first = (__attribute__((address_space(1))) uint64_t*)channel;
   uint64_t none = 0;
-  const uint64_t word = packFault(static_cast<Fault>(fault), __vernier_block_index(0), __vernier_block_index(1),
-                                  __vernier_block_index(2));
-  uint64_t* first = &__vernier_channel->fault;
-  if (__atomic_compare_exchange_n(first, &none, word, false, __ATOMIC_RELEASE, __ATOMIC_RELAXED))
-    __atomic_exchange_n(first - 1, hiddenArguments()->tag, __ATOMIC_RELAXED);
+  if (__atomic_compare_exchange_n(first, &none, word, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    const uint32_t site = (faultAndLane & ((1U << kFaultLaneShift) - 1)) >> kFaultSiteShift;
+    const uint32_t thread = firstThread + (faultAndLane >> kFaultLaneShift);
+    const uint32_t row = thread / __vernier_block_size(0);
+    const FaultDetail detail{
+        static_cast<uint32_t>(hiddenArguments()->tag) + site,
+        blockX,
+        {thread % __vernier_block_size(0), row % __vernier_block_size(1), row / __vernier_block_size(1)}};
+    __atomic_store_n(first - 1, detail.pack(), __ATOMIC_RELAXED);
+  }
+  __vernier_exit();
+}
+
+/// For the faults that the back end has not merged.
+EXPORT __attribute__((always_inline)) void __vernier_fault(uint32_t fault) {
+  __vernier_report_and_exit(fault | __vernier_first_lane_where(1) << kFaultLaneShift, __vernier_first_thread());
 }

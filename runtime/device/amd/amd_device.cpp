@@ -35,7 +35,7 @@ class AmdDevice final : public Gpu {
       : Gpu(shared, handle, vramPool), settings_(settings) {}
 
   const cudaDeviceProp& properties() const override { return properties_; }
-  bool isHost() const override { return false; }
+  const std::string& target() const override { return target_; }
 
   size_t freeBytes() const override {
     const size_t reserved = vram.reservedBytes();
@@ -97,7 +97,7 @@ class AmdDevice final : public Gpu {
 
   Result<std::unique_ptr<Module>> load(const Container& container) override {
     Result<std::unique_ptr<Module>> module =
-        loadModule(platform, agent, reports, TRY(amdCodeFor(container, target_, settings_)));
+        loadModule(platform, agent, reports, TRY(amdCodeFor(container, target_, settings_)), readFaultSites(container));
     if (module.ok() || module.error().code != cudaErrorInvalidKernelImage) return module;
     return fail(cudaErrorInvalidKernelImage, "'", container.source, "' for ", target_, ": ", module.error().message);
   }

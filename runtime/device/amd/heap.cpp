@@ -16,13 +16,20 @@ constexpr size_t kLargestSharedPiece = size_t{2} << 20;
 class Heap::Piece final : public Memory {
  public:
   Piece(Heap& heap, FreeRanges::Range range) : heap_(heap), range_(range) { heap_.usedBytes_ += range_.bytes; }
-  ~Piece() override { heap_.release(range_); }
+  ~Piece() override {
+    countAsFree();
+    heap_.release(range_);
+  }
+  void countAsFree() override {
+    if (std::exchange(isCounted_, false)) heap_.usedBytes_ -= range_.bytes;
+  }
 
   char* address() const override { return reinterpret_cast<char*>(range_.start); }
 
  private:
   Heap& heap_;
   FreeRanges::Range range_;
+  bool isCounted_ = true;
 };
 
 Result<std::unique_ptr<Memory>> Heap::allocate(size_t bytes) {
@@ -78,7 +85,6 @@ void Heap::dropSpare() {
 
 void Heap::release(FreeRanges::Range piece) {
   const std::lock_guard lock(mutex_);
-  usedBytes_ -= piece.bytes;
   const auto [start, bytes] = *std::prev(blocks_.upper_bound(piece.start));
   if (piece.bytes == bytes) return dropBlock(piece);
   if (!free_.give(piece, {start, bytes})) return;

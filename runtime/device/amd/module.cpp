@@ -77,7 +77,8 @@ class Executable {
 
 class AmdModule final : public Module {
  public:
-  explicit AmdModule(std::shared_ptr<Executable> executable) : executable_(std::move(executable)) {}
+  AmdModule(std::shared_ptr<Executable> executable, FaultSites sites)
+      : executable_(std::move(executable)), sites_(std::make_shared<FaultSites>(std::move(sites))) {}
 
   Result<std::shared_ptr<const Kernel>> kernel(const std::string& name) const override {
     const std::string descriptor = name + ".kd";
@@ -92,7 +93,7 @@ class AmdModule final : public Module {
     found->ldsBytes = TRY(size(HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_GROUP_SEGMENT_SIZE));
     found->privateBytes = TRY(size(HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_PRIVATE_SEGMENT_SIZE));
     found->hasDynamicStack = TRY(hasDynamicStack(*object));
-    found->tag = executable_->reports().tagFor(name);
+    found->tag = executable_->reports().tagFor(name, sites_);
     found->executable = executable_;
     return found;
   }
@@ -103,19 +104,20 @@ class AmdModule final : public Module {
 
  private:
   std::shared_ptr<Executable> executable_;
+  std::shared_ptr<const FaultSites> sites_;
 };
 
 }  // namespace
 
 Result<std::unique_ptr<Module>> loadModule(Platform& platform, hsa_agent_t gpu, Reports& reports,
-                                           std::string codeObject) {
+                                           std::string codeObject, FaultSites sites) {
   auto executable = std::make_shared<Executable>(gpu, reports, std::move(codeObject));
   const Status loaded = platform.runUnlessLost([executable] { return executable->load(); });
   if (!loaded.ok() && loaded.error().code == cudaErrorUnknown)
     return fail(cudaErrorInvalidKernelImage, loaded.error().message);
   if (!loaded.ok()) return loaded.error();
   TRY(executable->connect());
-  return std::make_unique<AmdModule>(std::move(executable));
+  return std::make_unique<AmdModule>(std::move(executable), std::move(sites));
 }
 
 }  // namespace vernier::device::amd

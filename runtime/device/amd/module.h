@@ -18,6 +18,6 @@ struct AmdKernel final : Kernel {
 };
 
 Result<std::unique_ptr<Module>> loadModule(Platform& platform, hsa_agent_t gpu, Reports& reports,
-                                           std::string codeObject);
+                                           std::string codeObject, FaultSites sites);
 
 }  // namespace vernier::device::amd

@@ -2,17 +2,18 @@
 
 #include <algorithm>
 #include <cstring>
+#include <thread>
 
 #include "common/arithmetic.h"
 #include "common/log.h"
 #include "common/print_record.h"
-#include "runtime/device/faults.h"
 #include "runtime/device/printing.h"
 
 namespace vernier::device::amd {
 namespace {
 
 constexpr std::chrono::seconds kPatienceAfterFault{2};
+constexpr std::chrono::milliseconds kPatienceForDetail{50};
 
 template <typename T>
 T loadShared(const T& word) {
@@ -68,6 +69,8 @@ Status Reports::reservePrinted(size_t bytes) {
 void Reports::flushPrinted() {
   const std::lock_guard lock(mutex_);
   if (owned_) flush(*owned_);
+  const Channel* channel = faultedChannel();
+  if (channel != nullptr && !std::exchange(printedAssertion_, true)) read(*channel).printAssertion();
 }
 
 /// Kernels may be printing meanwhile. A record is whole once it has a size.
@@ -104,15 +107,22 @@ void Reports::flush(Channel& channel) {
   }
 }
 
-uint64_t Reports::tagFor(const std::string& kernel) {
+uint64_t Reports::tagFor(const std::string& kernel, const std::shared_ptr<const FaultSites>& sites) {
   const std::lock_guard lock(mutex_);
-  return tags_.try_emplace(kernel, tags_.size() + 1).first->second;
+  return table_.tagFor(kernel, sites);
 }
 
 const Reports::Channel* Reports::faultedChannel() const {
   const Channel* channel = latest_;
   while (channel != nullptr && loadShared(channel->header().fault) == 0) channel = channel->previous.get();
   return channel;
+}
+
+FaultTable::Report Reports::read(const Channel& channel) const {
+  // The second word comes just after the first, except from the oldest code.
+  const auto end = std::chrono::steady_clock::now() + kPatienceForDetail;
+  while (loadShared(channel.detail()) == 0 && std::chrono::steady_clock::now() < end) std::this_thread::yield();
+  return table_.read(loadShared(channel.header().fault), loadShared(channel.detail()));
 }
 
 bool Reports::faulted() const { return failed_ || platform_.isLost() || faultedChannel() != nullptr; }
@@ -124,11 +134,7 @@ std::optional<Error> Reports::fault() const {
   // First, since a kernel that goes on after a failed assertion may well go on to a memory fault.
   const Channel* channel = faultedChannel();
   if (channel == nullptr) return platform_.loss();
-  const uint64_t word = loadShared(channel->header().fault);
-  const auto named = std::ranges::find(tags_, loadShared(channel->faultingTag()), &decltype(tags_)::value_type::second);
-  const auto field = [word](unsigned index) -> uint32_t { return word >> 16 * index & 0xffff; };
-  return describeFault(static_cast<abi::Fault>(field(3)), named != tags_.end() ? named->first : "a kernel",
-                       {field(0), field(1), field(2)});
+  return read(*channel).describe();
 }
 
 void Reports::setFault(Error fault) {
@@ -140,10 +146,10 @@ void Reports::setFault(Error fault) {
 
 void Reports::clearFault() {
   const std::lock_guard lock(mutex_);
-  failed_ = false;
+  failed_ = printedAssertion_ = false;
   stuckSince_.reset();
   for (const Channel* channel = owned_.get(); channel != nullptr; channel = channel->previous.get())
-    channel->header().fault = channel->faultingTag() = 0;
+    channel->header().fault = channel->detail() = 0;
 }
 
 void Reports::stopIfStuck() {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "common/kernel_abi.h"
+#include "runtime/device/amd/fault_table.h"
 #include "runtime/device/amd/hardware_queues.h"
 
 namespace vernier::device::amd {
@@ -20,7 +21,7 @@ class Reports {
   void flushPrinted();
 
   /// The number by which a launch of this kernel is known in a fault.
-  uint64_t tagFor(const std::string& kernel);
+  uint64_t tagFor(const std::string& kernel, const std::shared_ptr<const FaultSites>& sites);
 
   bool faulted() const;
   std::optional<Error> fault() const;
@@ -35,7 +36,7 @@ class Reports {
     abi::DeviceChannel& header() const {
       return *reinterpret_cast<abi::DeviceChannel*>(memory->address() + abi::kChannelPrefixBytes);
     }
-    uint64_t& faultingTag() const { return *reinterpret_cast<uint64_t*>(memory->address()); }
+    uint64_t& detail() const { return *reinterpret_cast<uint64_t*>(memory->address()); }
     char* records() const { return reinterpret_cast<char*>(&header() + 1); }
 
     std::unique_ptr<Memory> memory;
@@ -49,6 +50,7 @@ class Reports {
   Status point(char* variable) const;
   void flush(Channel& channel);
   const Channel* faultedChannel() const;
+  FaultTable::Report read(const Channel& channel) const;
 
   Platform& platform_;
   HardwareQueues& queues_;
@@ -59,7 +61,8 @@ class Reports {
   /// The same, to be read without the lock.
   std::atomic<const Channel*> latest_ = nullptr;
   std::set<char*> variables_;
-  std::map<std::string, uint64_t> tags_;
+  FaultTable table_;
+  bool printedAssertion_ = false;
   bool warnedOfLoss_ = false;
 
   std::atomic<bool> failed_ = false;

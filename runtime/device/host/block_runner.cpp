@@ -2,18 +2,13 @@
 
 #include "common/arithmetic.h"
 #include "runtime/device/faults.h"
+#include "runtime/device/host/wild_pointers.h"
 
 namespace vernier::device::host {
 namespace {
 
 using abi::BlockContext;
 using abi::GangLayout;
-
-bool cpuHas(abi::HostIsa isa) {
-  static const bool hasAvx2 =
-      __builtin_cpu_supports("avx2") != 0 && __builtin_cpu_supports("fma") != 0 && __builtin_cpu_supports("bmi2") != 0;
-  return isa == abi::HostIsa::Avx2 && hasAvx2;
-}
 
 uint64_t gangCount(const abi::HostVariant& variant, const Dimensions& block) {
   const uint64_t rows = uint64_t{block[1]} * block[2];
@@ -22,6 +17,12 @@ uint64_t gangCount(const abi::HostVariant& variant, const Dimensions& block) {
 }
 
 }  // namespace
+
+bool cpuHas(abi::HostIsa isa) {
+  static const bool hasAvx2 =
+      __builtin_cpu_supports("avx2") != 0 && __builtin_cpu_supports("fma") != 0 && __builtin_cpu_supports("bmi2") != 0;
+  return isa == abi::HostIsa::Avx2 && hasAvx2;
+}
 
 const abi::HostVariant* chooseVariant(const abi::HostKernel& kernel, const Dimensions& block) {
   for (const abi::HostVariant& variant : std::span(kernel.variants, kernel.variantCount)) {
@@ -51,7 +52,8 @@ abi::HostServices BlockRunner::services() {
             of(context).reports_.print(abi::PrintStream::Error, abi::kAssertionFormat,
                                        reinterpret_cast<const char*>(&arguments));
           },
-      .fault = [](const BlockContext* context, uint32_t kind) { of(context).fault(static_cast<abi::Fault>(kind)); },
+      .fault = [](const BlockContext* context,
+                  uint32_t code) { of(context).fault(static_cast<abi::Fault>(code), code >> abi::kFaultSiteShift); },
       .exitThread = [](const BlockContext* context) { of(context).fibers_.exitThread(); },
       .barrier = [](const BlockContext* context) { of(context).fibers_.barrier(); },
       .shuffle = [](const BlockContext* context, uint32_t mask, uint32_t value,
@@ -63,8 +65,10 @@ abi::HostServices BlockRunner::services() {
   };
 }
 
-void BlockRunner::fault(abi::Fault kind) {
-  if (!reports_.faulted()) reports_.setFault(describeFault(kind, launch_->kernel.name, context_.blockIndex));
+void BlockRunner::fault(abi::Fault kind, uint32_t site) {
+  if (reports_.faulted()) return;
+  const HostKernel& kernel = launch_->kernel;
+  reports_.setFault(describeFault(kind, kernel.name, context_.blockIndex, findSite(*kernel.sites, site)));
 }
 
 Status BlockRunner::prepare(const PreparedLaunch& launch) {
@@ -84,6 +88,15 @@ Status BlockRunner::prepare(const PreparedLaunch& launch) {
 }
 
 void BlockRunner::run(uint64_t first, uint64_t count, const std::function<void()>& whileSpinning) {
+  const auto body = [&] { runBlocks(first, count, whileSpinning); };
+  if (const std::optional<const void*> address = catchWildPointer(std::ref(body))) {
+    reports_.setFault(fail(cudaErrorIllegalAddress, nameBlock(launch_->kernel.name, context_.blockIndex), " accessed ",
+                           *address == nullptr ? "a null or malformed address" : concat(*address),
+                           ", which is not memory that it can use"));
+  }
+}
+
+void BlockRunner::runBlocks(uint64_t first, uint64_t count, const std::function<void()>& whileSpinning) {
   const Dimensions& grid = context_.gridSize;
   Dimensions& index = context_.blockIndex;
   index = {static_cast<uint32_t>(first % grid[0]), static_cast<uint32_t>(first / grid[0] % grid[1]),

@@ -16,6 +16,8 @@ struct PreparedLaunch {
   const void* parameters;
 };
 
+bool cpuHas(abi::HostIsa isa);
+
 /// The best vector variant of a kernel for this CPU and this block, or null.
 const abi::HostVariant* chooseVariant(const abi::HostKernel& kernel, const Dimensions& block);
 
@@ -37,7 +39,8 @@ class BlockRunner {
 
   static BlockRunner& of(const abi::BlockContext* context) { return *static_cast<const Context*>(context)->runner; }
   static abi::HostServices services();
-  void fault(abi::Fault kind);
+  void fault(abi::Fault kind, uint32_t site = 0);
+  void runBlocks(uint64_t first, uint64_t count, const std::function<void()>& whileSpinning);
 
   Reports& reports_;
   Context context_{};

@@ -50,7 +50,7 @@ class HostDevice final : public Device {
   }
 
   const cudaDeviceProp& properties() const override { return properties_; }
-  bool isHost() const override { return true; }
+  const std::string& target() const override { return target_; }
   size_t freeBytes() const override { return heap_.freeBytes(); }
 
   Result<std::unique_ptr<Memory>> allocate(size_t bytes, MemoryKind /*kind*/) override { return heap_.allocate(bytes); }
@@ -77,6 +77,7 @@ class HostDevice final : public Device {
   void flushPrinted() override { reports_.flushPrinted(); }
 
  private:
+  std::string target_{kHostTarget};
   bool vectorPath_;
   unsigned cores_ = usableCores();
   cudaDeviceProp properties_ = commonProperties();

@@ -45,7 +45,8 @@ void Mapping::release() {
 class Heap::Block final : public Memory {
  public:
   Block(Heap& heap, size_t bytes) : heap_(heap), bytes_(bytes) { heap_.usedBytes_ += bytes_; }
-  ~Block() override { heap_.usedBytes_ -= bytes_; }
+  ~Block() override { countAsFree(); }
+  void countAsFree() override { heap_.usedBytes_ -= std::exchange(bytes_, 0); }
 
   Status obtain() {
     if (bytes_ >= kSmallestMapping) {

@@ -13,13 +13,15 @@ namespace {
 
 class HostModule final : public Module {
  public:
-  explicit HostModule(SharedLibrary library) : library_(std::make_shared<SharedLibrary>(std::move(library))) {}
+  HostModule(std::shared_ptr<SharedLibrary> library, FaultSites sites)
+      : library_(std::move(library)), sites_(std::make_shared<FaultSites>(std::move(sites))) {}
 
   Result<std::shared_ptr<const Kernel>> kernel(const std::string& name) const override {
     auto found = std::make_shared<HostKernel>();
     found->name = name;
     found->code = library_->find<const abi::HostKernel>(abi::kHostKernelPrefix + name);
     found->library = library_;
+    found->sites = sites_;
     if (found->code == nullptr) return fail(cudaErrorInvalidDeviceFunction, "the host code has no kernel '", name, "'");
     return found;
   }
@@ -32,22 +34,29 @@ class HostModule final : public Module {
 
  private:
   std::shared_ptr<SharedLibrary> library_;
+  std::shared_ptr<const FaultSites> sites_;
 };
 
 /// The dynamic loader knows a library by its path, and the number of a closed file comes round again. Steps of "./" and
 /// "/" that spell out a counter give each load a path of its own, with no file kept open.
 std::string uniquePath(const OwnedFd& file) {
   static std::atomic<uint64_t> loads = 0;
-  std::string path = "/proc/self/fd/";
+  // A debugger opens this path too, and "self" would be the debugger.
+  std::error_code unknown;
+  std::string path = "/proc" / std::filesystem::read_symlink("/proc/self", unknown) / "fd/";
   for (uint64_t number = ++loads; number != 0; number /= 2) path += number % 2 != 0 ? "./" : "/";
   return path + std::to_string(file.get());
 }
 
-Result<SharedLibrary> openFromMemory(std::string_view bytes) {
-  const OwnedFd file(memfd_create("vernier-kernels", MFD_CLOEXEC));
+Result<std::shared_ptr<SharedLibrary>> openFromMemory(std::string_view bytes) {
+  OwnedFd file(memfd_create("vernier-kernels", MFD_CLOEXEC));
   if (!file.valid()) return failure("memfd_create: ", lastSystemError());
   TRY(writeAll(file, bytes));
-  return SharedLibrary::open(uniquePath(file));
+  SharedLibrary library = TRY(SharedLibrary::open(uniquePath(file)));
+  // For a debugger that attaches later.
+  if (bytes.find(".debug_info") == std::string_view::npos) file = OwnedFd();
+  const auto both = std::make_shared<std::pair<SharedLibrary, OwnedFd>>(std::move(library), std::move(file));
+  return std::shared_ptr<SharedLibrary>(both, &both->first);
 }
 
 }  // namespace
@@ -57,11 +66,11 @@ Result<std::unique_ptr<Module>> loadModule(const Container& container) {
   if (image == nullptr)
     return fail(cudaErrorNoKernelImageForDevice, "'", container.source, "' has no code for the CPU");
   TRY(checkKernelAbi(container, *image));
-  Result<SharedLibrary> library = openFromMemory(image->bytes);
+  Result<std::shared_ptr<SharedLibrary>> library = openFromMemory(image->bytes);
   if (!library.ok())
     return fail(cudaErrorSharedObjectInitFailed, "cannot load the kernels of '", container.source,
                 "': ", library.error().message);
-  return std::make_unique<HostModule>(library.take());
+  return std::make_unique<HostModule>(library.take(), readFaultSites(container));
 }
 
 }  // namespace vernier::device::host

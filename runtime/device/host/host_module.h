@@ -10,6 +10,7 @@ struct HostKernel final : Kernel {
   std::string name;
   const abi::HostKernel* code = nullptr;
   std::shared_ptr<const void> library;
+  std::shared_ptr<const FaultSites> sites;
 };
 
 Result<std::unique_ptr<Module>> loadModule(const Container& container);

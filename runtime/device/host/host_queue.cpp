@@ -6,6 +6,7 @@
 #include "common/log.h"
 #include "runtime/device/command_thread.h"
 #include "runtime/device/faults.h"
+#include "runtime/device/host/wild_pointers.h"
 #include "runtime/device/rows.h"
 #include "runtime/device/threads.h"
 
@@ -86,6 +87,7 @@ class HostQueue final : public Queue {
     if (const Status reserved = parameters_.reserve(launch.parameters.size()); !reserved.ok())
       return reports_.setFault(reserved.error());
     std::ranges::copy(launch.parameters, parameters_.data());
+    watchForWildPointers();
     workers_.run({launch, kernel, variant, parameters_.data()});
   }
 

@@ -1,0 +1,14 @@
+// What the application has made and not destroyed.
+#pragma once
+
+#include "runtime/core/runtime.h"
+
+namespace vernier::core {
+
+/// Prints each allocation and array, and their sum, to stderr. Returns how many there are.
+size_t reportLiveMemory(Runtime& runtime);
+
+/// Prints a line for each pool and for each leaked object. Returns whether the program should be stopped for them.
+bool reportLeaks(Runtime& runtime);
+
+}  // namespace vernier::core

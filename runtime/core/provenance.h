@@ -1,0 +1,24 @@
+// Which call made an object, and from where.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace vernier::core {
+
+struct Provenance {
+  /// Of the API call that this thread is in. Finding the caller takes time, so only leak detection gets it.
+  static Provenance ofThisCall();
+
+  /// As in "cudaMalloc at heat.cu:12 in main", with as much as the program's debug information tells.
+  std::string describe() const;
+
+  /// Null for an object that the runtime made for itself.
+  const char* call = nullptr;
+  uintptr_t caller = 0;
+};
+
+/// The name of the API call that this thread is in, or was in last.
+inline thread_local const char* currentCall = nullptr;
+
+}  // namespace vernier::core

@@ -1,0 +1,31 @@
+#include "tests/tools/shell.h"
+
+namespace vernier::tests {
+namespace {
+
+class Debugger : public ShellTest {};
+
+TEST_F(Debugger, StopsOnALineOfAKernelAndPrintsItsVariables) {
+  buildProgram(R"(__device__ int table[3] = {1, 2, 3}; struct Pair { float a; int b; };
+                  __device__ int twice(int value) { const int result = value * 2;
+                    return result; }
+                  __global__ void k(int* out, Pair pair) {
+                    __shared__ int tile[4];
+                    const int mine = threadIdx.x + 10;
+                    tile[threadIdx.x] = twice(mine) + table[1];
+                    __syncthreads();
+                    out[threadIdx.x] = __shfl_xor_sync(15, tile[3 - threadIdx.x], 1) + sinf(pair.a); })",
+               R"(int* out; cudaMallocManaged(&out, 16); k<<<1, 4>>>(out, {0, 7}); cudaDeviceSynchronize();
+                  printf("result %d\n", out[0]);)",
+               "-G");
+  EXPECT_THAT(output(R"(timeout 120 gdb -q -batch -ex 'set breakpoint pending on' -ex 'tbreak a.cu:5' \
+                          -ex 'break a.cu:11 if threadIdx.x == 2' -ex run -ex backtrace -ex 'print result' -ex continue \
+                          -ex 'info locals' -ex 'print pair' -ex 'print table' -ex continue ./a.out)"),
+              AllOf(HasSubstr("twice (value=10) at a.cu:5"), ContainsRegex("#1 .* in k \\(.*a.cu:9"),
+                    HasSubstr("$1 = 20"), HasSubstr("mine = 12"), HasSubstr("threadIdx = {x = 2, y = 0, z = 0}"),
+                    HasSubstr("tile = {22, 24, 26, 28}"), HasSubstr("{a = 0, b = 7}"), HasSubstr("{1, 2, 3}"),
+                    HasSubstr("result 26")));
+}
+
+}  // namespace
+}  // namespace vernier::tests
