@@ -158,6 +158,12 @@ Result<Container> readContainer(std::string_view bytes) {
   return container;
 }
 
+std::string_view firstContainerIn(std::string_view bytes) {
+  uint64_t size = 0;
+  Reader(bytes.substr(std::min(kSizeOffset, bytes.size())))(size);
+  return size > kSizeOffset ? bytes.substr(0, size) : bytes;
+}
+
 Result<Container> readEmbeddedContainer(const void* start) {
   const char* bytes = static_cast<const char*>(start);
   if (bytes == nullptr || std::strncmp(bytes, kMagic.data(), kMagic.size()) != 0) return notAContainer();

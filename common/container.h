@@ -38,7 +38,7 @@ struct VariableInfo {
   bool operator==(const VariableInfo&) const = default;
 };
 
-enum class ImageKind : uint8_t { PortableIr = 1, HostCode = 2, AmdCode = 3, FaultSites = 4 };
+enum class ImageKind : uint8_t { PortableIr = 1, HostCode = 2, AmdCode = 3, FaultSites = 4, RelocatableIr = 5 };
 
 /// A place in the source at which a kernel can fail.
 struct FaultSite {
@@ -87,6 +87,9 @@ std::string writeContainer(const Container& container);
 
 /// The images of the result point into `bytes`.
 Result<Container> readContainer(std::string_view bytes);
+
+/// As much of the bytes as the header says, or all of them if it cannot be right.
+std::string_view firstContainerIn(std::string_view bytes);
 
 /// Reads a container that is known only by its address, and trusts the size in its header.
 Result<Container> readEmbeddedContainer(const void* start);

@@ -85,6 +85,8 @@ struct alignas(ImageDescriptor) TextureDescriptor {
   /// Whether integers are read as floats of at most 1.
   bool readsUnit;
   bool isSrgb;
+  /// Since version 3.
+  bool isSeamless;
   uint32_t levels;
   float levelBias;
   float lowestLevel;
@@ -110,13 +112,33 @@ struct HiddenArguments {
   uint16_t remainder[3];
   /// Reserved in AMD's layout. The first of the numbers by which the runtime knows the kernel's fault sites.
   uint64_t tag;
-  uint64_t reserved;
+  /// Reserved there too. Whether all blocks are resident at once, so that they may wait for each other.
+  uint64_t isCooperative;
   /// A dispatch counts work-items in 32 bits, so a wide grid runs in parts. Here x is the part's first block.
   uint64_t gridOffset[3];
   uint16_t dimensions;
   uint16_t unused[27];
   uint32_t dynamicSharedBytes;
 };
+
+/// Where a module has a variable with this ending, the runtime points it at managed memory, and copies there the
+/// variable that has the same name without it.
+inline constexpr const char* kManagedPointerSuffix = ".managed";
+
+/// The heap of malloc in kernels. A bit for each granule follows this header, and then the granules. All start as 0.
+struct DeviceHeap {
+  static constexpr uint32_t kGranuleBytes = 16;
+
+  /// Of the bitmap. Always even, so that the granules are aligned.
+  uint32_t words;
+  /// Where the search for a small block starts.
+  uint32_t firstWord;
+  uint32_t tickets;
+  uint32_t unused;
+};
+
+/// The variable that the runtime points at the DeviceHeap, in a module that has it.
+inline constexpr const char* kDeviceHeapSymbol = "__vernier_heap";
 
 /// The variable of an AMD code object that the loader points at a DeviceChannel.
 inline constexpr const char* kDeviceChannelSymbol = "__vernier_channel";

@@ -35,16 +35,30 @@ add_library(vernier_compiler STATIC
   lower/fault_sites.cpp
   lower/interface.cpp
   lower/lower.cpp
+  lower/managed.cpp
   lower/math_functions.cpp
   lower/nvvm.cpp
   lower/primitives.cpp
   lower/simplify.cpp
   lower/unsupported.cpp
+  nvcc/commands.cpp
   nvcc/device_code.cpp
+  nvcc/device_link.cpp
   nvcc/driver.cpp
   nvcc/host_side.cpp
+  nvcc/option_table.cpp
   nvcc/options.cpp
   nvcc/targets.cpp
+  nvcc/words.cpp
+  ptx/conversions.cpp
+  ptx/emitter.cpp
+  ptx/floats.cpp
+  ptx/inline_assembly.cpp
+  ptx/integers.cpp
+  ptx/memory.cpp
+  ptx/parser.cpp
+  ptx/threads.cpp
+  ptx/video.cpp
   support/bitcode.cpp
   support/machine_code.cpp
   support/passes.cpp
@@ -57,14 +71,19 @@ target_include_directories(vernier_compiler PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/
 target_include_directories(vernier_compiler SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 target_link_libraries(vernier_compiler PUBLIC vernier_common LLVM)
 
+# Its symbols come from the clang that loads it.
+add_library(dialect MODULE dialect/loose_syntax.cpp dialect/plugin.cpp)
+target_include_directories(dialect SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+set_target_properties(dialect PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${VERNIER_DEVICELIB} CXX_VISIBILITY_PRESET default)
+
 add_executable(nvcc nvcc/main.cpp)
 target_link_libraries(nvcc PRIVATE vernier_compiler)
-add_dependencies(nvcc devicelib headers)
+add_dependencies(nvcc devicelib dialect headers)
 vernier_toolkit_target(nvcc)
 set_property(TARGET nvcc PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
 
 add_executable(vernier-jit jit/main.cpp)
 target_link_libraries(vernier-jit PRIVATE vernier_compiler)
-add_dependencies(vernier-jit devicelib)
+add_dependencies(vernier-jit devicelib dialect)
 vernier_toolkit_target(vernier-jit)
 set_target_properties(vernier-jit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${VERNIER_LIBEXEC} INSTALL_RPATH_USE_LINK_PATH ON)

@@ -9,6 +9,20 @@ foreach(header IN LISTS headers)
     VERBATIM)
   list(APPEND copies ${VERNIER_INCLUDE}/${header})
 endforeach()
+# Programs include these by habit. What they would declare is in the header after the colon, or comes from nvcc itself.
+foreach(alias
+    driver_functions.h:cuda_runtime.h cuda_device_runtime_api.h:cuda_runtime_api.h
+    cuda_texture_types.h:texture_types.h cuda_surface_types.h:surface_types.h
+    cuda_pipeline_primitives.h:cuda_pipeline.h cuda_occupancy.h:cuda_runtime.h)
+  string(REGEX MATCH "(.*):(.*)" alias ${alias})
+  file(CONFIGURE OUTPUT ${VERNIER_INCLUDE}/${CMAKE_MATCH_1} CONTENT "#include \"${CMAKE_MATCH_2}\"\n")
+endforeach()
+foreach(name common_functions device_atomic_functions device_double_functions device_functions device_launch_parameters
+    device_types math_functions sm_20_atomic_functions sm_20_intrinsics sm_30_intrinsics sm_32_atomic_functions
+    sm_32_intrinsics sm_35_intrinsics sm_60_atomic_functions sm_61_intrinsics surface_functions
+    surface_indirect_functions texture_fetch_functions texture_indirect_functions)
+  file(CONFIGURE OUTPUT ${VERNIER_INCLUDE}/${name}.h CONTENT "#include \"builtin_types.h\"\n")
+endforeach()
 add_custom_target(headers DEPENDS ${copies})
 add_dependencies(toolkit headers)
 
@@ -19,8 +33,10 @@ add_subdirectory(device)
 
 # The one runtime instance of a process. The libraries that programs link only forward to it.
 add_library(vernier SHARED
+  api/advice.cpp
   api/arrays.cpp
   api/boundary.cpp
+  api/capture.cpp
   api/controls.cpp
   api/copies.cpp
   api/devices.cpp
@@ -28,29 +44,46 @@ add_library(vernier SHARED
   api/events.cpp
   api/external.cpp
   api/frames.cpp
+  api/functions.cpp
   api/gl.cpp
+  api/graph_executables.cpp
+  api/graph_nodes.cpp
   api/graphics.cpp
+  api/graphs.cpp
   api/image_objects.cpp
+  api/ipc.cpp
   api/kernels.cpp
   api/memory.cpp
+  api/per_thread.cpp
+  api/pools.cpp
   api/registry.cpp
   api/streams.cpp
   api/throwing.cpp
+  api/user_objects.cpp
   core/allocations.cpp
   core/array.cpp
+  core/capture.cpp
   core/context.cpp
   core/copies.cpp
   core/event.cpp
+  core/executable.cpp
   core/external.cpp
+  core/graph.cpp
+  core/graph_memory.cpp
   core/graphics.cpp
   core/image_objects.cpp
   core/importing.cpp
+  core/ipc.cpp
   core/launch.cpp
+  core/launch_attributes.cpp
   core/leaks.cpp
+  core/occupancy.cpp
+  core/pool.cpp
   core/programs.cpp
   core/provenance.cpp
   core/quarantine.cpp
-  core/runtime.cpp)
+  core/runtime.cpp
+  core/work.cpp)
 target_link_libraries(vernier PRIVATE vernier_device ${VERNIER_BACKTRACE})
 target_include_directories(vernier SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/backtrace)
 # The header lies among GCC's own, which another compiler must not see.
@@ -62,16 +95,37 @@ vernier_exports(vernier ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
 # The headers are the one description of the API. The forwarders take their list of entry points from there.
 set(entry_points)
-foreach(header cuda_runtime_api.h cuda_egl_interop.h cuda_gl_interop.h scale.h vernier/compiler_calls.h)
+set(per_thread_calls)
+set(per_thread_names)
+foreach(header cuda_runtime_api.h cuda_egl_interop.h cuda_gl_interop.h cuda_profiler_api.h scale.h
+    vernier/compiler_calls.h vernier/graph_api.h vernier/pool_api.h)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/${header})
   file(READ include/${header} text)
-  string(REGEX MATCHALL "\n__VERNIER_API [^(]+" declarations "${text}")
+  string(REGEX MATCHALL "\n__VERNIER_API [^;]+" declarations "${text}")
   foreach(declaration IN LISTS declarations)
-    string(REGEX MATCH "[A-Za-z0-9_]+$" name "${declaration}")
+    string(REGEX MATCH "([A-Za-z0-9_]+)\\(" name "${declaration}")
+    set(name ${CMAKE_MATCH_1})
     string(APPEND entry_points "FORWARD(${name})\n")
+    if(name MATCHES "^cuda" AND declaration MATCHES "cudaStream_t stream|cudaLaunchConfig_t")
+      set(alias ${name}_ptsz)
+    elseif(name MATCHES "^cudaMem(cpy|set)")
+      set(alias ${name}_ptds)
+    else()
+      continue()
+    endif()
+    string(APPEND entry_points "FORWARD(${alias})\n")
+    string(APPEND per_thread_calls "PER_THREAD(${name}, ${alias})\n")
+    string(APPEND per_thread_names "#pragma redefine_extname ${name} ${alias}\n")
   endforeach()
 endforeach()
 file(CONFIGURE OUTPUT generated/entry_points.def CONTENT "${entry_points}")
+file(CONFIGURE OUTPUT generated/per_thread_calls.def CONTENT "${per_thread_calls}")
+file(CONFIGURE OUTPUT ${VERNIER_INCLUDE}/vernier/per_thread_names.h CONTENT "${per_thread_names}")
+target_include_directories(vernier PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+# Every CUDA link names this library, whoever does the linking. Ours is a linker script that brings in the OpenMP library
+# for objects that need it.
+file(CONFIGURE OUTPUT ${VERNIER_LIB}/libcudadevrt.a CONTENT "INPUT(AS_NEEDED(${VERNIER_OPENMP}))\n")
 
 add_library(cudart SHARED forwarder/forwarder.cpp)
 add_library(cudart_static STATIC forwarder/forwarder.cpp)

@@ -28,9 +28,13 @@ set(VERNIER_SIMULATED_GPUS gfx1030 gfx90a gfx1100)
 # Its build folder has another name, so that the program can be build/tests/amdsim.
 add_subdirectory(amdsim simulator EXCLUDE_FROM_ALL)
 add_subdirectory(conformance)
+add_subdirectory(libraries)
 add_subdirectory(state_machine)
 add_subdirectory(device)
 add_subdirectory(interop)
 add_subdirectory(unit)
 add_subdirectory(tools)
 add_subdirectory(bench)
+
+vernier_test(corpus.quick COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/corpus/run ${PROJECT_BINARY_DIR} --quick --jobs 1)
+set_tests_properties(corpus.quick PROPERTIES SKIP_RETURN_CODE 77 RESOURCE_LOCK xvfb)

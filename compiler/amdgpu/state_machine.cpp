@@ -23,6 +23,8 @@ Error cannotStopIn(const Instruction& where, const char* what) {
 }
 
 Status checkCallee(Function& callee, bool inStateMachine) {
+  // The device library's own functions never wait.
+  if (callee.hasFnAttribute(Attribute::NoInline)) return {};
   if (const std::vector<Instruction*> latches = spinLatches(callee); !latches.empty()) {
     return cannotStopIn(*latches.front(), "a loop that may wait for another thread");
   }

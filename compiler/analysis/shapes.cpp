@@ -167,7 +167,8 @@ Shape Shapes::ofCall(const CallBase& call) const {
       return Shape::affine(dimensionOf(call) == 0 ? 1 : 0);
     case Primitive::LaneIndex: return Shape::affine(1);
     case Primitive::ActiveMask:
-    case Primitive::Clock: return Shape::uniform();
+    case Primitive::Clock:
+    case Primitive::Nanoseconds: return Shape::uniform();
     case Primitive::Ballot: return uniformIf(isUniform(call.getArgOperand(0)));
     case Primitive::Shuffle: return uniformIf(isUniform(call.getArgOperand(1)) || isUniform(call.getArgOperand(2)));
     default:

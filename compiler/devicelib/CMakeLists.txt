@@ -23,8 +23,9 @@ endfunction()
 
 file(MAKE_DIRECTORY ${VERNIER_DEVICELIB})
 vernier_device_library(portable nvptx64-nvidia-cuda
-  portable/conversions.cpp portable/integers.cpp portable/math.cpp portable/rounded_arithmetic.cpp
-  portable/threads.cpp portable/warp.cpp)
+  portable/conversions.cpp portable/heap.cpp portable/integers.cpp portable/math.cpp portable/narrow_floats.cpp
+  portable/rounded_arithmetic.cpp
+  portable/phased_barriers.cpp portable/threads.cpp portable/warp.cpp)
 vernier_device_library(independent_progress nvptx64-nvidia-cuda amdgpu/reschedule.cpp)
 vernier_device_library(host x86_64-unknown-linux-gnu host/math.cpp surfaces.cpp textures.cpp)
 vernier_device_library(amdgpu amdgcn-amd-amdhsa amdgpu/math.cpp amdgpu/reports.cpp amdgpu/threads.cpp)

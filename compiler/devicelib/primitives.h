@@ -11,6 +11,9 @@ EXPORT uint32_t __vernier_block_index(uint32_t dimension);
 EXPORT uint32_t __vernier_block_size(uint32_t dimension);
 EXPORT uint32_t __vernier_grid_size(uint32_t dimension);
 EXPORT uint32_t __vernier_lane_index();
+EXPORT uint32_t __vernier_is_cooperative();
+EXPORT uint32_t __vernier_dynamic_shared_bytes();
+EXPORT uint32_t __vernier_is_shared(const void* pointer);
 
 /// Waits for every thread of the block that has not exited. It orders no memory: fences around it do.
 EXPORT void __vernier_barrier();
@@ -28,6 +31,7 @@ EXPORT __attribute__((nomerge)) void __vernier_fault(uint32_t fault);
 EXPORT __attribute__((noreturn)) void __vernier_exit();
 
 EXPORT uint64_t __vernier_clock();
+EXPORT uint64_t __vernier_nanoseconds();
 EXPORT void __vernier_sleep(uint32_t nanoseconds);
 
 [[noreturn, gnu::always_inline]] inline void failThread(vernier::abi::Fault fault, uint32_t site = 0) {

@@ -3,6 +3,7 @@
 #include "compiler/devicelib/images.h"
 
 EXPORT __attribute__((const)) float __nv_powf(float, float);
+EXPORT __attribute__((const)) float __nv_log2f(float);
 
 namespace {
 
@@ -15,6 +16,8 @@ using Texture = DESCRIPTOR vernier::abi::TextureDescriptor;
 constexpr uint32_t kVolume = 3;
 constexpr uint32_t kCube = 4;
 constexpr uint32_t kGather = 8;
+
+constexpr auto kUnresolved = static_cast<AddressMode>(4);
 
 /// Not a vector type, which the CPU's vectoriser would have to take apart.
 struct Words {
@@ -90,6 +93,7 @@ INLINE Axis locate(float coordinate, int32_t size, AddressMode mode, bool normal
       clampReal((normalised ? coordinate * size : coordinate) - (between ? 0.5F : 0), -2, size + 1.0F);
   const float whole = __builtin_floorf(position);
   const auto resolve = [&](int32_t index) {
+    if (mode == kUnresolved) return index;
     if (mode == AddressMode::Border) return index < size ? index : -1;
     if (mode == AddressMode::Wrap) index += index < 0 ? size : (index >= size ? -size : 0);
     return clampIndex(index, size - 1);
@@ -124,25 +128,43 @@ struct Footprint {
   Axis x;
   Axis y;
   Axis z;
+  /// On a seamless cube, an index may be just outside its face.
+  bool crossesFaces;
 };
+
+/// Moves a texel that is just outside its face to the face that it lies on.
+INLINE void crossEdge(int32_t size, int32_t& x, int32_t& y, int32_t& slice) {
+  const float s = (2 * x + 1.0F) / size - 1;
+  const float t = (2 * y + 1.0F) / size - 1;
+  const int32_t axis = slice % 6 / 2;
+  const float sign = slice % 2 != 0 ? -1 : 1;
+  const Request place = onFace({kCube, axis == 0 ? sign : (axis == 1 ? s : sign * s), axis == 1 ? sign : -t,
+                                axis == 0 ? -sign * s : (axis == 1 ? sign * t : sign), slice / 6});
+  x = clampIndex(static_cast<int32_t>(place.x * size), size - 1);
+  y = clampIndex(static_cast<int32_t>(place.y * size), size - 1);
+  slice = place.layer;
+}
 
 INLINE Footprint footprintOf(Texture* texture, Image* image, const Request& request, bool between) {
   const bool cube = request.shape == kCube;
+  const bool crossesFaces = cube && between && texture->isSeamless;
   const auto along = [&](uint32_t axis, float coordinate, uint32_t size) {
-    return locate(coordinate, size, cube ? AddressMode::Clamp : texture->addressModes[axis],
+    return locate(coordinate, size,
+                  cube ? (crossesFaces ? kUnresolved : AddressMode::Clamp) : texture->addressModes[axis],
                   cube || texture->isNormalised, between);
   };
   const int32_t layer = clampIndex(request.layer, image->depth - 1);
   return {along(0, request.x, image->rowBytes >> __builtin_ctz(image->texelBytes)),
           request.shape > 1 ? along(1, request.y, image->height) : Axis{},
-          request.shape == kVolume ? along(2, request.z, image->depth) : Axis{layer, layer, 0}};
+          request.shape == kVolume ? along(2, request.z, image->depth) : Axis{layer, layer, 0}, crossesFaces};
 }
 
 /// `corner` has a bit for each axis.
 INLINE Words cornerOf(Texture* texture, Image* image, const Footprint& around, uint32_t corner) {
-  const int32_t x = (corner & 1) != 0 ? around.x.high : around.x.low;
-  const int32_t y = (corner & 2) != 0 ? around.y.high : around.y.low;
-  const int32_t z = (corner & 4) != 0 ? around.z.high : around.z.low;
+  int32_t x = (corner & 1) != 0 ? around.x.high : around.x.low;
+  int32_t y = (corner & 2) != 0 ? around.y.high : around.y.low;
+  int32_t z = (corner & 4) != 0 ? around.z.high : around.z.low;
+  if (around.crossesFaces) crossEdge(image->height, x, y, z);
   if ((x | y | z) < 0) return {{texture->border[0], texture->border[1], texture->border[2], texture->border[3]}};
   return decode(texture, loadRaw(image, x, y, z));
 }
@@ -198,6 +220,23 @@ EXPORT __attribute__((always_inline)) void __vernier_texture_sample(uint64_t han
   Texture* texture = textureAt(handle);
   give(result,
        shape >= kGather ? gather(texture, request) : sample(texture, shape == kCube ? onFace(request) : request, lod));
+}
+
+/// The level at which a step, in a texture's coordinates, is one texel long. For a cube, `major` is the largest of the
+/// direction's components.
+EXPORT __attribute__((always_inline)) float __vernier_texture_level(uint64_t handle, uint32_t shape, float major,
+                                                                    float x, float y, float z) {
+  Texture* texture = textureAt(handle);
+  Image* image = levelOf(texture, 0);
+  const uint32_t width = image->rowBytes >> __builtin_ctz(image->texelBytes);
+  const auto texels = [&](float step, uint32_t size) {
+    if (shape == kCube) return step * width / (2 * major);
+    return texture->isNormalised ? step * size : step;
+  };
+  x = texels(x, width);
+  y = texels(y, image->height);
+  z = texels(z, image->depth);
+  return __nv_log2f(x * x + y * y + z * z) / 2;
 }
 
 EXPORT void __vernier_texture_element(uint64_t handle, int32_t index, uint32_t* result) {

@@ -25,6 +25,9 @@ class PrimitiveLowering {
       case Primitive::BlockSize: return component(offsetof(BlockContext, blockSize));
       case Primitive::GridSize: return component(offsetof(BlockContext, gridSize));
       case Primitive::LaneIndex: return field(offsetof(BlockContext, laneIndex), call_.getType());
+      case Primitive::IsCooperative: return field(offsetof(BlockContext, isCooperative), call_.getType());
+      case Primitive::DynamicSharedBytes: return field(offsetof(BlockContext, dynamicSharedBytes), call_.getType());
+      case Primitive::IsShared: return isShared(arguments[0]);
       case Primitive::Barrier: return service(offsetof(BlockContext, services.barrier), arguments);
       case Primitive::Shuffle: return service(offsetof(BlockContext, services.shuffle), arguments);
       case Primitive::Ballot: return service(offsetof(BlockContext, services.ballot), arguments);
@@ -36,6 +39,7 @@ class PrimitiveLowering {
       case Primitive::Exit: return service(offsetof(BlockContext, services.exitThread), {});
       case Primitive::Sleep: return service(offsetof(BlockContext, services.yield), {});
       case Primitive::Clock: return builder_.CreateIntrinsic(Intrinsic::readcyclecounter, {});
+      case Primitive::Nanoseconds: return service(offsetof(BlockContext, nanoseconds), {});
       default: break;
     }
     const StringRef name = call_.getCalledOperand()->getName();
@@ -52,6 +56,15 @@ class PrimitiveLowering {
     const SmallVector<Type*> types(map_range(arguments, [](const Value* argument) { return argument->getType(); }));
     return builder_.CreateCall(FunctionType::get(call_.getType(), types, false), field(offset, builder_.getPtrTy()),
                                arguments);
+  }
+
+  Value* isShared(Value* pointer) {
+    Type* address = builder_.getInt64Ty();
+    Value* offset =
+        builder_.CreateSub(builder_.CreatePtrToInt(pointer, address), field(offsetof(BlockContext, shared), address));
+    Value* end = builder_.CreateAdd(field(offsetof(BlockContext, dynamicSharedOffset), call_.getType()),
+                                    field(offsetof(BlockContext, dynamicSharedBytes), call_.getType()));
+    return builder_.CreateZExt(builder_.CreateICmpULT(offset, builder_.CreateZExt(end, address)), call_.getType());
   }
 
   Value* checkStack() {

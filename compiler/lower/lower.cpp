@@ -1,12 +1,15 @@
 #include "compiler/lower/lower.h"
 
+#include "common/kernel_abi.h"
 #include "compiler/lower/arithmetic.h"
 #include "compiler/lower/calls.h"
+#include "compiler/lower/managed.h"
 #include "compiler/lower/math_functions.h"
 #include "compiler/lower/nvvm.h"
 #include "compiler/lower/primitives.h"
 #include "compiler/lower/simplify.h"
 #include "compiler/lower/unsupported.h"
+#include "compiler/ptx/inline_assembly.h"
 #include "compiler/support/bitcode.h"
 #include "compiler/support/passes.h"
 
@@ -19,13 +22,12 @@ void ignoreInliningHints(Module& module) {
   for (CallBase* call : allOf<CallBase>(module)) call->removeFnAttr(Attribute::NoInline);
 }
 
-/// The only inline assembly that gets this far is empty, and is there to stop the compiler from moving accesses.
-void lowerCompilerBarriers(Module& module) {
-  for (CallBase* call : allOf<CallBase>(module)) {
-    if (!call->isInlineAsm()) continue;
-    IRBuilder<>(call).CreateFence(AtomicOrdering::SequentiallyConsistent, SyncScope::SingleThread);
-    call->eraseFromParent();
-  }
+/// The device library's own symbols are private, and the runtime has to set this one.
+void exposeHeap(Module& module) {
+  GlobalVariable* heap = module.getNamedGlobal(abi::kDeviceHeapSymbol);
+  if (heap == nullptr) return;
+  heap->setInitializer(Constant::getNullValue(heap->getValueType()));
+  heap->setExternallyInitialized(true);
 }
 
 }  // namespace
@@ -34,14 +36,17 @@ Status lowerToPortable(Module& module, const Toolkit& toolkit, Purpose purpose) 
   // Shared addresses fit 32 bits on every device, which keeps their arithmetic narrow.
   module.setDataLayout(module.getDataLayoutStr() + "-p3:32:32");
   applyAtomicScopes(module);
+  TRY(lowerManagedVariables(module));
   keepOnlyEntryPoints(module);
   ignoreInliningHints(module);
   copyByValueArguments(module);
   expandIndirectCalls(module);
+  ptx::translateInlineAssembly(module);
 
   std::unique_ptr<Module> library = TRY(loadLibrary(toolkit.deviceLibrary("portable"), module.getContext()));
   redirectIntrinsics(module, *library);
   TRY(linkLibrary(module, std::move(library)));
+  exposeHeap(module);
   lowerFences(module);
   canonicalizeMathCalls(module);
   defineArithmetic(module);
@@ -51,13 +56,14 @@ Status lowerToPortable(Module& module, const Toolkit& toolkit, Purpose purpose) 
   if (purpose == Purpose::Speed) {
     tidy(module);
     inlineCalls(module);
+    ptx::joinInlineAssembly(module);
     simplify(module);
     TRY(rejectUnsupported(module));
   } else {
     inlineToolkitCalls(module);
+    ptx::joinInlineAssembly(module);
     trapAtUnsupported(module);
   }
-  lowerCompilerBarriers(module);
   return verify(module, "lowering");
 }
 

@@ -28,6 +28,9 @@ Primitive primitiveOf(const Function& function) {
       .Case("block_size", Primitive::BlockSize)
       .Case("grid_size", Primitive::GridSize)
       .Case("lane_index", Primitive::LaneIndex)
+      .Case("is_cooperative", Primitive::IsCooperative)
+      .Case("dynamic_shared_bytes", Primitive::DynamicSharedBytes)
+      .Case("is_shared", Primitive::IsShared)
       .Case("barrier", Primitive::Barrier)
       .Case("shuffle", Primitive::Shuffle)
       .Case("ballot", Primitive::Ballot)
@@ -37,8 +40,10 @@ Primitive primitiveOf(const Function& function) {
       .Case("fault", Primitive::Fault)
       .Case("exit", Primitive::Exit)
       .Case("clock", Primitive::Clock)
+      .Case("nanoseconds", Primitive::Nanoseconds)
       .Case("sleep", Primitive::Sleep)
-      .Cases({"surface_read", "surface_write", "volume_read", "volume_write", "texture_sample", "texture_element"},
+      .Cases({"surface_read", "surface_write", "volume_read", "volume_write", "texture_sample", "texture_element",
+              "texture_level"},
              Primitive::ImageAccess)
       .Default(Primitive::None);
 }
@@ -67,6 +72,9 @@ void describePrimitives(Module& module) {
       case Primitive::BlockIndex: describeIndex(function, 0, INT32_MAX - 1); break;
       case Primitive::GridSize: describeIndex(function, 1, INT32_MAX); break;
       case Primitive::LaneIndex: describeIndex(function, 0, abi::kWarpSize - 1); break;
+      case Primitive::IsCooperative:
+      case Primitive::IsShared: describeIndex(function, 0, 1); break;
+      case Primitive::DynamicSharedBytes: describeIndex(function, 0, INT32_MAX); break;
       case Primitive::Barrier: function.setConvergent(); break;
       case Primitive::Shuffle:
       case Primitive::Ballot:

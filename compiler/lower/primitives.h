@@ -13,6 +13,9 @@ enum class Primitive : uint8_t {
   BlockSize,
   GridSize,
   LaneIndex,
+  IsCooperative,
+  DynamicSharedBytes,
+  IsShared,
   Barrier,
   Shuffle,
   Ballot,
@@ -22,6 +25,7 @@ enum class Primitive : uint8_t {
   Fault,
   Exit,
   Clock,
+  Nanoseconds,
   Sleep,
   /// Any use of a surface or a texture.
   ImageAccess,

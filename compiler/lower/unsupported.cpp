@@ -8,36 +8,34 @@
 #include "compiler/analysis/call_graph.h"
 #include "compiler/lower/math_functions.h"
 #include "compiler/lower/primitives.h"
+#include "compiler/ptx/inline_assembly.h"
 #include "compiler/support/source_errors.h"
 
 namespace vernier::compiler {
 namespace {
+
+constexpr const char* kNotDefined = "' is not defined; to use one from another file, compile both with -rdc=true";
 
 std::string missingFunction(const Function& function) {
   StringRef name = function.getName();
   if (name.starts_with("llvm.nvvm.")) return concat("the intrinsic '", name.str(), "' is not supported yet");
   if (function.isIntrinsic() || primitiveOf(function) != Primitive::None || mathFunctionOf(function) != nullptr)
     return "";
-  if (name == "malloc" || name == "free") return "malloc, free, new and delete in device code are not supported yet";
+  if (name == "vernier.ptx.exit") return "PTX's exit is not supported in a function that cannot be inlined";
   if (name.consume_front("__nv_")) return concat("the device function '__", name.str(), "' is not supported yet");
-  return concat("the device function '", demangle(name),
-                "' is not defined in this file, and separate compilation is not supported yet");
+  return concat("the device function '", demangle(name), kNotDefined);
 }
 
 std::string missingSymbol(const GlobalValue& symbol) {
   if (!symbol.isDeclaration()) return "";
   if (const auto* function = dyn_cast<Function>(&symbol)) return missingFunction(*function);
   if (symbol.getAddressSpace() == kSharedSpace) return "";
-  return concat("the device variable '", demangle(symbol.getName()),
-                "' is not defined in this file, and separate compilation is not supported yet");
+  return concat("the device variable '", demangle(symbol.getName()), kNotDefined);
 }
 
 std::string problemWith(const Instruction& instruction) {
   if (const auto* call = dyn_cast<CallBase>(&instruction)) {
-    if (const auto* assembly = dyn_cast<InlineAsm>(call->getCalledOperand())) {
-      if (assembly->getAsmString().trim().empty() && call->getType()->isVoidTy()) return "";
-      return concat("inline PTX is not supported yet: '", assembly->getAsmString().trim().split('\n').first.str(), "'");
-    }
+    if (call->isInlineAsm()) return ptx::whyNotTranslated(*call);
     if (call->getFunctionType()->isVarArg() && call->getIntrinsicID() == Intrinsic::not_intrinsic) {
       return "variadic device functions other than printf are not supported yet";
     }

@@ -1,71 +1,19 @@
 #include "compiler/nvcc/driver.h"
 
-#include <algorithm>
 #include <cstdio>
-#include <iomanip>
 
 #include "common/container.h"
 #include "common/files.h"
+#include "compiler/nvcc/commands.h"
 #include "compiler/nvcc/device_code.h"
+#include "compiler/nvcc/device_link.h"
 #include "compiler/nvcc/host_side.h"
 #include "compiler/nvcc/targets.h"
-#include "compiler/support/process.h"
-#include "compiler/support/tools.h"
 
 namespace vernier::compiler {
 namespace {
 
 namespace fs = std::filesystem;
-
-void append(Command& command, const Command& more) { command.insert(command.end(), more.begin(), more.end()); }
-
-/// A C string literal for any bytes.
-std::string stringLiteral(std::string_view text) {
-  std::string literal = "\"";
-  for (const unsigned char byte : text) {
-    literal += std::isalnum(byte) != 0 || byte == '/' ? std::string(1, static_cast<char>(byte))
-                                                      : concat("\\", std::oct, std::setw(3), std::setfill('0'), +byte);
-  }
-  return literal + "\"";
-}
-
-/// The options for host code that change what source means, and so must hold for device code too.
-Command sharedHostFlags(const Command& flags) {
-  constexpr std::array kPrefixes{"-D",
-                                 "-U",
-                                 "-I",
-                                 "-isystem",
-                                 "-include",
-                                 "-std=",
-                                 "-fno-strict-aliasing",
-                                 "-funsigned-char",
-                                 "-fsigned-char",
-                                 "-fwrapv",
-                                 "-fno-exceptions",
-                                 "-fno-rtti",
-                                 "-Wno-"};
-  Command shared;
-  bool valueFollows = false;
-  for (const std::string& flag : flags) {
-    if (valueFollows || std::ranges::any_of(kPrefixes, [&](const char* prefix) { return flag.starts_with(prefix); }))
-      shared.push_back(flag);
-    valueFollows = flag == "-D" || flag == "-U" || flag == "-I" || flag == "-isystem" || flag == "-include";
-  }
-  return shared;
-}
-
-/// The compiler would name the dependency file and its target after its own output, which is not the object file.
-Command defaultDependencyFlags(const Command& given, const std::string& object) {
-  Command flags;
-  if (std::ranges::find(given, "-MF") == given.end()) append(flags, {"-MF", fs::path(object).replace_extension(".d")});
-  if (std::ranges::find(given, "-MT") == given.end()) append(flags, {"-MQ", object});
-  return flags;
-}
-
-/// Without --cuda-path, clang reads an installed NVIDIA toolkit even where it has no use for one.
-Command clang() {
-  return {tools::kClang, "--cuda-path=/nonexistent", "--rocm-path=/nonexistent", "-Qunused-arguments"};
-}
 
 class Driver {
  public:
@@ -73,160 +21,150 @@ class Driver {
       : options_(options), toolkit_(toolkit), workFolder_(std::move(workFolder)), amdTargets_(std::move(amdTargets)) {}
 
   Status build() {
+    describeToolkit();
     Command linkables;
     for (const Input& input : options_.inputs) {
       if (input.language == Language::Linkable) {
         linkables.push_back(input.path);
-        continue;
+      } else if (options_.action >= Action::Compile) {
+        TRY(translate(unitOf(input)));
+      } else {
+        const Unit unit = unitOf(input);
+        TRY(compile(unit, linkables.emplace_back(unit.stem + ".o")));
       }
-      const fs::path stem = intermediateStem(input);
-      if (options_.action == Action::CodeObject || options_.action == Action::Container) {
-        TRY(options_.action == Action::CodeObject ? writeCodeObject(input, stem)
-                                                  : writeContainerFile(input, stem, outputFor(input, ".fatbin")));
-        continue;
-      }
-      const std::string object = options_.action == Action::Link ? stem.native() + ".o" : outputFor(input, ".o");
-      TRY(input.language == Language::Cuda ? compileCuda(input, stem, object) : compileHostOnly(input, object));
-      linkables.push_back(object);
     }
-    return options_.action == Action::Link ? link(linkables) : Status();
+    switch (options_.action) {
+      case Action::Link: return link(linkables);
+      case Action::Archive: return archive(linkables);
+      case Action::DeviceLink: return linkDeviceCode(TRY(relocatableCodeIn(linkables)), outputOr("a_dlink.o"));
+      default: return {};
+    }
   }
 
  private:
+  void show(const std::string& line) const {
+    if (options_.verbose || options_.dryRun) std::fprintf(stderr, "#$ %s\n", line.c_str());
+  }
+
+  /// CMake reads these lines.
+  void describeToolkit() const {
+    show("TOP=" + toolkit_.root.native());
+    show(concat("INCLUDES=\"-I", toolkit_.headers().native(), "\""));
+    show("LIBRARIES=" + quoted({"-L" + toolkit_.libraries().native()}));
+    show("DEVICE_CODE= -arch compute_86");
+  }
+
   Status execute(const Command& command) const {
-    if (options_.verbose) std::fprintf(stderr, "#$ %s\n", quoted(command).c_str());
-    return run(command);
+    show(quoted(command));
+    return options_.dryRun ? Status() : run(command);
   }
 
-  /// Numbered, since two inputs may have one name.
-  fs::path intermediateStem(const Input& input) const {
-    return workFolder_ / concat(fs::path(input.path).stem().native(), ".", &input - options_.inputs.data());
+  Unit unitOf(const Input& input) const {
+    // Numbered, since two inputs may have one name.
+    const std::string name = concat(fs::path(input.path).stem().native(), ".", &input - options_.inputs.data());
+    Unit unit{input, workFolder_ / name, ""};
+    if (input.language != Language::Cuda) return unit;
+    const std::string identity =
+        concat(fs::absolute(input.path), options_.output, join(options_.preprocessorFlags, " "));
+    unit.id = concat(std::hex, std::hash<std::string>()(identity));
+    return unit;
   }
 
-  std::string outputFor(const Input& input, const char* ending) const {
-    return options_.output.empty() ? fs::path(input.path).stem().native() + ending : options_.output;
+  std::string outputOr(const std::string& name) const {
+    return options_.output.empty() ? (fs::path(options_.outputFolder) / name).native() : options_.output;
   }
 
-  std::string toolkitDefinition() const {
-    return "-D__VERNIER_TOOLKIT_LIBRARIES__=" + stringLiteral(toolkit_.libraries().native());
+  Status translate(const Unit& unit) const {
+    const auto output = [&](const char* ending) {
+      return outputOr(fs::path(unit.input.path).stem().native() + ending);
+    };
+    switch (options_.action) {
+      case Action::Compile: return compile(unit, output(".o"));
+      case Action::Ptx: return execute(commands_.ptx(unit, output(".ptx")));
+      case Action::CodeObject: return writeCodeObject(unit, output(".cubin"));
+      case Action::Container: return writeContainerFile(unit, output(".fatbin"), false);
+      default: return execute(commands_.preprocess(unit, options_.output));
+    }
   }
 
-  /// The toolkit's headers come before the user's system folders, which may hold another CUDA.
-  Command preprocessorFlags() const {
-    Command flags{"-D__NVCC__",
-                  "-D__CUDACC_VER_MAJOR__=12",
-                  "-D__CUDACC_VER_MINOR__=8",
-                  "-D__CUDACC_VER_BUILD__=0",
-                  "-D__VERNIER__",
-                  "-isystem",
-                  toolkit_.headers()};
-    append(flags, options_.preprocessorFlags);
-    return flags;
-  }
-
-  Command frontEnd(const char* side) const {
-    Command command = clang();
-    append(command,
-           {"-x", "cuda", side, "-nocudainc", "-nocudalib", "--cuda-gpu-arch=sm_86", "--no-offload-new-driver"});
-    // Without this version, clang emits the launch calls of CUDA 9.
-    append(command, {"-Xclang", "-target-sdk-version=12.8"});
-    append(command,
-           {"-Wno-unknown-warning-option", "-Wno-c++11-narrowing", "-D__CUDACC__", "-include", "vernier/prelude.h"});
-    command.push_back("-std=" + (options_.standard.empty() ? "gnu++17" : options_.standard));
-    append(command, preprocessorFlags());
-    return command;
-  }
-
-  Result<std::string> compileDeviceSide(const Input& input, const fs::path& stem,
-                                        std::vector<std::string> targets) const {
-    const std::string ir = stem.native() + ".nvvm.bc";
-    Command command = frontEnd("--cuda-device-only");
-    // Warnings come once, from the host side. Line tables are for the messages of the stages that follow.
-    append(command,
-           {"--cuda-feature=+ptx87", "-O3", "-Xclang", "-disable-llvm-passes", "-fno-strict-float-cast-overflow", "-w",
-            "-Xclang", options_.deviceDebug ? "-debug-info-kind=standalone" : "-debug-info-kind=line-tables-only",
-            "-Xclang", "-dwarf-version=5"});
-    if (!options_.deviceDebug) command.emplace_back("-fdebug-compilation-dir=.");
-    append(command, sharedHostFlags(options_.hostFlags));
-    append(command, options_.deviceFlags);
-    append(command, {"-emit-llvm", "-c", input.path, "-o", ir});
-    TRY(execute(command));
-
-    DeviceCode code =
-        TRY(compileDeviceCode({toolkit_, ir, std::move(targets), stem, options_.keep, options_.deviceDebug}));
+  Result<std::string> compileIr(const std::string& ir, const std::string& stem, bool withHost) const {
+    std::vector<std::string> targets = amdTargets_;
+    if (withHost) targets.emplace(targets.begin(), kHostTarget);
+    DeviceCode code = TRY(compileDeviceCode({toolkit_, ir, targets, stem, options_.keep, options_.deviceDebug}));
     if (options_.resourceUsage) std::fputs(code.report.c_str(), stderr);
     return std::move(code.container);
   }
 
-  Status writeCodeObject(const Input& input, const fs::path& stem) const {
+  Status writeCodeObject(const Unit& unit, const std::string& path) const {
     if (amdTargets_.size() != 1) {
       return failure("-cubin needs exactly one AMD target, and there are ", amdTargets_.size(),
                      "; name one, as in -arch=gfx1100");
     }
-    const std::string bytes = TRY(compileDeviceSide(input, stem, amdTargets_));
-    const Container container = TRY(readContainer(bytes));
-    return writeFile(outputFor(input, ".cubin"), container.findImage(ImageKind::AmdCode, amdTargets_.front())->bytes);
+    const std::string ir = unit.stem + ".nvvm.bc";
+    TRY(execute(commands_.deviceIr(unit, ir)));
+    if (options_.dryRun) return {};
+    const std::string bytes = TRY(compileIr(ir, unit.stem, false));
+    return writeFile(path, TRY(readContainer(bytes)).findImage(ImageKind::AmdCode, amdTargets_.front())->bytes);
   }
 
-  Status writeContainerFile(const Input& input, const fs::path& stem, const std::string& path) const {
-    std::vector<std::string> targets = amdTargets_;
-    targets.emplace(targets.begin(), kHostTarget);
-    return writeFile(path, TRY(compileDeviceSide(input, stem, targets)));
+  Status writeContainerFile(const Unit& unit, const std::string& path, bool relocatable) const {
+    const std::string ir = unit.stem + ".nvvm.bc";
+    TRY(execute(commands_.deviceIr(unit, ir)));
+    if (options_.dryRun) return {};
+    if (relocatable) return writeFile(path, packRelocatable({unit.id, TRY(readFile(ir)), false}));
+    return writeFile(path, TRY(compileIr(ir, unit.stem, true)));
   }
 
-  Status compileCuda(const Input& input, const fs::path& stem, const std::string& object) const {
-    const std::string container = stem.native() + ".container";
-    TRY(writeContainerFile(input, stem, container));
+  Status compile(const Unit& unit, const std::string& object) const {
+    if (unit.input.language != Language::Cuda) return execute(commands_.hostObject(unit, object));
+    const std::string container = unit.stem + ".container";
+    const std::string ir = unit.stem + ".application.bc";
+    TRY(writeContainerFile(unit, container, options_.relocatable));
+    TRY(execute(commands_.hostIr(unit, container, object, ir)));
+    if (!options_.dryRun) TRY(adaptHostSide(ir, linkedSymbolOf(unit.id), options_.perThreadStream));
+    return execute(commands_.objectFromIr(ir, object));
+  }
 
-    Command command = frontEnd("--cuda-host-only");
-    append(command, {toolkitDefinition(), "-Xclang", "-fcuda-include-gpubinary", "-Xclang", container});
-    append(command, {"-emit-llvm", "-Xclang", "-disable-llvm-passes"});
-    if (!options_.dependencyFlags.empty()) append(command, defaultDependencyFlags(options_.dependencyFlags, object));
-    const std::string ir = stem.native() + ".application.bc";
-    TRY(compileHostSide(command, input, ir));
-    TRY(registerKernelsFirst(ir));
+  Result<RelocatableCode> relocatableCodeIn(const Command& linkables) const {
+    return options_.dryRun ? RelocatableCode() : findRelocatableCode(linkables, options_.linkerFlags);
+  }
 
-    command = clang();
-    append(command, options_.hostFlags);
-    append(command, {"-w", "-x", "ir", "-c", ir, "-o", object});
+  Status linkDeviceCode(const RelocatableCode& code, const std::string& object) const {
+    const std::string stem = workFolder_ / "device_link";
+    std::string container;
+    if (!code.units.empty()) {
+      TRY(linkUnits(code.units, stem + ".nvvm.bc"));
+      container = TRY(compileIr(stem + ".nvvm.bc", stem, true));
+    }
+    TRY(writeLinkedContainer(code.units, container, stem + ".bc"));
+    return execute(commands_.objectFromIr(stem + ".bc", object));
+  }
+
+  Status link(Command linkables) const {
+    const RelocatableCode code = options_.linksDeviceCode ? TRY(relocatableCodeIn(linkables)) : RelocatableCode();
+    if (code.needsLinking) {
+      linkables.insert(linkables.begin(), workFolder_ / "device_link.o");
+      TRY(linkDeviceCode(code, linkables.front()));
+    }
+    const std::string program = outputOr("a.out");
+    TRY(execute(commands_.link(linkables, program)));
+    if (!options_.runs) return {};
+    Command command = options_.runArguments;
+    command.insert(command.begin(), fs::absolute(program));
     return execute(command);
   }
 
-  Status compileHostOnly(const Input& input, const std::string& object) const {
-    Command command{options_.hostCompiler, "-x", input.language == Language::C ? "c" : "c++"};
-    if (input.language == Language::Cxx && !options_.standard.empty()) command.push_back("-std=" + options_.standard);
-    append(command, preprocessorFlags());
-    return compileHostSide(command, input, object);
-  }
-
-  Status compileHostSide(Command command, const Input& input, const std::string& object) const {
-    append(command, options_.hostFlags);
-    append(command, options_.dependencyFlags);
-    append(command, {"-c", input.path, "-o", object});
-    return execute(command);
-  }
-
-  Status link(const Command& linkables) const {
-    const std::string libraries = toolkit_.libraries();
-    Command command{options_.hostCompiler, "-o", options_.output.empty() ? "a.out" : options_.output};
-    append(command, options_.hostFlags);
-    // A program made only of C++ files has no record of the toolkit yet.
-    append(command,
-           {toolkitDefinition(), "-x", "c++", toolkit_.headers() / "vernier" / "toolkit_record.h", "-x", "none"});
-    append(command, linkables);
-    // First, so that -lcudart is ours even where a Makefile adds another toolkit's folder.
-    command.push_back("-L" + libraries);
-    append(command, options_.linkerFlags);
-    if (options_.runtime != RuntimeLinkage::None)
-      command.emplace_back(options_.runtime == RuntimeLinkage::Static ? "-lcudart_static" : "-lcudart");
-    if (std::ranges::find(command, "-lcudart") != command.end())
-      append(command, {"-Xlinker", "-rpath", "-Xlinker", libraries});
-    append(command, {"-lstdc++", "-lm", "-ldl", "-pthread"});
-    return execute(command);
+  Status archive(Command objects) const {
+    const std::string library = outputOr("a.a");
+    std::error_code absent;
+    if (!options_.dryRun) fs::remove(library, absent);
+    objects.insert(objects.begin(), {options_.archiver, "qcs", library});
+    return execute(objects);
   }
 
   const Options& options_;
   const Toolkit& toolkit_;
+  Commands commands_{options_, toolkit_};
   fs::path workFolder_;
   std::vector<std::string> amdTargets_;
 };
@@ -236,7 +174,7 @@ class Driver {
 Status build(const Options& options, const Toolkit& toolkit) {
   for (const Input& input : options.inputs) {
     std::error_code problem;
-    if (!fs::exists(fs::status(input.path, problem)))
+    if (!options.dryRun && !fs::exists(fs::status(input.path, problem)))
       return failure("cannot read '", input.path, "': ", problem.message());
   }
   std::vector<std::string> targets = TRY(chooseAmdTargets(options.targets));

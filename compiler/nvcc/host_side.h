@@ -7,8 +7,7 @@
 
 namespace vernier::compiler {
 
-/// clang registers a file's kernels after that file's static constructors have run. This moves the registration first,
-/// so that constructors and destructors can launch kernels. The bitcode file is rewritten in place.
-Status registerKernelsFirst(const std::filesystem::path& bitcode);
+/// Rewrites the bitcode file in place. Relocatable code is registered as part of the container at `linkedSymbol`.
+Status adaptHostSide(const std::filesystem::path& bitcode, const std::string& linkedSymbol, bool perThreadStream);
 
 }  // namespace vernier::compiler

@@ -1,6 +1,7 @@
 #include <cstdio>
 
 #include "compiler/nvcc/driver.h"
+#include "compiler/nvcc/words.h"
 #include "compiler/support/error_codes.h"
 
 namespace {
@@ -15,9 +16,14 @@ constexpr const char* kVersionText = "Vernier " VERNIER_VERSION
                                      "API level: release 12.8, V12.8.0\n";
 
 Status runNvcc(const std::vector<std::string>& arguments) {
-  const Options options = TRY(parseOptions(arguments));
+  const Options options = TRY(parseOptions(TRY(addFlagsFromVariables(arguments))));
   if (options.action == Action::ShowHelp || options.action == Action::ShowVersion) {
     std::fputs(options.action == Action::ShowHelp ? helpText().c_str() : kVersionText, stdout);
+    return {};
+  }
+  if (options.action >= Action::ShowVirtualArchitectures) {
+    for (const int number : {50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90, 100, 101, 120})
+      std::printf("%s_%d\n", options.action == Action::ShowRealArchitectures ? "sm" : "compute", number);
     return {};
   }
   return build(options, TRY(Toolkit::ofThisProgram()));

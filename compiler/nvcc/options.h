@@ -1,7 +1,6 @@
 // nvcc's command line.
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,7 +9,23 @@
 
 namespace vernier::compiler {
 
-enum class Action : uint8_t { Link, Compile, CodeObject, Container, ShowHelp, ShowVersion };
+enum class Action : uint8_t {
+  Link,
+  DeviceLink,
+  Archive,
+  // These give one output for each input.
+  Compile,
+  Preprocess,
+  Dependencies,
+  Ptx,
+  CodeObject,
+  Container,
+  ShowHelp,
+  ShowVersion,
+  ShowVirtualArchitectures,
+  ShowRealArchitectures,
+};
+
 enum class Language : uint8_t { Cuda, Cxx, C, Linkable };
 enum class RuntimeLinkage : uint8_t { Static, Shared, None };
 
@@ -25,10 +40,12 @@ struct Options {
   Action action = Action::Link;
   std::vector<Input> inputs;
   std::string output;
+  std::string outputFolder;
   /// Named by -arch or -gencode. NVIDIA's architectures name none.
   Words targets;
   std::string standard;
   std::string hostCompiler = "g++";
+  std::string archiver = "ar";
   RuntimeLinkage runtime = RuntimeLinkage::Static;
 
   // These are in the spelling of GCC and clang.
@@ -38,15 +55,20 @@ struct Options {
   Words dependencyFlags;
   Words linkerFlags;
 
+  bool relocatable = false;
+  bool linksDeviceCode = true;
+  bool perThreadStream = false;
   bool deviceDebug = false;
   bool resourceUsage = false;
   bool verbose = false;
+  bool dryRun = false;
   bool keep = false;
   std::string keepFolder = ".";
+  bool runs = false;
+  Words runArguments;
 };
 
 Result<Options> parseOptions(std::span<const std::string> arguments);
-
 std::string helpText();
 
 }  // namespace vernier::compiler

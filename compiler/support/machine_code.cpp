@@ -4,6 +4,7 @@
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 
 #include <mutex>
@@ -36,7 +37,15 @@ void collectError(const DiagnosticInfo* diagnostic, void* errors) {
   diagnostic->print(printer);
 }
 
+/// The scheduler's time grows with the square of a block's accesses, and an unrolled kernel on many lanes has
+/// thousands. The CPU reorders them anyway.
+void limitScheduling(const TargetMachine& machine) {
+  auto* window = static_cast<cl::opt<unsigned>*>(cl::getRegisteredOptions().lookup("dag-maps-huge-region"));
+  if (window != nullptr) window->setValue(machine.getTargetTriple().isX86() ? 64 : window->getDefault().getValue());
+}
+
 Result<std::string> emitObject(Module& module, TargetMachine& machine) {
+  limitScheduling(machine);
   SmallString<0> object;
   raw_svector_ostream stream(object);
   legacy::PassManager passes;

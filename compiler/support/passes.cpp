@@ -1,6 +1,7 @@
 #include "compiler/support/passes.h"
 
 #include <llvm/Analysis/TargetTransformInfoImpl.h>
+#include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
 
@@ -16,8 +17,15 @@ class PortableTarget final : public TargetTransformInfoImplCRTPBase<PortableTarg
   bool hasVolatileVariant(Instruction* /*access*/, unsigned /*space*/) const override { return true; }
 };
 
+/// Such as that a loop was not unrolled as its pragma asked, which is no more than a hint.
+struct IgnoreWarnings final : DiagnosticHandler {
+  bool handleDiagnostics(const DiagnosticInfo& diagnostic) override { return diagnostic.getSeverity() != DS_Error; }
+};
+
 template <typename Unit>
 void runOn(Unit& unit, std::string_view pipeline, TargetMachine* machine) {
+  std::unique_ptr<DiagnosticHandler> usual = unit.getContext().getDiagnosticHandler();
+  unit.getContext().setDiagnosticHandler(std::make_unique<IgnoreWarnings>());
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager components;
@@ -45,6 +53,7 @@ void runOn(Unit& unit, std::string_view pipeline, TargetMachine* machine) {
   } else {
     passes.run(unit, functions);
   }
+  unit.getContext().setDiagnosticHandler(std::move(usual));
 }
 
 }  // namespace

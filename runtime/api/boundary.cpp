@@ -8,8 +8,6 @@
 namespace vernier::api {
 namespace {
 
-thread_local bool inCallback = false;
-
 ExceptionMode exceptionMode() { return processSettings().ok() ? processSettings()->exceptions : ExceptionMode::Off; }
 
 }  // namespace
@@ -25,11 +23,8 @@ Failure& lastFailure() {
   return failure;
 }
 
-CallbackScope::CallbackScope() { inCallback = true; }
-CallbackScope::~CallbackScope() { inCallback = false; }
-
 Status enterCall(const char* name) {
-  if (inCallback) return fail(cudaErrorNotPermitted, "a stream's callback may not call CUDA");
+  if (core::CallbackScope::isActive) return fail(cudaErrorNotPermitted, "a stream's callback may not call CUDA");
   core::currentCall = name;
   return runtime().start();
 }
@@ -42,7 +37,8 @@ cudaError_t finishCall(const char* name, const Status& status) {
   Failure& failure = lastFailure();
   failure.set(name, status.error());
   const ExceptionMode mode = exceptionMode();
-  if (mode == ExceptionMode::Throw && !inCallback && canThrow()) throwFailure(code, failure.message.data());
+  if (mode == ExceptionMode::Throw && !core::CallbackScope::isActive && canThrow())
+    throwFailure(code, failure.message.data());
   if (mode != ExceptionMode::Off) report("error", failure.message.data());
   return code;
 }

@@ -1,10 +1,11 @@
-// Where errors become CUDA's codes. Every entry point goes through one of the two calls here.
+// Where errors become CUDA's codes. Every entry point goes through one of the calls here.
 #pragma once
 
 #include <cuda_runtime_api.h>
 
 #include <new>
 
+#include "runtime/core/capture.h"
 #include "runtime/core/runtime.h"
 
 namespace vernier::api {
@@ -31,13 +32,6 @@ Failure& lastFailure();
 /// A bad free is a bug that programs rarely check for, so SCALE_REGISTRY decides how loudly it is reported.
 Error badFree(Error problem);
 
-/// Marks the calling thread as being inside a stream's callback, where no CUDA call is allowed.
-class CallbackScope {
- public:
-  CallbackScope();
-  ~CallbackScope();
-};
-
 /// Starts the runtime, unless this is no place for a call.
 Status enterCall(const char* name);
 
@@ -59,6 +53,15 @@ template <typename Body>
 cudaError_t apiCall(const char* name, Body body) {
   return deviceCall(name, [&](Context& context) -> Status {
     TRY(context.stickyError());
+    return body(context);
+  });
+}
+
+/// For calls that use graphs.
+template <typename Body>
+cudaError_t graphCall(const char* name, Body body) {
+  return apiCall(name, [&](Context& context) -> Status {
+    const std::lock_guard lock(core::graphTables().mutex);
     return body(context);
   });
 }

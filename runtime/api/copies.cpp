@@ -3,7 +3,7 @@
 #include "runtime/core/copies.h"
 
 #include "common/arithmetic.h"
-#include "runtime/api/boundary.h"
+#include "runtime/api/work.h"
 
 using namespace vernier;
 using namespace vernier::api;
@@ -44,7 +44,7 @@ Result<Operand> resolve(Symbol place, Extent extent, cudaMemcpyKind kind, End en
     return fail(cudaErrorInvalidValue, extent.rowBytes, " bytes at offset ", place.offset, " do not fit a variable of ",
                 variable.size(), " bytes");
   }
-  return Operand::onDevice(runtime().currentContext(), variable.data() + place.offset, extent.rowBytes);
+  return resolve(Pointer{variable.data() + place.offset, extent.rowBytes}, extent, cudaMemcpyDeviceToDevice, end);
 }
 
 Result<Operand> resolve(ArrayPlace place, Extent extent, cudaMemcpyKind kind, End end) {
@@ -88,11 +88,49 @@ Result<Operand> resolve(const Volume& place, Extent extent, cudaMemcpyKind kind,
               ", do not fit a slice with ", place.memory.ysize, " rows of ", place.memory.pitch, " bytes");
 }
 
-Status copyBetween(auto to, auto from, Extent extent, cudaMemcpyKind kind, Queueing stream) {
-  const std::shared_ptr<core::Stream> on = TRY(runtime().stream(stream.value_or(nullptr)));
+/// How a graph's node reports an end of a copy.
+Volume describe(const Volume& place, const Operand& /*found*/, Extent /*extent*/) { return place; }
+
+Volume describe(ArrayPlace place, const Operand& /*found*/, Extent /*extent*/) {
+  Volume volume{place.array, {0, place.y, place.z}, {}};
+  if (const Result<size_t> texelBytes = texelBytesOf(volume); texelBytes.ok())
+    volume.position.x = place.x / *texelBytes;
+  return volume;
+}
+
+Volume describe(auto /*pointerOrSymbol*/, const Operand& found, Extent extent) {
+  char* address = found.rows.hostAddress != nullptr ? found.rows.hostAddress : found.rows.address;
+  return {nullptr, {}, {address, found.rows.pitch, extent.rowBytes, extent.height}};
+}
+
+Result<core::CopyWork> prepareCopy(auto to, auto from, Extent extent, cudaMemcpyKind kind) {
   const Operand destination = TRY(resolve(to, extent, kind, End::Destination));
   const Operand source = TRY(resolve(from, extent, kind, End::Source));
-  return core::copy(*on, destination, source, extent, blockingOf(stream));
+  const Volume into = describe(to, destination, extent);
+  const Volume outOf = describe(from, source, extent);
+  const Volume& counted = into.array != nullptr ? into : outOf;
+  const size_t width = extent.rowBytes / (counted.array != nullptr ? TRY(texelBytesOf(counted)) : 1);
+  return core::CopyWork{destination,
+                        source,
+                        extent,
+                        {const_cast<cudaArray_t>(outOf.array),
+                         outOf.position,
+                         outOf.memory,
+                         const_cast<cudaArray_t>(into.array),
+                         into.position,
+                         into.memory,
+                         {width, extent.height, extent.depth},
+                         kind}};
+}
+
+Status submitCopy(const core::CopyWork& work, Queueing stream) {
+  const std::shared_ptr<core::Stream> on = TRY(runtime().stream(stream.value_or(nullptr)));
+  if (stream && on->isCaptured) return core::captureWork(*on, work);
+  return core::copy(*on, work.to, work.from, work.extent, blockingOf(stream));
+}
+
+Status copyBetween(auto to, auto from, Extent extent, cudaMemcpyKind kind, Queueing stream) {
+  return submitCopy(TRY(prepareCopy(to, from, extent, kind)), stream);
 }
 
 cudaError_t copyCall(const char* name, auto to, auto from, Extent extent, cudaMemcpyKind kind, Queueing stream) {
@@ -119,34 +157,41 @@ Result<cudaMemcpyKind> kindOf(const cudaMemcpy3DPeerParms& copy) {
   return cudaMemcpyDeviceToDevice;
 }
 
+Result<core::CopyWork> prepareVolumeCopy(const auto& copy) {
+  const Volume to{copy.dstArray, copy.dstPos, copy.dstPtr};
+  const Volume from{copy.srcArray, copy.srcPos, copy.srcPtr};
+  // With an array at either end, the width counts texels.
+  const size_t toTexel = TRY(texelBytesOf(to));
+  const size_t fromTexel = TRY(texelBytesOf(from));
+  if (toTexel != 0 && fromTexel != 0 && toTexel != fromTexel)
+    return fail(cudaErrorInvalidValue, "the arrays have texels of ", fromTexel, " and ", toTexel, " bytes");
+  Extent extent{0, copy.extent.height, copy.extent.depth};
+  if (__builtin_mul_overflow(copy.extent.width, std::max({toTexel, fromTexel, size_t{1}}), &extent.rowBytes))
+    return fail(cudaErrorInvalidValue, "a width of ", copy.extent.width, " does not fit in memory");
+  return prepareCopy(to, from, extent, TRY(kindOf(copy)));
+}
+
 cudaError_t volumeCopyCall(const char* name, const auto* copy, Queueing stream) {
   return apiCall(name, [&](Context&) -> Status {
     TRY(notNull(copy, "parameters"));
-    const Volume to{copy->dstArray, copy->dstPos, copy->dstPtr};
-    const Volume from{copy->srcArray, copy->srcPos, copy->srcPtr};
-    // With an array at either end, the width counts texels.
-    const size_t toTexel = TRY(texelBytesOf(to));
-    const size_t fromTexel = TRY(texelBytesOf(from));
-    if (toTexel != 0 && fromTexel != 0 && toTexel != fromTexel)
-      return fail(cudaErrorInvalidValue, "the arrays have texels of ", fromTexel, " and ", toTexel, " bytes");
-    Extent extent{0, copy->extent.height, copy->extent.depth};
-    if (__builtin_mul_overflow(copy->extent.width, std::max({toTexel, fromTexel, size_t{1}}), &extent.rowBytes))
-      return fail(cudaErrorInvalidValue, "a width of ", copy->extent.width, " does not fit in memory");
-    return copyBetween(to, from, extent, TRY(kindOf(*copy)), stream);
+    return submitCopy(TRY(prepareVolumeCopy(*copy)), stream);
   });
 }
 
 cudaError_t fillCall(const char* name, Pointer to, Extent extent, int value, Queueing stream) {
   return apiCall(name, [&](Context&) -> Status {
     const std::shared_ptr<core::Stream> on = TRY(runtime().stream(stream.value_or(nullptr)));
-    return core::fill(*on, TRY(resolve(to, extent, cudaMemcpyDeviceToDevice, End::Destination)), extent, value,
-                      blockingOf(stream));
+    const Operand place = TRY(resolve(to, extent, cudaMemcpyDeviceToDevice, End::Destination));
+    if (!stream || !on->isCaptured) return core::fill(*on, place, extent, value, blockingOf(stream));
+    const cudaMemsetParams given{
+        const_cast<void*>(to.address), to.pitch, static_cast<uint8_t>(value), 1, extent.rowBytes, extent.height};
+    return core::captureWork(*on, core::FillWork{place, extent, given});
   });
 }
 
 /// The older array copies take a run of bytes that wraps from row to row: part of a row, whole rows, and another part.
 cudaError_t wrappingCopyCall(const char* name, ArrayPlace place, const void* linear, size_t bytes, cudaMemcpyKind kind,
-                             End arrayEnd) {
+                             End arrayEnd, Queueing stream = kSynchronous) {
   return apiCall(name, [&](Context&) -> Status {
     const core::ArrayShape shape = TRY(runtime().arrays.find(const_cast<cudaArray_t>(place.array)))->shape();
     const size_t rowBytes = shape.rowBytes();
@@ -162,8 +207,8 @@ cudaError_t wrappingCopyCall(const char* name, ArrayPlace place, const void* lin
       const Extent part = place.x == 0 && left >= rowBytes ? Extent{rowBytes, left / rowBytes}
                                                            : Extent{std::min(left, rowBytes - place.x)};
       const Pointer other{static_cast<const char*>(linear) + done, rowBytes};
-      TRY(arrayEnd == End::Source ? copyBetween(other, place, part, kind, kSynchronous)
-                                  : copyBetween(place, other, part, kind, kSynchronous));
+      TRY(arrayEnd == End::Source ? copyBetween(other, place, part, kind, stream)
+                                  : copyBetween(place, other, part, kind, stream));
       done += part.rowBytes * part.height;
       place = {place.array, 0, place.y + part.height};
     }
@@ -172,6 +217,40 @@ cudaError_t wrappingCopyCall(const char* name, ArrayPlace place, const void* lin
 }
 
 }  // namespace
+
+Result<core::CopyWork> api::workFrom(const cudaMemcpy3DParms& given) {
+  // One row needs no pitch.
+  cudaMemcpy3DParms copy = given;
+  const bool isOneRow = copy.extent.height == 1 && copy.extent.depth == 1;
+  if (isOneRow && copy.srcPtr.pitch == 0) copy.srcPtr.pitch = copy.srcPos.x + copy.extent.width;
+  if (isOneRow && copy.dstPtr.pitch == 0) copy.dstPtr.pitch = copy.dstPos.x + copy.extent.width;
+  return prepareVolumeCopy(copy);
+}
+
+Result<core::FillWork> api::workFrom(const cudaMemsetParams& given) {
+  const size_t size = given.elementSize;
+  if ((size != 1 && size != 2 && size != 4) || given.width > SIZE_MAX / size ||
+      reinterpret_cast<uintptr_t>(given.dst) % size != 0)
+    return fail(cudaErrorInvalidValue, given.width, " elements of ", size, " bytes at ", given.dst,
+                " cannot be set; use aligned ones of 1, 2 or 4");
+  const Extent extent{given.width * size, given.height};
+  const Pointer to{given.dst, given.height > 1 ? given.pitch : extent.rowBytes};
+  return core::FillWork{TRY(resolve(to, extent, cudaMemcpyDeviceToDevice, End::Destination)), extent, given};
+}
+
+Result<core::CopyWork> api::copyWork(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
+  return prepareCopy(Pointer{to, bytes}, Pointer{from, bytes}, {bytes}, kind);
+}
+
+Result<core::CopyWork> api::copyToSymbolWork(const void* symbol, const void* from, size_t bytes, size_t offset,
+                                             cudaMemcpyKind kind) {
+  return prepareCopy(Symbol{symbol, offset}, Pointer{from, bytes}, {bytes}, kind);
+}
+
+Result<core::CopyWork> api::copyFromSymbolWork(void* to, const void* symbol, size_t bytes, size_t offset,
+                                               cudaMemcpyKind kind) {
+  return prepareCopy(Pointer{to, bytes}, Symbol{symbol, offset}, {bytes}, kind);
+}
 
 cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
   return copyCall(__func__, Pointer{to, bytes}, Pointer{from, bytes}, {bytes}, kind, kSynchronous);
@@ -263,6 +342,16 @@ cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x, size_t y, const void* fr
 cudaError_t cudaMemcpyFromArray(void* to, cudaArray_const_t from, size_t x, size_t y, size_t bytes,
                                 cudaMemcpyKind kind) {
   return wrappingCopyCall(__func__, {from, x, y}, to, bytes, kind, End::Source);
+}
+
+cudaError_t cudaMemcpyToArrayAsync(cudaArray_t to, size_t x, size_t y, const void* from, size_t bytes,
+                                   cudaMemcpyKind kind, cudaStream_t stream) {
+  return wrappingCopyCall(__func__, {to, x, y}, from, bytes, kind, End::Destination, stream);
+}
+
+cudaError_t cudaMemcpyFromArrayAsync(void* to, cudaArray_const_t from, size_t x, size_t y, size_t bytes,
+                                     cudaMemcpyKind kind, cudaStream_t stream) {
+  return wrappingCopyCall(__func__, {from, x, y}, to, bytes, kind, End::Source, stream);
 }
 
 cudaError_t cudaMemset(void* to, int value, size_t bytes) {

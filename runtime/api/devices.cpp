@@ -1,4 +1,9 @@
 
+#include <cuda_profiler_api.h>
+
+#include <cstring>
+#include <iomanip>
+
 #include "common/kernel_abi.h"
 #include "common/shared_library.h"
 #include "runtime/api/boundary.h"
@@ -21,7 +26,21 @@ Result<int> attributeOf(const cudaDeviceProp& properties, cudaDeviceAttr attribu
 Result<std::atomic<size_t>*> limitOf(Context& context, cudaLimit limit) {
   if (limit == cudaLimitStackSize) return &context.stackBytes;
   if (limit == cudaLimitPrintfFifoSize) return &context.printBytes;
+  if (limit == cudaLimitMaxL2FetchGranularity) return &context.fetchGranularity;
   return fail(cudaErrorUnsupportedLimit, "the device has no limit ", static_cast<int>(limit));
+}
+
+Status setFlags(Context& context, unsigned flags) {
+  TRY(checkFlags(flags, cudaDeviceScheduleMask | cudaDeviceMapHost | cudaDeviceLmemResizeToMax | cudaDeviceSyncMemops));
+  if (std::popcount(flags & cudaDeviceScheduleMask) > 1)
+    return fail(cudaErrorInvalidValue, "flags ", flags, " name two ways to wait");
+  context.flags = flags;
+  return {};
+}
+
+std::string busIdOf(const cudaDeviceProp& device) {
+  return concat(std::hex, std::uppercase, std::setfill('0'), std::setw(4), device.pciDomainID, ":", std::setw(2),
+                device.pciBusID, ":", std::setw(2), device.pciDeviceID, ".0");
 }
 
 /// Programs pair a CUDA device with a Vulkan one by this, so the CPU takes that of the Vulkan device that is the CPU.
@@ -96,14 +115,7 @@ cudaError_t cudaDeviceDisablePeerAccess(int peer) {
 }
 
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
-  return deviceCall(__func__, [&](Context& context) -> Status {
-    TRY(checkFlags(flags,
-                   cudaDeviceScheduleMask | cudaDeviceMapHost | cudaDeviceLmemResizeToMax | cudaDeviceSyncMemops));
-    if (std::popcount(flags & cudaDeviceScheduleMask) > 1)
-      return fail(cudaErrorInvalidValue, "flags ", flags, " name two ways to wait");
-    context.flags = flags;
-    return {};
-  });
+  return deviceCall(__func__, [&](Context& context) -> Status { return setFlags(context, flags); });
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned* flags) {
@@ -117,17 +129,28 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
                   abi::kMaxLocalBytes);
     }
     if (limit == cudaLimitPrintfFifoSize) TRY(context.device().reservePrinted(value));
+    if (limit == cudaLimitMallocHeapSize) return context.setHeapBytes(value);
+    // CUDA clamps this to what the device has.
+    if (limit == cudaLimitPersistingL2CacheSize) return {};
     *TRY(limitOf(context, limit)) = value;
     return {};
   });
 }
 
 cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
-  return apiCall(__func__, [&](Context& context) -> Status { return give(value, *TRY(limitOf(context, limit))); });
+  return apiCall(__func__, [&](Context& context) -> Status {
+    if (limit == cudaLimitMallocHeapSize) return give(value, context.heapBytes());
+    return give(value, limit == cudaLimitPersistingL2CacheSize ? 0 : TRY(limitOf(context, limit))->load());
+  });
 }
 
 cudaError_t cudaDeviceSynchronize() {
-  return apiCall(__func__, [](Context& context) { return context.synchronize(); });
+  return apiCall(__func__, [](Context& context) -> Status {
+    TRY(core::checkNoneCaptured(context));
+    TRY(context.synchronize());
+    runtime().trimPools();
+    return {};
+  });
 }
 
 cudaError_t cudaDeviceReset() {
@@ -138,6 +161,86 @@ cudaError_t cudaDeviceReset() {
   });
 }
 
+cudaError_t cudaInitDevice(int device, unsigned deviceFlags, unsigned flags) {
+  return deviceCall(__func__, [&](Context&) -> Status {
+    TRY(checkFlags(flags, cudaInitDeviceFlagsAreValid));
+    Context& context = *TRY(runtime().context(device));
+    return flags != 0 ? setFlags(context, deviceFlags) : Status();
+  });
+}
+
+/// All devices have the same features, so only their sizes can decide.
+cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* wanted) {
+  return deviceCall(__func__, [&](Context&) -> Status {
+    TRY(notNull(wanted, "properties"));
+    for (int ordinal = 0; ordinal < runtime().deviceCount(); ++ordinal) {
+      const cudaDeviceProp& has = TRY(runtime().context(ordinal))->device().properties();
+      if (has.totalGlobalMem >= wanted->totalGlobalMem && has.multiProcessorCount >= wanted->multiProcessorCount)
+        return give(device, ordinal);
+    }
+    return give(device, 0);
+  });
+}
+
+cudaError_t cudaSetValidDevices(int* devices, int count) {
+  return deviceCall(__func__, [&](Context&) -> Status {
+    if (count < 0 || (count > 0 && devices == nullptr))
+      return fail(cudaErrorInvalidValue, "there is no list of ", count, " devices");
+    for (const int device : std::span(devices, count)) TRY(runtime().context(device));
+    Runtime::suggestCurrentContext(*TRY(runtime().context(count > 0 ? devices[0] : 0)));
+    return {};
+  });
+}
+
+cudaError_t cudaDeviceGetPCIBusId(char* text, int capacity, int device) {
+  return deviceCall(__func__, [&](Context&) -> Status {
+    TRY(notNull(text, "text"));
+    if (capacity <= 0) return fail(cudaErrorInvalidValue, "the text has room for ", capacity, " characters");
+    text[busIdOf(TRY(runtime().context(device))->device().properties()).copy(text, capacity - 1)] = '\0';
+    return {};
+  });
+}
+
+cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* text) {
+  return deviceCall(__func__, [&](Context&) -> Status {
+    TRY(notNull(text, "text"));
+    std::vector<long> numbers;
+    for (const std::string& part : splitList(std::string_view(text).substr(0, std::strcspn(text, ".")), ":"))
+      numbers.push_back(std::strtol(part.c_str(), nullptr, 16));
+    if (numbers.size() == 2) numbers.insert(numbers.begin(), 0);
+    for (int ordinal = 0; ordinal < runtime().deviceCount(); ++ordinal) {
+      const cudaDeviceProp& has = TRY(runtime().context(ordinal))->device().properties();
+      if (numbers == std::vector<long>{has.pciDomainID, has.pciBusID, has.pciDeviceID}) return give(device, ordinal);
+    }
+    return fail(cudaErrorInvalidDevice, "there is no device at '", text, "'");
+  });
+}
+
+cudaError_t cudaDeviceGetP2PAttribute(int* value, cudaDeviceP2PAttr attribute, int device, int peer) {
+  return deviceCall(__func__, [&](Context&) -> Status {
+    const bool reaches = TRY(runtime().context(device))->device().canReach(TRY(runtime().context(peer))->device());
+    if (device == peer) return fail(cudaErrorInvalidDevice, "device ", device, " is not its own peer");
+    if (attribute < cudaDevP2PAttrPerformanceRank || attribute > cudaDevP2PAttrCudaArrayAccessSupported)
+      return fail(cudaErrorInvalidValue, static_cast<int>(attribute), " is not a cudaDeviceP2PAttr");
+    return give(value, reaches && (attribute == cudaDevP2PAttrAccessSupported ||
+                                   attribute == cudaDevP2PAttrCudaArrayAccessSupported));
+  });
+}
+
+/// No device of ours has persisting lines, so there are none to reset.
+cudaError_t cudaCtxResetPersistingL2Cache() {
+  return apiCall(__func__, [](Context&) { return Status(); });
+}
+
+cudaError_t cudaProfilerStart() {
+  return apiCall(__func__, [](Context&) { return Status(); });
+}
+cudaError_t cudaProfilerStop() {
+  return apiCall(__func__, [](Context&) { return Status(); });
+}
+
+cudaError_t cudaThreadSetLimit(cudaLimit limit, size_t value) { return cudaDeviceSetLimit(limit, value); }
+cudaError_t cudaThreadGetLimit(size_t* value, cudaLimit limit) { return cudaDeviceGetLimit(value, limit); }
 cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 
 cudaError_t cudaThreadExit() { return cudaDeviceReset(); }

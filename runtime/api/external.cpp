@@ -1,6 +1,6 @@
 // Vulkan's memory and semaphores.
 
-#include "runtime/api/boundary.h"
+#include "runtime/api/work.h"
 
 using namespace vernier;
 using namespace vernier::api;
@@ -12,22 +12,36 @@ Error notAFile(int type) {
 }
 
 /// All are checked before any is used.
+template <typename Parameters>
+Result<core::SemaphoreWork<Parameters>> semaphoreWork(const cudaExternalSemaphore_t* handles,
+                                                      const Parameters* parameters, unsigned count) {
+  TRY(notNull(static_cast<const void*>(handles), "semaphores"));
+  TRY(notNull(parameters, "parameters"));
+  core::SemaphoreWork<Parameters> work{{handles, handles + count}, {parameters, parameters + count}, {}};
+  for (cudaExternalSemaphore_t handle : work.handles)
+    work.semaphores.push_back(TRY(runtime().externalSemaphores.find(handle)));
+  return work;
+}
+
 cudaError_t semaphoresCall(const char* name, const cudaExternalSemaphore_t* handles, const auto* parameters,
-                           unsigned count, cudaStream_t stream, auto operation) {
+                           unsigned count, cudaStream_t stream) {
   return apiCall(name, [&](Context&) -> Status {
-    TRY(notNull(static_cast<const void*>(handles), "semaphores"));
-    TRY(notNull(parameters, "parameters"));
     const std::shared_ptr<core::Stream> on = TRY(runtime().stream(stream));
-    std::vector<std::shared_ptr<core::ExternalSemaphore>> semaphores;
-    for (cudaExternalSemaphore_t handle : std::span(handles, count))
-      semaphores.push_back(TRY(runtime().externalSemaphores.find(handle)));
-    for (unsigned index = 0; index < count; ++index)
-      TRY(operation(*on, semaphores[index], parameters[index].params.fence.value));
-    return {};
+    return core::submitWork(*on, TRY(semaphoreWork(handles, parameters, count)));
   });
 }
 
 }  // namespace
+
+Result<core::SemaphoreWork<cudaExternalSemaphoreSignalParams>> api::workFrom(
+    const cudaExternalSemaphoreSignalNodeParams& given) {
+  return semaphoreWork(given.extSemArray, given.paramsArray, given.numExtSems);
+}
+
+Result<core::SemaphoreWork<cudaExternalSemaphoreWaitParams>> api::workFrom(
+    const cudaExternalSemaphoreWaitNodeParams& given) {
+  return semaphoreWork(given.extSemArray, given.paramsArray, given.numExtSems);
+}
 
 cudaError_t cudaImportExternalMemory(cudaExternalMemory_t* memory, const cudaExternalMemoryHandleDesc* description) {
   return apiCall(__func__, [&](Context& context) -> Status {
@@ -93,13 +107,13 @@ cudaError_t cudaImportExternalSemaphore(cudaExternalSemaphore_t* semaphore,
 cudaError_t cudaSignalExternalSemaphoresAsync(const cudaExternalSemaphore_t* semaphores,
                                               const cudaExternalSemaphoreSignalParams* parameters, unsigned count,
                                               cudaStream_t stream) {
-  return semaphoresCall(__func__, semaphores, parameters, count, stream, core::signal);
+  return semaphoresCall(__func__, semaphores, parameters, count, stream);
 }
 
 cudaError_t cudaWaitExternalSemaphoresAsync(const cudaExternalSemaphore_t* semaphores,
                                             const cudaExternalSemaphoreWaitParams* parameters, unsigned count,
                                             cudaStream_t stream) {
-  return semaphoresCall(__func__, semaphores, parameters, count, stream, core::waitFor);
+  return semaphoresCall(__func__, semaphores, parameters, count, stream);
 }
 
 cudaError_t cudaDestroyExternalSemaphore(cudaExternalSemaphore_t semaphore) {

@@ -70,9 +70,8 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaReso
     TRY(notNull(texture, "texture"));
     TRY(notNull(resource, "resource"));
     TRY(notNull(sampling, "sampling"));
-    if (view != nullptr) return fail(cudaErrorNotSupported, "resource views are not supported yet");
     return publish(texture, runtime().textures,
-                   TRY(core::createTexture(TRY(levelsOf(context, *resource)), *resource, *sampling)));
+                   TRY(core::createTexture(TRY(levelsOf(context, *resource)), *resource, *sampling, view)));
   });
 }
 
@@ -88,4 +87,11 @@ cudaError_t cudaGetTextureObjectResourceDesc(cudaResourceDesc* resource, cudaTex
 cudaError_t cudaGetTextureObjectTextureDesc(cudaTextureDesc* sampling, cudaTextureObject_t texture) {
   return apiCall(__func__,
                  [&](Context&) -> Status { return give(sampling, TRY(runtime().textures.find(texture))->sampling); });
+}
+
+cudaError_t cudaGetTextureObjectResourceViewDesc(cudaResourceViewDesc* view, cudaTextureObject_t texture) {
+  return apiCall(__func__, [&](Context&) -> Status {
+    const std::optional<cudaResourceViewDesc> given = TRY(runtime().textures.find(texture))->view;
+    return given ? give(view, *given) : fail(cudaErrorInvalidValue, "the texture was made without a view");
+  });
 }

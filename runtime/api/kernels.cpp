@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "runtime/api/boundary.h"
-#include "runtime/core/launch.h"
+#include "common/log.h"
+#include "runtime/api/work.h"
 
 using namespace vernier;
 using namespace vernier::api;
@@ -20,7 +20,9 @@ struct FatBinaryWrapper {
 };
 
 struct PendingLaunch {
-  core::LaunchConfiguration configuration;
+  dim3 grid;
+  dim3 block;
+  size_t sharedBytes = 0;
   cudaStream_t stream = nullptr;
 };
 
@@ -31,10 +33,47 @@ thread_local size_t pendingCount = 0;
 
 core::Programs::Program* programOf(void** handle) { return reinterpret_cast<core::Programs::Program*>(handle); }
 
+Result<core::KernelWork> kernelWork(Context& context, const void* kernel,
+                                    const core::LaunchConfiguration& configuration, void** arguments) {
+  core::KernelWork work{&context, kernel, TRY(runtime().programs.kernel(context, kernel)), configuration, {}};
+  TRY(core::checkLaunch(context, *work.kernel, configuration));
+  work.parameters.resize(work.kernel->info.parameterBytes());
+  TRY(core::packParameters(work.kernel->info, arguments, work.parameters));
+  return work;
+}
+
+Status launch(Context& context, const void* kernel, const core::LaunchConfiguration& configuration, void** arguments,
+              cudaStream_t stream) {
+  const std::shared_ptr<core::Stream> on = TRY(runtime().stream(stream));
+  if (&on->context() != &context)
+    return fail(cudaErrorInvalidResourceHandle, "the stream is not on the current device");
+  if (on->isCaptured) return core::captureWork(*on, TRY(kernelWork(context, kernel, configuration, arguments)));
+
+  const std::shared_ptr<const core::LoadedKernel> loaded = TRY(runtime().programs.kernel(context, kernel));
+  TRY(core::checkLaunch(context, *loaded, configuration));
+  std::array<char, abi::kMaxParameterBytes> room;
+  TRY(core::launchPacked(*on, *loaded, configuration, TRY(core::packParameters(loaded->info, arguments, room))));
+  return Runtime::settings().launchBlocking ? on->synchronize() : Status();
+}
+
 }  // namespace
 
 void** __cudaRegisterFatBinary(void* wrapper) {
   return reinterpret_cast<void**>(runtime().programs.add(static_cast<const FatBinaryWrapper*>(wrapper)->container));
+}
+
+void** __cudaRegisterLinkedContainer(const void* container) {
+  return reinterpret_cast<void**>(runtime().programs.add(container));
+}
+
+/// This is an access of a variable and no call, so it cannot fail. With no device, the shadow has to do.
+void* __cudaManagedAddress(void* shadow) {
+  if (!runtime().start().ok()) return shadow;
+  const Result<std::span<char>> variable = runtime().programs.variable(runtime().currentContext(), shadow);
+  if (variable.ok()) return variable->data();
+  static std::atomic<bool> reported = false;
+  if (!reported.exchange(true)) report("error", "a __managed__ variable cannot be used: " + variable.error().message);
+  return shadow;
 }
 
 /// Programs are loaded when they are first used, so nothing is left to do.
@@ -52,7 +91,7 @@ void __cudaRegisterVar(void** handle, const void* shadow, char*, const char* nam
 }
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes, cudaStream_t stream) {
-  pendingLaunches[pendingCount++ % pendingLaunches.size()] = {{grid, block, sharedBytes}, stream};
+  pendingLaunches[pendingCount++ % pendingLaunches.size()] = {grid, block, sharedBytes, stream};
   return 0;
 }
 
@@ -60,31 +99,44 @@ cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* sharedBy
   // The caller launches whatever this returns, so with no configuration it gets one that is refused.
   const bool missing = pendingCount == 0;
   const PendingLaunch pending =
-      missing ? PendingLaunch{{dim3(0), dim3(0)}} : pendingLaunches[--pendingCount % pendingLaunches.size()];
-  *grid = pending.configuration.grid;
-  *block = pending.configuration.block;
-  *sharedBytes = pending.configuration.dynamicSharedBytes;
+      missing ? PendingLaunch{dim3(0), dim3(0)} : pendingLaunches[--pendingCount % pendingLaunches.size()];
+  *grid = pending.grid;
+  *block = pending.block;
+  *sharedBytes = pending.sharedBytes;
   *stream = pending.stream;
   return missing ? cudaErrorMissingConfiguration : cudaSuccess;
 }
 
+Result<core::KernelWork> api::workFrom(const cudaKernelNodeParams& given) {
+  if (given.extra != nullptr)
+    return fail(cudaErrorNotSupported, "'extra' is not supported; pass the arguments in kernelParams");
+  return kernelWork(runtime().currentContext(), given.func, {given.gridDim, given.blockDim, given.sharedMemBytes},
+                    given.kernelParams);
+}
+
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t sharedBytes,
                              cudaStream_t stream) {
-  return apiCall(__func__, [&](Context& context) -> Status {
-    const std::shared_ptr<core::Stream> on = TRY(runtime().stream(stream));
-    if (&on->context() != &context)
-      return fail(cudaErrorInvalidResourceHandle, "the stream is not on the current device");
-    const std::shared_ptr<const core::LoadedKernel> loaded = TRY(runtime().programs.kernel(context, kernel));
-    TRY(core::launchKernel(*on, *loaded, {grid, block, sharedBytes}, arguments));
-    return Runtime::settings().launchBlocking ? on->synchronize() : Status();
+  return apiCall(__func__, [&](Context& context) {
+    return launch(context, kernel, {grid, block, sharedBytes}, arguments, stream);
   });
 }
 
-/// No device of ours can trade cache for shared memory. CUDA ignores the preference on such devices too.
-cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache preference) {
+cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t sharedBytes,
+                                        cudaStream_t stream) {
   return apiCall(__func__, [&](Context& context) -> Status {
-    TRY(runtime().programs.kernel(context, kernel));
-    if (static_cast<unsigned>(preference) <= cudaFuncCachePreferEqual) return {};
-    return fail(cudaErrorInvalidValue, static_cast<int>(preference), " is not a cudaFuncCache");
+    core::LaunchConfiguration configuration{grid, block, sharedBytes};
+    TRY(configuration.attributes.set(cudaLaunchAttributeCooperative, {.cooperative = 1}));
+    return launch(context, kernel, configuration, arguments, stream);
+  });
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* configuration, const void* kernel, void** arguments) {
+  return apiCall(__func__, [&](Context& context) -> Status {
+    TRY(notNull(configuration, "configuration"));
+    if (configuration->numAttrs != 0) TRY(notNull(configuration->attrs, "attrs"));
+    core::LaunchConfiguration whole{configuration->gridDim, configuration->blockDim, configuration->dynamicSmemBytes};
+    for (const cudaLaunchAttribute& attribute : std::span(configuration->attrs, configuration->numAttrs))
+      TRY(whole.attributes.set(attribute.id, attribute.val));
+    return launch(context, kernel, whole, arguments, configuration->stream);
   });
 }

@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "common/arithmetic.h"
-#include "runtime/api/boundary.h"
+#include "runtime/api/work.h"
 
 using namespace vernier;
 using namespace vernier::api;
@@ -13,12 +13,18 @@ using device::MemoryKind;
 
 namespace {
 
-Status allocate(Context& context, void** pointer, size_t bytes, MemoryKind kind, Origin origin) {
+Status allocate(Context& context, void** pointer, size_t bytes, MemoryKind kind, Origin origin, unsigned flags = 0) {
   TRY(notNull(static_cast<void*>(pointer), "pointer"));
   if (bytes == 0) return give(pointer, nullptr);
+  TRY(core::checkSafeDuringCapture());
   std::shared_ptr<device::Memory> memory = TRY(runtime().allocations.obtain(context, bytes, kind));
   char* address = memory->address();
-  if (!runtime().allocations.add({&context, origin, address, bytes, std::move(memory)})) {
+  if (!runtime().allocations.add({.context = &context,
+                                  .origin = origin,
+                                  .address = address,
+                                  .bytes = bytes,
+                                  .memory = std::move(memory),
+                                  .flags = flags})) {
     return fail(cudaErrorMemoryAllocation, static_cast<void*>(address),
                 " is still registered: host memory was freed without cudaHostUnregister");
   }
@@ -40,8 +46,13 @@ Result<size_t> allocatePitched(Context& context, void** pointer, cudaExtent exte
 
 /// Queued work may use any memory, so freeing waits for all of it.
 Status release(const void* pointer, std::initializer_list<Origin> origins) {
-  if (const Result<Allocation> found = runtime().allocations.findStart(pointer, origins); !found.ok())
-    return badFree(found.error());
+  TRY(core::checkSafeDuringCapture());
+  {
+    // This copy must be gone before the memory is, or the quarantine would find the address still taken.
+    const Result<Allocation> found = runtime().allocations.findStart(pointer, origins);
+    if (!found.ok()) return badFree(found.error());
+    if (found->origin == Origin::Pool || found->origin == Origin::Graph) return freeInOrder(*found, nullptr);
+  }
   TRY(runtime().synchronizeAll());
   if (runtime().allocations.remove(pointer)) return {};
   return badFree(fail(cudaErrorInvalidValue, pointer, " was freed by another thread meanwhile"));
@@ -51,9 +62,10 @@ cudaError_t freeCall(const char* name, const void* pointer, std::initializer_lis
   return apiCall(name, [&](Context&) { return pointer != nullptr ? release(pointer, origins) : Status(); });
 }
 
-Result<Allocation> allocationOf(const void* pointer, bool (*fits)(const Allocation&), const char* kind) {
+Result<Allocation> hostMemoryAt(const void* pointer) {
   std::optional<Allocation> allocation = runtime().allocations.find(pointer);
-  if (!allocation || !fits(*allocation)) return fail(cudaErrorInvalidValue, pointer, " is not ", kind);
+  if (!allocation || !allocation->isHostMemory())
+    return fail(cudaErrorInvalidValue, pointer, " is not pinned or registered host memory");
   return std::move(*allocation);
 }
 
@@ -99,12 +111,14 @@ cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
 cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
   return apiCall(__func__, [&](Context& context) -> Status {
     TRY(checkFlags(flags, cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined));
-    return allocate(context, pointer, bytes, MemoryKind::Pinned, Origin::Pinned);
+    return allocate(context, pointer, bytes, MemoryKind::Pinned, Origin::Pinned, flags);
   });
 }
 
 cudaError_t cudaFree(void* pointer) {
-  return freeCall(__func__, pointer, {Origin::Device, Origin::Managed, Origin::External});
+  return freeCall(
+      __func__, pointer,
+      {Origin::Device, Origin::Managed, Origin::External, Origin::Pool, Origin::Graph, Origin::OtherProcess});
 }
 
 cudaError_t cudaFreeHost(void* pointer) { return freeCall(__func__, pointer, {Origin::Pinned}); }
@@ -140,11 +154,18 @@ cudaError_t cudaHostUnregister(void* pointer) {
 cudaError_t cudaHostGetDevicePointer(void** devicePointer, void* hostPointer, unsigned flags) {
   return apiCall(__func__, [&](Context&) -> Status {
     TRY(checkFlags(flags, 0));
-    const auto isHostMemory = [](const Allocation& each) { return each.isHostMemory(); };
-    return give(
-        devicePointer,
-        TRY(allocationOf(hostPointer, isHostMemory, "pinned or registered host memory")).deviceAddress(hostPointer));
+    return give(devicePointer, TRY(hostMemoryAt(hostPointer)).deviceAddress(hostPointer));
   });
+}
+
+cudaError_t cudaHostGetFlags(unsigned* flags, void* pointer) {
+  return apiCall(__func__, [&](Context&) -> Status {
+    return give(flags, TRY(hostMemoryAt(pointer)).flags | cudaHostAllocMapped);
+  });
+}
+
+cudaError_t cudaIpcCloseMemHandle(void* pointer) {
+  return apiCall(__func__, [&](Context&) { return release(pointer, {Origin::OtherProcess}); });
 }
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
@@ -153,7 +174,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
     void* same = const_cast<void*>(pointer);
     if (!found) return give(attributes, {cudaMemoryTypeUnregistered, cudaInvalidDeviceId, nullptr, same});
     cudaMemoryType type = found->isHostMemory() ? cudaMemoryTypeHost : cudaMemoryTypeDevice;
-    if (found->origin == Origin::Managed) type = cudaMemoryTypeManaged;
+    if (found->isManaged()) type = cudaMemoryTypeManaged;
     return give(attributes, {type, found->context->ordinal(), found->deviceAddress(pointer),
                              type == cudaMemoryTypeDevice ? nullptr : found->address + found->offsetOf(pointer)});
   });
@@ -164,16 +185,6 @@ cudaError_t cudaMemGetInfo(size_t* freeBytes, size_t* totalBytes) {
     if (freeBytes != nullptr) *freeBytes = context.device().freeBytes();
     if (totalBytes != nullptr) *totalBytes = context.device().properties().totalGlobalMem;
     return {};
-  });
-}
-
-/// Managed memory never moves, so it is already wherever it is wanted.
-cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int device, cudaStream_t stream) {
-  return apiCall(__func__, [&](Context&) -> Status {
-    TRY(runtime().stream(stream));
-    if (device != cudaCpuDeviceId) TRY(runtime().context(device));
-    const auto isManaged = [](const Allocation& each) { return each.origin == Origin::Managed; };
-    return TRY(allocationOf(pointer, isManaged, "managed memory")).checkRange(pointer, bytes);
   });
 }
 

@@ -1,4 +1,4 @@
-#include "runtime/api/boundary.h"
+#include "runtime/api/work.h"
 
 using namespace vernier;
 using namespace vernier::api;
@@ -16,16 +16,12 @@ cudaError_t createCall(const char* name, cudaStream_t* stream, unsigned flags) {
   });
 }
 
-/// `callback` is told of a fault in the work before it.
-Status addCallback(cudaStream_t stream, std::function<void(cudaError_t)> callback) {
-  const std::shared_ptr<core::Stream> on = TRY(runtime().stream(stream));
-  TRY(on->submit(device::HostCall{[&device = on->context().device(), callback = std::move(callback)] {
-    device.flushPrinted();
-    const std::optional<Error> fault = device.fault();
-    const CallbackScope scope;
-    callback(fault ? static_cast<cudaError_t>(fault->code) : cudaSuccess);
-  }}));
-  return {};
+cudaError_t attributesCall(const char* name, cudaStream_t stream, auto body) {
+  return apiCall(name, [&](Context&) -> Status {
+    const std::shared_ptr<core::Stream> found = TRY(runtime().stream(stream));
+    const std::lock_guard lock(found->attributesMutex);
+    return body(found->attributes);
+  });
 }
 
 }  // namespace
@@ -62,13 +58,18 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return apiCall(__func__, [&](Context&) -> Status {
-    TRY(runtime().streams.remove(stream));
+    const std::shared_ptr<core::Stream> removed = TRY(runtime().streams.remove(stream));
+    core::abandonCaptures([&](const core::Stream& origin) { return &origin == removed.get(); });
     return {};
   });
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return apiCall(__func__, [&](Context&) -> Status { return TRY(runtime().stream(stream))->synchronize(); });
+  return apiCall(__func__, [&](Context&) -> Status {
+    TRY(TRY(runtime().stream(stream))->synchronize());
+    runtime().trimPools();
+    return {};
+  });
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
@@ -77,11 +78,12 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
   return apiCall(__func__, [&](Context&) -> Status {
-    TRY(checkFlags(flags, cudaEventWaitDefault));
+    TRY(checkFlags(flags, cudaEventWaitExternal));
     const std::shared_ptr<core::Stream> waiting = TRY(runtime().stream(stream));
-    const device::Point point = TRY(runtime().events.find(event))->point();
-    if (!point.reached()) TRY(waiting->submit(device::Wait{point}));
-    return {};
+    const core::EventWork<false> work = TRY(eventWork<false>(event));
+    if (flags == cudaEventWaitExternal || (!waiting->isCaptured && !work.event->capturedPoint()))
+      return core::submitWork(*waiting, work);
+    return core::captureWait(*waiting, *work.event);
   });
 }
 
@@ -89,15 +91,53 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
   return apiCall(__func__, [&](Context&) -> Status {
     TRY(notNull(reinterpret_cast<void*>(callback), "callback"));
     TRY(checkFlags(flags, 0));
-    return addCallback(stream, [=](cudaError_t status) { callback(stream, status, userData); });
+    return core::queueCallback(*TRY(runtime().stream(stream)),
+                               [=](cudaError_t status) { callback(stream, status, userData); });
   });
+}
+
+Result<core::HostWork> api::workFrom(const cudaHostNodeParams& given) {
+  TRY(notNull(reinterpret_cast<void*>(given.fn), "function"));
+  return core::HostWork{given};
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* userData) {
   return apiCall(__func__, [&](Context&) -> Status {
-    TRY(notNull(reinterpret_cast<void*>(function), "function"));
-    return addCallback(stream, [=](cudaError_t status) {
-      if (status == cudaSuccess) function(userData);
-    });
+    const core::HostWork work = TRY(workFrom(cudaHostNodeParams{function, userData}));
+    return core::submitWork(*TRY(runtime().stream(stream)), work);
+  });
+}
+
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
+  return apiCall(__func__, [&](Context&) -> Status { return give(id, TRY(runtime().stream(stream))->id()); });
+}
+
+cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
+  return apiCall(__func__,
+                 [&](Context&) -> Status { return give(device, TRY(runtime().stream(stream))->context().ordinal()); });
+}
+
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaLaunchAttributeID id,
+                                   const cudaLaunchAttributeValue* value) {
+  return attributesCall(__func__, stream, [&](core::LaunchAttributes& attributes) -> Status {
+    TRY(notNull(value, "value"));
+    return attributes.set(id, *value);
+  });
+}
+
+cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaLaunchAttributeID id, cudaLaunchAttributeValue* value) {
+  return attributesCall(__func__, stream, [&](const core::LaunchAttributes& attributes) -> Status {
+    return give(value, TRY(attributes.get(id)));
+  });
+}
+
+cudaError_t cudaStreamCopyAttributes(cudaStream_t stream, cudaStream_t from) {
+  return apiCall(__func__, [&](Context&) -> Status {
+    const std::shared_ptr<core::Stream> destination = TRY(runtime().stream(stream));
+    const std::shared_ptr<core::Stream> source = TRY(runtime().stream(from));
+    if (source == destination) return {};
+    const std::scoped_lock lock(destination->attributesMutex, source->attributesMutex);
+    destination->attributes = source->attributes;
+    return {};
   });
 }

@@ -13,6 +13,10 @@ const char* nameOf(Origin origin) {
     case Origin::Managed: return "managed memory";
     case Origin::Pinned: return "pinned host memory";
     case Origin::Registered: return "registered host memory";
+    case Origin::Pool: return "memory from a pool";
+    case Origin::Graph: return "memory of a graph";
+    case Origin::OtherProcess: return "memory of another process";
+    case Origin::ManagedVariable: return "a managed variable";
     case Origin::Variable: return "a device variable";
     case Origin::Graphics: return "a mapped graphics buffer";
     case Origin::External: return "external memory";
@@ -50,8 +54,9 @@ bool Allocations::overlaps(std::span<const char> range) const {
 }
 
 bool Allocations::add(Allocation allocation) {
-  if (allocation.origin != Origin::Variable && allocation.origin != Origin::Graphics)
-    allocation.provenance = Provenance::ofThisCall();
+  constexpr std::array kOwnedElsewhere{Origin::Variable, Origin::ManagedVariable, Origin::Graphics, Origin::Graph};
+  if (std::ranges::count(kOwnedElsewhere, allocation.origin) == 0) allocation.provenance = Provenance::ofThisCall();
+  if (allocation.isManaged()) allocation.advice = std::make_shared<Advice>();
   const std::lock_guard lock(mutex_);
   const char* start = allocation.address;
   if (overlapsLocked({start, allocation.bytes})) return false;
@@ -86,16 +91,22 @@ Result<Allocation> Allocations::findStart(const void* pointer, std::initializer_
   return std::move(*found);
 }
 
-bool Allocations::remove(const void* pointer) {
+std::optional<Allocation> Allocations::take(const void* pointer) {
   const std::lock_guard lock(mutex_);
-  const auto found = byAddress_.find(static_cast<const char*>(pointer));
-  if (found == byAddress_.end()) return false;
-  Allocation& freed = found->second;
-  aliases_.erase(freed.deviceAddress(pointer));
-  if (freed.origin == Origin::Device || freed.origin == Origin::Managed || freed.origin == Origin::Pinned)
-    quarantine_.add(freed.address, freed.bytes, std::move(freed.memory), freed.describe());
-  byAddress_.erase(found);
-  return true;
+  auto taken = byAddress_.extract(static_cast<const char*>(pointer));
+  if (taken.empty()) return std::nullopt;
+  aliases_.erase(taken.mapped().deviceAddress(pointer));
+  return std::move(taken.mapped());
+}
+
+bool Allocations::remove(const void* pointer) {
+  std::optional<Allocation> freed = take(pointer);
+  if (freed &&
+      (freed->origin == Origin::Device || freed->origin == Origin::Managed || freed->origin == Origin::Pinned)) {
+    const std::lock_guard lock(mutex_);
+    quarantine_.add(freed->address, freed->bytes, std::move(freed->memory), freed->describe());
+  }
+  return freed.has_value();
 }
 
 void Allocations::removeAllOf(const Context& context) {

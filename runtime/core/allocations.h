@@ -6,13 +6,26 @@
 #include <optional>
 #include <shared_mutex>
 
+#include "runtime/core/advice.h"
 #include "runtime/core/context.h"
 #include "runtime/core/provenance.h"
 #include "runtime/core/quarantine.h"
 
 namespace vernier::core {
 
-enum class Origin : uint8_t { Device, Managed, Pinned, Registered, Variable, Graphics, External };
+enum class Origin : uint8_t {
+  Device,
+  Managed,
+  Pinned,
+  Registered,
+  Variable,
+  ManagedVariable,
+  Graphics,
+  External,
+  Pool,
+  Graph,
+  OtherProcess
+};
 
 struct Allocation {
   Context* context = nullptr;
@@ -25,11 +38,16 @@ struct Allocation {
   bool isPinnedUnderneath = false;
 
   std::shared_ptr<const std::string> label = nullptr;
-  /// Filled in when it is added.
+  /// As given to cudaHostAlloc.
+  unsigned flags = 0;
+  std::shared_ptr<Pool> pool = nullptr;
+  /// These two are filled in when it is added.
   Provenance provenance{};
+  std::shared_ptr<Advice> advice = nullptr;
 
   /// As in "'temperature' (4000 bytes)".
   std::string describe() const;
+  bool isManaged() const { return origin == Origin::Managed || origin == Origin::ManagedVariable; }
   bool isHostMemory() const { return origin == Origin::Pinned || origin == Origin::Registered; }
   /// Registered memory may have another address for kernels, and is known by both.
   size_t offsetOf(const void* pointer) const {
@@ -58,6 +76,8 @@ class Allocations {
   Result<Allocation> findStart(const void* pointer, std::initializer_list<Origin> origins) const;
   /// False if none starts there.
   bool remove(const void* pointer);
+  /// The same, for memory that the caller will keep for a while, and that needs no quarantine.
+  std::optional<Allocation> take(const void* pointer);
   void removeAllOf(const Context& context);
 
   Status setLabel(const void* pointer, const char* label);

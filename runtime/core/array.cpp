@@ -60,6 +60,14 @@ Result<std::shared_ptr<Array>> Array::over(Context& context, const ArrayShape& s
   return array;
 }
 
+Result<std::shared_ptr<Array>> Array::slices(size_t first, size_t count) const {
+  ArrayShape shape = shape_;
+  shape.depth = count;
+  interop::Storage storage = storage_;
+  storage.address += first * slicePitch_;
+  return over(*context_, shape, std::move(storage), pitch_, slicePitch_, owner_);
+}
+
 Status Array::moveTo(interop::Storage storage, size_t pitch, size_t slicePitch) {
   surface_.reset();
   if (storage.layout.kind == ImageLayout::Kind::Tiled) {

@@ -52,6 +52,9 @@ class Array {
   Context& context() const { return *context_; }
   const ArrayShape& shape() const { return shape_; }
   Owner owner() const { return owner_; }
+  /// Some of its slices, in the same storage.
+  Result<std::shared_ptr<Array>> slices(size_t first, size_t count) const;
+
   /// Writes the array's descriptor there, now and whenever the array moves.
   void describeAt(const std::shared_ptr<device::Memory>& memory, size_t offset);
   /// Only while no work uses the array.

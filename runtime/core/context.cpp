@@ -2,23 +2,45 @@
 
 #include <algorithm>
 
+#include "common/arithmetic.h"
+#include "runtime/core/capture.h"
+
 namespace vernier::core {
 
 using device::Point;
 
+namespace {
+
+Error unreachable(cudaError_t code, const Context& user, const Context& owner) {
+  return fail(code, "device ", user.ordinal(), " cannot reach the memory of device ", owner.ordinal(),
+              "; that takes a direct link, or a large BAR (Resizable BAR in the firmware's settings)");
+}
+
+}  // namespace
+
 Stream::Stream(Context& context, unsigned flags)
-    : context_(context), flags_(flags), queue_(context.device().createQueue()) {}
+    : context_(context), flags_(flags), id_(nextHandle()), queue_(context.device().createQueue()) {}
 
 Result<Point> Stream::submit(device::Command command) {
+  TRY(checkNotCaptured(*this));
   Point point = TRY(context_.submit(*this, std::move(command)));
   // Here, where the wait holds up no other stream.
   if (point.value > queue_->depth()) point.timeline->wait(point.value - queue_->depth());
   return point;
 }
 
-Status Stream::synchronize() { return context_.waitFor(context_.unfinishedWork(this)); }
+Status Stream::waitFor(const Point& point) {
+  if (!point.reached()) TRY(submit(device::Wait{point}));
+  return {};
+}
+
+Status Stream::synchronize() {
+  TRY(checkNotCaptured(*this));
+  return context_.waitFor(context_.unfinishedWork(this));
+}
 
 Status Stream::query() {
+  TRY(checkNotCaptured(*this));
   if (!context_.unfinishedWork(this).empty()) return Error{cudaErrorNotReady, "the stream has work left"};
   return context_.observe();
 }
@@ -102,17 +124,60 @@ Status Context::setPeerAccess(const Context& peer, bool allowed) {
     return fail(allowed ? cudaErrorPeerAccessAlreadyEnabled : cudaErrorPeerAccessNotEnabled, "device ", ordinal_,
                 allowed ? " already has" : " has no", " access to device ", peer.ordinal_);
   }
-  if (!device_->canReach(peer.device())) {
-    return fail(cudaErrorPeerAccessUnsupported, "device ", ordinal_, " cannot reach the memory of device ",
-                peer.ordinal_, "; that takes a direct link, or a large BAR (Resizable BAR in the firmware's settings)");
-  }
-  TRY(device_->setPeerAccess(peer.device(), allowed));
+  if (!device_->canReach(peer.device())) return unreachable(cudaErrorPeerAccessUnsupported, *this, peer);
+  if (!reachedForPools_.contains(&peer)) TRY(device_->setPeerAccess(peer.device(), allowed));
   if (allowed) peers_.insert(&peer);
   if (!allowed) peers_.erase(&peer);
   return {};
 }
 
+Status Context::reach(const Context& peer) {
+  if (!device_->canReach(peer.device())) return unreachable(cudaErrorInvalidDevice, *this, peer);
+  const std::lock_guard lock(mutex_);
+  TRY(device_->setPeerAccess(peer.device(), true));
+  reachedForPools_.insert(&peer);
+  return {};
+}
+
+Status Context::runNow(device::Command command) {
+  const std::unique_ptr<device::Queue> queue = device_->createQueue();
+  TRY(queue->submit(std::move(command))).wait();
+  return {};
+}
+
+Result<char*> Context::heap() {
+  const std::lock_guard lock(heapMutex_);
+  if (heap_) return heap_->address();
+  // With as much again for the headers of small blocks, and for what is lost by rounding up large ones.
+  constexpr size_t kWordBytes = size_t{64} * abi::DeviceHeap::kGranuleBytes;
+  abi::DeviceHeap header{static_cast<uint32_t>(2 * divideRoundingUp(heapBytes_ + 1, kWordBytes)), 0, 0, 0};
+  const size_t bitmapBytes = header.words * sizeof(uint64_t);
+  std::unique_ptr<device::Memory> memory =
+      TRY(device_->allocate(sizeof header + bitmapBytes + header.words * kWordBytes, device::MemoryKind::Device));
+  const device::Rows start = Operand::onDevice(*this, memory->address(), sizeof header + bitmapBytes).rows;
+  TRY(runNow(device::Fill{start, {start.pitch}}));
+  TRY(runNow(device::Copy{start, Operand::onHost(&header, sizeof header).rows, {sizeof header}}));
+  heap_ = std::move(memory);
+  return heap_->address();
+}
+
+Status Context::setHeapBytes(size_t bytes) {
+  const std::lock_guard lock(heapMutex_);
+  if (heap_ && bytes != heapBytes_)
+    return fail(cudaErrorInvalidValue, "the heap has its ", heapBytes_.load(),
+                " bytes already; set the limit before code that calls malloc is used");
+  if (bytes > device_->properties().totalGlobalMem)
+    return fail(cudaErrorMemoryAllocation, "a heap of ", bytes, " bytes does not fit the device");
+  heapBytes_ = bytes;
+  return {};
+}
+
 void Context::reset() {
+  heap_.reset();
+  heapBytes_ = kDefaultHeapBytes;
+  cacheConfig = cudaFuncCachePreferNone;
+  fetchGranularity = kDefaultFetchGranularity;
+  defaultPool = currentPool = nullptr;
   device_->clearFault();
   failed_ = false;
   flags = 0;

@@ -7,11 +7,26 @@
 #include <set>
 #include <vector>
 
+#include "runtime/core/launch_attributes.h"
 #include "runtime/device/device.h"
 
 namespace vernier::core {
 
 class Context;
+class Pool;
+
+/// An amount, and the most that it has been.
+struct Gauge {
+  void add(uint64_t amount) {
+    const uint64_t now = current += amount;
+    for (uint64_t seen = highest; seen < now && !highest.compare_exchange_weak(seen, now);) {
+    }
+  }
+  void subtract(uint64_t amount) { current -= amount; }
+
+  std::atomic<uint64_t> current = 0;
+  std::atomic<uint64_t> highest = 0;
+};
 
 class Stream : public std::enable_shared_from_this<Stream> {
  public:
@@ -19,18 +34,29 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
   Context& context() const { return context_; }
   unsigned flags() const { return flags_; }
+  /// No other stream of the process ever has it.
+  uint64_t id() const { return id_; }
 
   /// The one way in which work reaches a device.
   Result<device::Point> submit(device::Command command);
+  /// Holds later work back until the point is reached.
+  Status waitFor(const device::Point& point);
+  /// The point that its next work would come after.
+  Result<device::Point> end() { return submit(device::Wait{}); }
   Status synchronize();
   /// cudaErrorNotReady while there is work left.
   Status query();
+
+  std::atomic<bool> isCaptured = false;
+  std::mutex attributesMutex;
+  LaunchAttributes attributes;
 
  private:
   friend class Context;
 
   Context& context_;
   unsigned flags_;
+  uint64_t id_;
   // Guarded by the context's mutex.
   std::unique_ptr<device::Queue> queue_;
   device::Point last_;
@@ -41,6 +67,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
 class Context {
  public:
   static constexpr size_t kDefaultStackBytes = 1024;
+  static constexpr size_t kDefaultHeapBytes = size_t{8} << 20;
+  static constexpr size_t kDefaultFetchGranularity = 64;
 
   Context(std::unique_ptr<device::Device> device, int ordinal);
 
@@ -60,12 +88,34 @@ class Context {
   /// For this context's kernels, to the other's memory.
   Status setPeerAccess(const Context& peer, bool allowed);
 
+  /// The same for a pool, and for good.
+  Status reach(const Context& peer);
+
+  /// Runs a copy or a fill apart from all streams, and waits for it.
+  Status runNow(device::Command command);
+  /// That of malloc in kernels. It is made when it is first asked for.
+  Result<char*> heap();
+  Status setHeapBytes(size_t bytes);
+  size_t heapBytes() const { return heapBytes_; }
+
   /// Clears the error, the flags and the limits. The device must be idle.
   void reset();
 
   std::atomic<unsigned> flags = 0;
   std::atomic<size_t> stackBytes = kDefaultStackBytes;
   std::atomic<size_t> printBytes = device::kDefaultPrintBytes;
+  /// Preferences that no device of ours can follow, kept for the asking.
+  std::atomic<cudaFuncCache> cacheConfig = cudaFuncCachePreferNone;
+  std::atomic<size_t> fetchGranularity = kDefaultFetchGranularity;
+  Gauge graphBytes;
+
+  /// Null until the default pool is first used.
+  std::atomic<cudaMemPool_t> defaultPool = nullptr;
+  std::atomic<cudaMemPool_t> currentPool = nullptr;
+
+  /// Each cooperative launch needs the whole device, so it waits for the one before. Graphs launch them too, and their
+  /// mutex guards this.
+  device::Point lastCooperativeLaunch;
 
  private:
   friend class Stream;
@@ -92,6 +142,10 @@ class Context {
   std::vector<std::shared_ptr<Stream>> busy_;
   std::vector<Retired> retired_;
   std::set<const Context*> peers_;
+  std::set<const Context*> reachedForPools_;
+  std::mutex heapMutex_;
+  std::atomic<size_t> heapBytes_ = kDefaultHeapBytes;
+  std::unique_ptr<device::Memory> heap_;
   std::atomic<bool> failed_ = false;
   Error sticky_;
 };

@@ -12,7 +12,8 @@ constexpr size_t kLargestSnapshot = size_t{4} << 20;
 const char* nameOf(End end) { return end == End::Source ? "source" : "destination"; }
 
 Result<size_t> spannedBytes(Pointer place, device::Extent extent) {
-  if (extent.rowBytes > place.pitch)
+  // A single row has no use for a pitch.
+  if (extent.rowBytes > place.pitch && (extent.height > 1 || place.pitch != 0))
     return fail(cudaErrorInvalidPitchValue, "rows of ", extent.rowBytes, " bytes do not fit a pitch of ", place.pitch);
   using Wide = unsigned __int128;
   const Wide slice = Wide{place.pitch} * (extent.height - 1) + extent.rowBytes;
@@ -37,7 +38,7 @@ void takeSnapshot(device::Copy& command) {
 Result<bool> waitForOwners(const Stream& stream, std::initializer_list<const Operand*> ends, Blocking blocking) {
   bool foreign = false;
   for (const Operand* end : ends) {
-    if (blocking == Blocking::Asynchronous || end->context == nullptr || end->context == &stream.context()) continue;
+    if (blocking != Blocking::Synchronous || end->context == nullptr || end->context == &stream.context()) continue;
     TRY(end->context->synchronize());
     foreign = true;
   }
@@ -107,7 +108,7 @@ Result<Operand> findOperand(const Allocations& allocations, Pointer place, devic
   }
   TRY(allocation->checkRange(pointer, bytes));
   operand.rows.address = allocation->deviceAddress(pointer);
-  if (allocation->isHostMemory() || allocation->origin == Origin::Managed) {
+  if (allocation->isHostMemory() || allocation->isManaged()) {
     operand.rows.hostAddress = allocation->address + allocation->offsetOf(pointer);
   } else {
     operand.context = allocation->context;
@@ -120,6 +121,7 @@ Status copy(Stream& stream, const Operand& to, const Operand& from, device::Exte
   if (extent.empty()) return {};
   if (to.rows.isTiled() || from.rows.isTiled()) return copyTiled(stream, to, from, extent, blocking);
   device::Copy command{to.rows, from.rows, extent};
+  if (blocking == Blocking::Never) return submit(stream, std::move(command), false);
   // Even the synchronous calls do not wait for a copy that the host cannot see.
   bool wait = TRY(waitForOwners(stream, {&to, &from}, blocking)) || to.rows.pageable ||
               (blocking == Blocking::Synchronous && (to.context == nullptr || from.context == nullptr));

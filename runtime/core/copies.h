@@ -12,6 +12,12 @@ struct Operand {
     return {{.address = address, .pitch = pitch, .home = &context.device()}, &context};
   }
 
+  /// In ordinary host memory.
+  static Operand onHost(void* address, size_t pitch) {
+    char* start = static_cast<char*>(address);
+    return {{.address = start, .pitch = pitch, .hostAddress = start, .pageable = true}};
+  }
+
   device::Rows rows;
   /// Null for host memory.
   Context* context = nullptr;
@@ -25,7 +31,8 @@ struct Pointer {
 };
 
 enum class End : uint8_t { Destination, Source };
-enum class Blocking : uint8_t { Synchronous, Asynchronous };
+/// An asynchronous call may still wait for the sake of pageable memory. The work of a graph never does.
+enum class Blocking : uint8_t { Synchronous, Asynchronous, Never };
 
 /// Whether `kind` says that this end is on the device. Fails if `kind` is no direction at all.
 Result<bool> namesDevice(cudaMemcpyKind kind, End end);

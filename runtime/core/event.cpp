@@ -6,10 +6,24 @@ Status Event::record(Stream& stream) {
   if (&stream.context() != &context_)
     return fail(cudaErrorInvalidResourceHandle, "the event and the stream are on different devices");
   auto time = std::make_shared<std::atomic<int64_t>>();
-  const std::lock_guard lock(mutex_);
+  // Before the lock, since a capture takes its own mutex and this one in the other order.
   device::Point point = TRY(stream.submit(device::Timestamp{time}));
-  latest_ = {std::move(point), std::move(time)};
+  if (shared_)
+    TRY(stream.submit(
+        device::HostCall{[shared = shared_, record = shared_->addRecord()] { shared->advanceTo(record); }}));
+  const std::lock_guard lock(mutex_);
+  latest_ = {std::move(point), std::move(time), nullptr};
   return {};
+}
+
+void Event::recordInCapture(std::shared_ptr<const CapturedPoint> point) {
+  const std::lock_guard lock(mutex_);
+  latest_.captured = std::move(point);
+}
+
+Status Event::checkNotCaptured() const {
+  if (!capturedPoint()) return {};
+  return fail(cudaErrorCapturedEvent, "the event was last recorded in a capture; pass cudaEventRecordExternal there");
 }
 
 Event::Record Event::latest() const {
@@ -18,11 +32,13 @@ Event::Record Event::latest() const {
 }
 
 Status Event::query() const {
+  TRY(checkNotCaptured());
   if (!point().reached()) return Error{cudaErrorNotReady, "the event has not happened yet"};
   return context_.observe();
 }
 
 Status Event::synchronize() const {
+  TRY(checkNotCaptured());
   point().wait();
   return context_.observe();
 }
@@ -31,6 +47,7 @@ Result<float> Event::millisecondsSince(const Event& start) const {
   if (((flags_ | start.flags_) & cudaEventDisableTiming) != 0) {
     return fail(cudaErrorInvalidResourceHandle, "an event was created with cudaEventDisableTiming");
   }
+  for (const Event* each : {&start, this}) TRY(each->checkNotCaptured());
   const Record from = start.latest();
   const Record to = latest();
   if (!from.time || !to.time)

@@ -75,6 +75,14 @@ class HandleTable {
     });
   }
 
+  std::vector<std::shared_ptr<Object>> all() const {
+    const std::lock_guard lock(mutex_);
+    std::vector<std::shared_ptr<Object>> objects;
+    objects.reserve(objects_.size());
+    for (const auto& [handle, entry] : objects_) objects.push_back(entry.object);
+    return objects;
+  }
+
   Census census() const {
     const std::lock_guard lock(mutex_);
     Census census{made_, objects_.bucket_count(), {}};

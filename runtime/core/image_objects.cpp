@@ -31,8 +31,42 @@ Status checkSampling(const cudaTextureDesc& sampling, const cudaChannelFormatDes
                        (type == cudaResourceTypeMipmappedArray && sampling.mipmapFilterMode == cudaFilterModeLinear);
   if (integers && filters && sampling.readMode == cudaReadModeElementType)
     return fail(cudaErrorInvalidFilterSetting, "linear filtering needs floats; use cudaReadModeNormalizedFloat");
-  if (sampling.seamlessCubemap != 0)
-    return fail(cudaErrorNotSupported, "filtering across the faces of a cube map is not supported yet");
+  return {};
+}
+
+Result<cudaChannelFormatDesc> formatOf(const cudaResourceViewDesc& view, const cudaChannelFormatDesc& own) {
+  if (view.format == cudaResViewFormatNone) return own;
+  if (static_cast<unsigned>(view.format) > cudaResViewFormatFloat4)
+    return fail(cudaErrorNotSupported, "view format ", static_cast<int>(view.format),
+                " is block-compressed or unknown");
+  // They come in threes, of one, two and four channels.
+  const int family = (view.format - 1) / 3;
+  const int channels = 1 << (view.format - 1) % 3;
+  const int bits = family < 6 ? 8 << family / 2 : 16 << (family - 6);
+  const auto integers = family % 2 == 0 ? cudaChannelFormatKindUnsigned : cudaChannelFormatKindSigned;
+  const cudaChannelFormatDesc format{bits, channels > 1 ? bits : 0, channels > 2 ? bits : 0, channels > 2 ? bits : 0,
+                                     family < 6 ? integers : cudaChannelFormatKindFloat};
+  if (texelBytesOf(format) == texelBytesOf(own)) return format;
+  return fail(cudaErrorInvalidValue, "the view has texels of ", texelBytesOf(format), " bytes, and the array of ",
+              texelBytesOf(own));
+}
+
+Status narrowTo(const cudaResourceViewDesc& view, std::vector<std::shared_ptr<Array>>& levels) {
+  const ArrayShape shape = levels.front()->shape();
+  if (view.width != shape.width || view.height != shape.height || view.depth != shape.depth)
+    return fail(cudaErrorInvalidValue, "the view must be ", shape.width, " by ", shape.height, " by ", shape.depth,
+                ", like its array");
+  const size_t faces = (shape.flags & cudaArrayCubemap) != 0 ? 6 : 1;
+  const size_t layers = shape.hasLayers() ? shape.depth / faces : 1;
+  if (view.firstMipmapLevel > view.lastMipmapLevel || view.lastMipmapLevel >= levels.size() ||
+      view.firstLayer > view.lastLayer || view.lastLayer >= layers) {
+    return fail(cudaErrorInvalidValue, "the view's levels and layers must lie within the array's ", levels.size(),
+                " and ", layers);
+  }
+  levels = {levels.begin() + view.firstMipmapLevel, levels.begin() + view.lastMipmapLevel + 1};
+  if (!shape.hasLayers()) return {};
+  for (std::shared_ptr<Array>& level : levels)
+    level = TRY(level->slices(faces * view.firstLayer, faces * (view.lastLayer - view.firstLayer + 1)));
   return {};
 }
 
@@ -43,8 +77,15 @@ Result<std::shared_ptr<ImageObject>> createSurface(std::shared_ptr<Array> array,
 }
 
 Result<std::shared_ptr<ImageObject>> createTexture(std::vector<std::shared_ptr<Array>> levels,
-                                                   const cudaResourceDesc& resource, const cudaTextureDesc& sampling) {
-  const cudaChannelFormatDesc format = levels.front()->shape().format;
+                                                   const cudaResourceDesc& resource, const cudaTextureDesc& sampling,
+                                                   const cudaResourceViewDesc* view) {
+  cudaChannelFormatDesc format = levels.front()->shape().format;
+  if (view != nullptr) {
+    if (resource.resType > cudaResourceTypeMipmappedArray)
+      return fail(cudaErrorInvalidValue, "only an array can have a view");
+    format = TRY(formatOf(*view, format));
+    TRY(narrowTo(*view, levels));
+  }
   TRY(checkSampling(sampling, format, resource.resType));
   const bool mipmapped = resource.resType == cudaResourceTypeMipmappedArray;
   abi::TextureDescriptor texture{};
@@ -56,6 +97,7 @@ Result<std::shared_ptr<ImageObject>> createTexture(std::vector<std::shared_ptr<A
   texture.blendsLevels = mipmapped && sampling.mipmapFilterMode == cudaFilterModeLinear;
   texture.readsUnit = sampling.readMode == cudaReadModeNormalizedFloat;
   texture.isSrgb = sampling.sRGB != 0 && format.x == 8;
+  texture.isSeamless = sampling.seamlessCubemap != 0;
   texture.levels = levels.size();
   texture.levelBias = sampling.mipmapLevelBias;
   texture.lowestLevel = sampling.minMipmapLevelClamp;
@@ -71,6 +113,7 @@ Result<std::shared_ptr<ImageObject>> createTexture(std::vector<std::shared_ptr<A
   std::shared_ptr<ImageObject> object = TRY(createObject(std::move(levels), sizeof texture, resource));
   new (object->descriptor->address()) abi::TextureDescriptor(texture);
   object->sampling = sampling;
+  if (view != nullptr) object->view = *view;
   return object;
 }
 

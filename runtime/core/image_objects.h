@@ -17,11 +17,13 @@ struct ImageObject {
   /// As the application gave them.
   cudaResourceDesc resource{};
   cudaTextureDesc sampling{};
+  std::optional<cudaResourceViewDesc> view;
 };
 
 Result<std::shared_ptr<ImageObject>> createSurface(std::shared_ptr<Array> array, const cudaResourceDesc& resource);
 Result<std::shared_ptr<ImageObject>> createTexture(std::vector<std::shared_ptr<Array>> levels,
-                                                   const cudaResourceDesc& resource, const cudaTextureDesc& sampling);
+                                                   const cudaResourceDesc& resource, const cudaTextureDesc& sampling,
+                                                   const cudaResourceViewDesc* view);
 
 /// Linear or pitched memory, as the one level of a texture.
 Result<std::shared_ptr<Array>> arrayOver(Context& context, const Allocations& allocations,

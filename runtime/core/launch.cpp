@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "common/log.h"
+#include "runtime/core/graph.h"
+#include "runtime/core/occupancy.h"
 #include "runtime/device/faults.h"
 
 namespace vernier::core {
@@ -20,8 +23,9 @@ Status checkDimensions(const char* what, const Dimensions& sizes, std::span<cons
   return {};
 }
 
-Status checkResources(const cudaDeviceProp& limits, const KernelInfo& kernel, const Dimensions& block,
+Status checkResources(const cudaDeviceProp& limits, const LoadedKernel& loaded, const Dimensions& block,
                       size_t dynamicSharedBytes) {
+  const KernelInfo& kernel = loaded.info;
   const uint32_t threads = block[0] * block[1] * block[2];
   if (threads > static_cast<uint32_t>(limits.maxThreadsPerBlock)) {
     return fail(cudaErrorInvalidConfiguration, "the block has ", threads, " threads; the limit is ",
@@ -31,13 +35,17 @@ Status checkResources(const cudaDeviceProp& limits, const KernelInfo& kernel, co
     return fail(cudaErrorInvalidValue, "the block has ", threads, " threads; the __launch_bounds__ of ",
                 device::demangled(kernel.name), " allow ", kernel.maxBlockThreads);
   }
-  const size_t available = limits.sharedMemPerBlock - kernel.staticSharedBytes;
+  const size_t available = loaded.mostDynamicSharedBytes;
   if (dynamicSharedBytes > available) {
     return fail(cudaErrorInvalidValue, dynamicSharedBytes, " bytes of dynamic shared memory were asked for; ",
-                device::demangled(kernel.name), " can have ", available);
+                device::demangled(kernel.name), " can have ", available, ", until cudaFuncSetAttribute raises that");
   }
   return {};
 }
+
+Dimensions dimensionsOf(dim3 sizes) { return {sizes.x, sizes.y, sizes.z}; }
+
+}  // namespace
 
 Result<std::span<char>> packParameters(const KernelInfo& kernel, void** arguments, std::span<char> room) {
   const size_t bytes = kernel.parameterBytes();
@@ -55,20 +63,41 @@ Result<std::span<char>> packParameters(const KernelInfo& kernel, void** argument
   return packed;
 }
 
-}  // namespace
-
-Status launchKernel(Stream& stream, const LoadedKernel& kernel, const LaunchConfiguration& configuration,
-                    void** arguments) {
-  const cudaDeviceProp& limits = stream.context().device().properties();
-  const Dimensions grid{configuration.grid.x, configuration.grid.y, configuration.grid.z};
-  const Dimensions block{configuration.block.x, configuration.block.y, configuration.block.z};
+Status checkLaunch(const Context& context, const LoadedKernel& kernel, const LaunchConfiguration& configuration) {
+  const cudaDeviceProp& limits = context.device().properties();
+  const Dimensions grid = dimensionsOf(configuration.grid);
+  const Dimensions block = dimensionsOf(configuration.block);
   TRY(checkDimensions("gridDim", grid, limits.maxGridSize));
   TRY(checkDimensions("blockDim", block, limits.maxThreadsDim));
-  TRY(checkResources(limits, kernel.info, block, configuration.dynamicSharedBytes));
-  std::array<char, abi::kMaxParameterBytes> room;
-  const std::span<char> parameters = TRY(packParameters(kernel.info, arguments, room));
-  TRY(stream.submit(device::Launch{kernel.code, grid, block, static_cast<uint32_t>(configuration.dynamicSharedBytes),
-                                   stream.context().stackBytes, parameters}));
+  TRY(checkResources(limits, kernel, block, configuration.dynamicSharedBytes));
+  if (!configuration.attributes.isCooperative()) return {};
+  const uint64_t blocks = uint64_t{grid[0]} * grid[1] * grid[2];
+  const uint64_t most =
+      residentBlocks(limits, kernel, block[0] * block[1] * block[2], configuration.dynamicSharedBytes);
+  if (blocks <= most) return {};
+  return fail(cudaErrorCooperativeLaunchTooLarge, "the grid has ", blocks, " blocks, and ", most,
+              " can be resident at once");
+}
+
+Status launchPacked(Stream& stream, const LoadedKernel& kernel, const LaunchConfiguration& configuration,
+                    std::span<const char> parameters) {
+  Context& context = stream.context();
+  if (isLogged(LogTopic::Device))
+    trace(LogTopic::Device, "launching ", device::demangled(kernel.info.name), " on device ", context.ordinal());
+  device::Launch launch{kernel.code,
+                        dimensionsOf(configuration.grid),
+                        dimensionsOf(configuration.block),
+                        static_cast<uint32_t>(configuration.dynamicSharedBytes),
+                        context.stackBytes,
+                        parameters,
+                        configuration.attributes.isCooperative()};
+  if (!launch.isCooperative) {
+    TRY(stream.submit(std::move(launch)));
+    return {};
+  }
+  const std::lock_guard lock(graphTables().mutex);
+  TRY(stream.waitFor(context.lastCooperativeLaunch));
+  context.lastCooperativeLaunch = TRY(stream.submit(std::move(launch)));
   return {};
 }
 

@@ -9,10 +9,14 @@ struct LaunchConfiguration {
   dim3 grid;
   dim3 block;
   size_t dynamicSharedBytes = 0;
+  LaunchAttributes attributes{};
 };
 
-/// Checks the configuration, copies the arguments, and queues the kernel.
-Status launchKernel(Stream& stream, const LoadedKernel& kernel, const LaunchConfiguration& configuration,
-                    void** arguments);
+Status checkLaunch(const Context& context, const LoadedKernel& kernel, const LaunchConfiguration& configuration);
+/// Copies the arguments into `room`, and returns the part that they take.
+Result<std::span<char>> packParameters(const KernelInfo& kernel, void** arguments, std::span<char> room);
+/// The launch must have been checked.
+Status launchPacked(Stream& stream, const LoadedKernel& kernel, const LaunchConfiguration& configuration,
+                    std::span<const char> parameters);
 
 }  // namespace vernier::core

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "common/log.h"
+#include "runtime/core/graph.h"
 
 extern "C" int __cxa_atexit(void (*function)(void*), void* argument, void* library);
 
@@ -56,7 +57,11 @@ size_t reportLiveMemory(Runtime& runtime) {
 
 bool reportLeaks(Runtime& runtime) {
   size_t leaked = reportPool("events", runtime.events);
+  leaked += reportPool("nodes", graphTables().nodes);
   leaked += reportPool("streams", runtime.streams);
+  leaked += reportPool("graphs", graphTables().graphs);
+  leaked += reportPool("executable graphs", graphTables().executables);
+  leaked += reportPool("memory pools", runtime.pools);
   leaked += reportPool("textures", runtime.textures);
   leaked += reportPool("surfaces", runtime.surfaces);
   leaked += reportPool("graphics resources", runtime.graphicsResources);

@@ -2,7 +2,10 @@
 
 #include <unordered_map>
 
+#include <algorithm>
+
 #include "common/log.h"
+#include "runtime/core/copies.h"
 #include "runtime/device/faults.h"
 
 namespace vernier::core {
@@ -16,7 +19,10 @@ struct Programs::Loaded {
 
 struct Programs::Program {
   const void* container = nullptr;
+  unsigned registrations = 0;
   std::map<const Context*, Loaded> loaded;
+  /// All devices share these. They outlive a reset, since the application's code may have kept their addresses.
+  std::map<std::string, std::shared_ptr<device::Memory>> managed;
 };
 
 Programs::Programs(Allocations& allocations) : allocations_(allocations) {}
@@ -24,8 +30,10 @@ Programs::~Programs() = default;
 
 Programs::Program* Programs::add(const void* container) {
   const std::lock_guard lock(mutex_);
-  Program* program = programs_.emplace_back(std::make_unique<Program>()).get();
+  const auto known = std::ranges::find(programs_, container, &Program::container);
+  Program* program = (known != programs_.end() ? *known : programs_.emplace_back(std::make_unique<Program>())).get();
   program->container = container;
+  ++program->registrations;
   return program;
 }
 
@@ -36,11 +44,41 @@ void Programs::addSymbol(Program* program, const void* hostAddress, const char* 
 
 void Programs::remove(Program* program) {
   const std::lock_guard lock(mutex_);
+  if (--program->registrations != 0) return;
   for (const auto& [context, loaded] : program->loaded) {
     for (const auto& [name, memory] : loaded.variables) allocations_.remove(memory.data());
   }
   std::erase_if(symbols_, [&](const auto& entry) { return entry.second.program == program; });
   std::erase_if(programs_, [&](const auto& owned) { return owned.get() == program; });
+}
+
+Status Programs::connectVariables(Program& program, Loaded& loaded, Context& context) {
+  const auto onDevice = [&](std::span<char> variable) {
+    return Operand::onDevice(context, variable.data(), variable.size()).rows;
+  };
+  const auto point = [&](std::span<char> variable, char* target) {
+    return context.runNow(device::Copy{
+        onDevice(variable), Operand::onHost(static_cast<void*>(&target), sizeof target).rows, {sizeof target}});
+  };
+  for (auto& [name, variable] : loaded.variables) {
+    if (name == abi::kDeviceHeapSymbol) TRY(point(variable, TRY(context.heap())));
+    const auto pointer = loaded.variables.find(name + abi::kManagedPointerSuffix);
+    if (pointer == loaded.variables.end()) continue;
+    std::shared_ptr<device::Memory>& memory = program.managed[name];
+    if (!memory) {
+      memory = TRY(context.device().allocate(variable.size(), device::MemoryKind::Managed));
+      TRY(context.runNow(device::Copy{
+          Operand::onHost(memory->address(), variable.size()).rows, onDevice(variable), {variable.size()}}));
+      symbols_.emplace(memory->address(), Symbol{&program, program.managed.find(name)->first.c_str()});
+    }
+    TRY(point(pointer->second, memory->address()));
+    variable = {memory->address(), variable.size()};
+  }
+  for (const auto& [name, variable] : loaded.variables) {
+    const Origin origin = program.managed.contains(name) ? Origin::ManagedVariable : Origin::Variable;
+    allocations_.add({&context, origin, variable.data(), variable.size(), nullptr});
+  }
+  return {};
 }
 
 Result<Programs::Loaded*> Programs::load(Program& program, Context& context) {
@@ -54,8 +92,7 @@ Result<Programs::Loaded*> Programs::load(Program& program, Context& context) {
   for (const VariableInfo& variable : loaded.container.variables) {
     loaded.variables[variable.name] = {TRY(loaded.module->variable(variable.name)), variable.bytes};
   }
-  for (const auto& [name, memory] : loaded.variables)
-    allocations_.add({&context, Origin::Variable, memory.data(), memory.size(), nullptr});
+  TRY(connectVariables(program, loaded, context));
   trace(LogTopic::Device, "loaded '", loaded.container.source, "' on device ", context.ordinal());
   return &program.loaded.emplace(&context, std::move(loaded)).first->second;
 }
@@ -75,7 +112,7 @@ Result<std::shared_ptr<const LoadedKernel>> Programs::kernel(Context& context, c
                   device::demangled(name));
     }
     std::shared_ptr<const device::Kernel> code = TRY(loaded.module->kernel(name));
-    cached = std::make_shared<LoadedKernel>(LoadedKernel{*info, std::move(code)});
+    cached = std::make_shared<LoadedKernel>(*info, std::move(code));
   }
   return cached;
 }

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <span>
 
+#include "common/kernel_abi.h"
 #include "runtime/core/allocations.h"
 
 namespace vernier::core {
@@ -14,6 +15,9 @@ namespace vernier::core {
 struct LoadedKernel {
   KernelInfo info;
   std::shared_ptr<const device::Kernel> code;
+  /// What cudaFuncSetAttribute sets.
+  mutable std::atomic<uint32_t> mostDynamicSharedBytes = abi::kMaxStaticSharedBytes - info.staticSharedBytes;
+  mutable std::atomic<int> sharedCarveout = cudaSharedmemCarveoutDefault;
 };
 
 /// Thread-safe.
@@ -25,12 +29,14 @@ class Programs {
   ~Programs();
 
   /// Registration runs before main, so it only takes notes and cannot fail.
+  /// The files of one device link all add the same container, and each removes it again.
   Program* add(const void* container);
   /// `hostAddress` is that of a kernel's stub, or of a variable's shadow.
   void addSymbol(Program* program, const void* hostAddress, const char* name);
   void remove(Program* program);
 
   Result<std::shared_ptr<const LoadedKernel>> kernel(Context& context, const void* stub);
+  /// A managed variable is also known by its address.
   Result<std::span<char>> variable(Context& context, const void* shadow);
 
   /// The next use loads each program afresh, with its variables at their initial values.
@@ -43,6 +49,7 @@ class Programs {
     const char* name;
   };
 
+  Status connectVariables(Program& program, Loaded& loaded, Context& context);
   Result<Loaded*> load(Program& program, Context& context);
 
   Allocations& allocations_;

@@ -4,6 +4,8 @@
 #include <cstdlib>
 
 #include "common/log.h"
+#include "runtime/core/capture.h"
+#include "runtime/core/executable.h"
 #include "runtime/device/discovery.h"
 
 namespace vernier::core {
@@ -12,6 +14,7 @@ namespace {
 constexpr size_t kMostDevices = 64;
 
 thread_local int currentOrdinal = 0;
+thread_local bool hasChosenDevice = false;
 
 /// The streams behind cudaStreamPerThread, by device. Work that they hold outlives the thread.
 struct ThreadStreams {
@@ -69,9 +72,21 @@ Result<Context*> Runtime::context(int ordinal) const {
 
 Context& Runtime::currentContext() const { return *contexts_[currentOrdinal]; }
 
-void Runtime::setCurrentContext(const Context& context) { currentOrdinal = context.ordinal(); }
+void Runtime::setCurrentContext(const Context& context) {
+  currentOrdinal = context.ordinal();
+  hasChosenDevice = true;
+}
+
+void Runtime::suggestCurrentContext(const Context& context) {
+  if (!hasChosenDevice) currentOrdinal = context.ordinal();
+}
+
+void Runtime::trimPools() {
+  for (const std::shared_ptr<Pool>& pool : pools.all()) pool->trimToThreshold();
+}
 
 Result<std::shared_ptr<Stream>> Runtime::stream(cudaStream_t handle) {
+  if (handle == nullptr && defaultStreamIsPerThread) handle = cudaStreamPerThread;
   if (handle == nullptr || handle == cudaStreamLegacy) return currentContext().legacyStream();
   if (handle != cudaStreamPerThread) return streams.find(handle);
   cudaStream_t& own = threadStreams.handles[currentOrdinal];
@@ -89,6 +104,10 @@ void Runtime::reset(Context& context) {
   // A fault is one of the things that a reset is for.
   std::ignore = context.synchronize();
   const auto belongs = [&](const auto& object) { return &object.context() == &context; };
+  abandonCaptures(belongs);
+  graphTables().executables.removeIf(belongs);
+  GraphAllocation::freeAllOf(context);
+  pools.removeIf(belongs);
   graphicsResources.removeIf(belongs);
   externalMemories.removeIf(belongs);
   externalSemaphores.removeIf(belongs);

@@ -10,6 +10,7 @@
 #include "runtime/core/external.h"
 #include "runtime/core/graphics.h"
 #include "runtime/core/image_objects.h"
+#include "runtime/core/pool.h"
 #include "runtime/core/programs.h"
 
 namespace vernier::core {
@@ -36,6 +37,13 @@ class Runtime {
   /// Also understands the handles of the default streams, which are the current context's.
   Result<std::shared_ptr<Stream>> stream(cudaStream_t handle);
 
+  /// Set while a call that was compiled for the per-thread default stream runs.
+  static inline thread_local bool defaultStreamIsPerThread = false;
+  /// Unless the thread has chosen one already.
+  static void suggestCurrentContext(const Context& context);
+
+  /// To be called when a wait has ended.
+  void trimPools();
   /// Waits for all devices, since any of them may be using memory that is about to go.
   Status synchronizeAll();
 
@@ -53,6 +61,7 @@ class Runtime {
   HandleTable<cudaExternalMemory_t, ExternalMemory> externalMemories{"external memory"};
   HandleTable<cudaExternalSemaphore_t, ExternalSemaphore> externalSemaphores{"an external semaphore"};
   HandleTable<cudaGraphicsResource_t, GraphicsResource> graphicsResources{"a graphics resource"};
+  HandleTable<cudaMemPool_t, Pool> pools{"a memory pool", cudaErrorInvalidValue};
   /// For the older GL calls, which know a resource by its buffer's name.
   std::map<unsigned, cudaGraphicsResource_t> glBuffers;
   std::mutex glBuffersMutex;

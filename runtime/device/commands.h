@@ -101,6 +101,7 @@ struct Launch {
   size_t stackBytes = 0;
   /// The caller's, and good only until the launch has been submitted. A queue that needs them longer keeps a copy.
   std::span<const char> parameters;
+  bool isCooperative = false;
   std::vector<char> keptParameters{};
 };
 

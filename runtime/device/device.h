@@ -43,10 +43,26 @@ struct ExportedMemory {
   uint64_t offset = 0;
 };
 
+/// What another process needs to map the same memory.
+using IpcHandle = std::array<char, 48>;
+
+struct KernelResources {
+  uint32_t registers = 0;
+  uint32_t localBytes = 0;
+  /// As the device has laid it out, where that takes more than the source asks for.
+  uint32_t sharedBytes = 0;
+  /// How many of its threads the registers of one multiprocessor hold.
+  uint32_t residentThreads = UINT32_MAX;
+  /// A block takes room for a multiple of this many threads.
+  uint32_t waveSize = 32;
+};
+
 /// Only the device that loaded a kernel knows what is in it.
 class Kernel {
  public:
   virtual ~Kernel() = default;
+
+  KernelResources resources;
 };
 
 class Module {
@@ -86,6 +102,10 @@ class Device {
   virtual Result<ImportedMemory> importDmabuf(int fd) = 0;
   /// Of device memory, while no work is using it.
   virtual Result<ExportedMemory> exportDmabuf(Memory& memory, size_t bytes) = 0;
+
+  /// Of device memory, while no work is using it. The handle is good for as long as the memory lives.
+  virtual Result<IpcHandle> exportToProcess(Memory& memory) = 0;
+  virtual Result<std::unique_ptr<Memory>> importFromProcess(const IpcHandle& handle) = 0;
 
   /// Whether this device's kernels can be given access to the other's memory.
   virtual bool canReach(const Device& peer) const = 0;

@@ -20,8 +20,8 @@ cudaDeviceProp commonProperties() {
   properties.regsPerBlock = 65536;
   properties.regsPerMultiprocessor = 65536;
   properties.sharedMemPerBlock = abi::kMaxStaticSharedBytes;
-  properties.sharedMemPerBlockOptin = abi::kMaxStaticSharedBytes;
-  properties.sharedMemPerMultiprocessor = abi::kMaxStaticSharedBytes;
+  properties.sharedMemPerBlockOptin = size_t{99} << 10;
+  properties.sharedMemPerMultiprocessor = size_t{100} << 10;
   properties.totalConstMem = abi::kMaxConstantBytes;
   properties.memPitch = INT_MAX;
   properties.textureAlignment = 256;
@@ -46,6 +46,11 @@ cudaDeviceProp commonProperties() {
   std::ranges::copy(properties.maxSurface2DLayered, properties.maxTexture2DLayered);
   std::ranges::copy(properties.maxSurfaceCubemapLayered, properties.maxTextureCubemapLayered);
   properties.timelineSemaphoreInteropSupported = 1;
+  properties.cooperativeLaunch = 1;
+  properties.memoryPoolsSupported = 1;
+  properties.memoryPoolSupportedHandleTypes = cudaMemHandleTypePosixFileDescriptor;
+  properties.ipcEventSupported = 1;
+  std::ranges::copy(properties.maxTexture3D, properties.maxTexture3DAlt);
   properties.deviceOverlap = 1;
   properties.asyncEngineCount = 2;
   properties.concurrentKernels = 1;

@@ -4,3 +4,4 @@
 #include "texture_types.h"
 #include "vector_types.h"
 #include "vernier/external_types.h"
+#include "vernier/graph_types.h"

@@ -30,6 +30,18 @@ __VERNIER_CHANNELS(int, int, 32, cudaChannelFormatKindSigned)
 __VERNIER_CHANNELS(uint, unsigned int, 32, cudaChannelFormatKindUnsigned)
 __VERNIER_CHANNELS(float, float, 32, cudaChannelFormatKindFloat)
 #undef __VERNIER_CHANNELS
+inline cudaChannelFormatDesc cudaCreateChannelDescHalf() {
+  return cudaCreateChannelDesc(16, 0, 0, 0, cudaChannelFormatKindFloat);
+}
+inline cudaChannelFormatDesc cudaCreateChannelDescHalf1() {
+  return cudaCreateChannelDesc(16, 0, 0, 0, cudaChannelFormatKindFloat);
+}
+inline cudaChannelFormatDesc cudaCreateChannelDescHalf2() {
+  return cudaCreateChannelDesc(16, 16, 0, 0, cudaChannelFormatKindFloat);
+}
+inline cudaChannelFormatDesc cudaCreateChannelDescHalf4() {
+  return cudaCreateChannelDesc(16, 16, 16, 16, cudaChannelFormatKindFloat);
+}
 #undef __VERNIER_CHANNEL
 
 #endif

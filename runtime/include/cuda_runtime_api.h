@@ -16,6 +16,12 @@
 #endif
 
 #define cudaGetDeviceProperties cudaGetDeviceProperties_v2
+#define cudaStreamGetCaptureInfo cudaStreamGetCaptureInfo_v2
+
+/* The build writes this. It sends each call that can use stream 0 to an entry point for which that is the thread's. */
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#include "vernier/per_thread_names.h"
+#endif
 
 /* Errors and versions */
 
@@ -44,6 +50,21 @@ __VERNIER_API cudaError_t cudaDeviceSynchronize(void);
 __VERNIER_API cudaError_t cudaDeviceReset(void);
 __VERNIER_API cudaError_t cudaThreadSynchronize(void);
 __VERNIER_API cudaError_t cudaThreadExit(void);
+__VERNIER_API cudaError_t cudaInitDevice(int device, unsigned int deviceFlags, unsigned int flags);
+__VERNIER_API cudaError_t cudaChooseDevice(int* device, const struct cudaDeviceProp* wanted);
+__VERNIER_API cudaError_t cudaSetValidDevices(int* devices, int count);
+__VERNIER_API cudaError_t cudaDeviceGetPCIBusId(char* text, int capacity, int device);
+__VERNIER_API cudaError_t cudaDeviceGetByPCIBusId(int* device, const char* text);
+__VERNIER_API cudaError_t cudaDeviceGetP2PAttribute(int* value, enum cudaDeviceP2PAttr attribute, int device, int peer);
+__VERNIER_API cudaError_t cudaDeviceSetCacheConfig(enum cudaFuncCache preference);
+__VERNIER_API cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache* preference);
+__VERNIER_API cudaError_t cudaDeviceSetSharedMemConfig(enum cudaSharedMemConfig banks);
+__VERNIER_API cudaError_t cudaDeviceGetSharedMemConfig(enum cudaSharedMemConfig* banks);
+__VERNIER_API cudaError_t cudaCtxResetPersistingL2Cache(void);
+__VERNIER_API cudaError_t cudaThreadSetLimit(enum cudaLimit limit, size_t value);
+__VERNIER_API cudaError_t cudaThreadGetLimit(size_t* value, enum cudaLimit limit);
+__VERNIER_API cudaError_t cudaThreadSetCacheConfig(enum cudaFuncCache preference);
+__VERNIER_API cudaError_t cudaThreadGetCacheConfig(enum cudaFuncCache* preference);
 
 /* Memory */
 
@@ -65,6 +86,20 @@ __VERNIER_API cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes
                                                cudaStream_t stream __VERNIER_DEFAULT(0));
 __VERNIER_API cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol);
 __VERNIER_API cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol);
+__VERNIER_API cudaError_t cudaHostGetFlags(unsigned int* flags, void* pointer);
+__VERNIER_API cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, enum cudaMemoryAdvise advice, int device);
+__VERNIER_API cudaError_t cudaMemAdvise_v2(const void* pointer, size_t bytes, enum cudaMemoryAdvise advice,
+                                           struct cudaMemLocation location);
+__VERNIER_API cudaError_t cudaMemPrefetchAsync_v2(const void* pointer, size_t bytes, struct cudaMemLocation location,
+                                                  unsigned int flags, cudaStream_t stream __VERNIER_DEFAULT(0));
+__VERNIER_API cudaError_t cudaMemRangeGetAttribute(void* data, size_t dataBytes, enum cudaMemRangeAttribute attribute,
+                                                   const void* pointer, size_t bytes);
+__VERNIER_API cudaError_t cudaMemRangeGetAttributes(void** data, size_t* dataBytes,
+                                                    enum cudaMemRangeAttribute* attributes, size_t count,
+                                                    const void* pointer, size_t bytes);
+__VERNIER_API cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer,
+                                                   size_t bytes __VERNIER_DEFAULT(0),
+                                                   unsigned int flags __VERNIER_DEFAULT(cudaMemAttachSingle));
 
 /* Copies and fills */
 
@@ -152,6 +187,12 @@ __VERNIER_API cudaError_t cudaGetTextureObjectResourceDesc(struct cudaResourceDe
                                                            cudaTextureObject_t texture);
 __VERNIER_API cudaError_t cudaGetTextureObjectTextureDesc(struct cudaTextureDesc* sampling,
                                                           cudaTextureObject_t texture);
+__VERNIER_API cudaError_t cudaGetTextureObjectResourceViewDesc(struct cudaResourceViewDesc* view,
+                                                               cudaTextureObject_t texture);
+__VERNIER_API cudaError_t cudaMemcpyToArrayAsync(cudaArray_t to, size_t x, size_t y, const void* from, size_t bytes,
+                                                 enum cudaMemcpyKind kind, cudaStream_t stream __VERNIER_DEFAULT(0));
+__VERNIER_API cudaError_t cudaMemcpyFromArrayAsync(void* to, cudaArray_const_t from, size_t x, size_t y, size_t bytes,
+                                                   enum cudaMemcpyKind kind, cudaStream_t stream __VERNIER_DEFAULT(0));
 
 /* Streams */
 
@@ -169,6 +210,13 @@ __VERNIER_API cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t e
 __VERNIER_API cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* userData,
                                                 unsigned int flags);
 __VERNIER_API cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* userData);
+__VERNIER_API cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id);
+__VERNIER_API cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device);
+__VERNIER_API cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaLaunchAttributeID id,
+                                                 const cudaLaunchAttributeValue* value);
+__VERNIER_API cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaLaunchAttributeID id,
+                                                 cudaLaunchAttributeValue* value);
+__VERNIER_API cudaError_t cudaStreamCopyAttributes(cudaStream_t stream, cudaStream_t from);
 
 /* Events */
 
@@ -179,12 +227,30 @@ __VERNIER_API cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream
 __VERNIER_API cudaError_t cudaEventQuery(cudaEvent_t event);
 __VERNIER_API cudaError_t cudaEventSynchronize(cudaEvent_t event);
 __VERNIER_API cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end);
+__VERNIER_API cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream __VERNIER_DEFAULT(0),
+                                                   unsigned int flags __VERNIER_DEFAULT(0));
 
 /* Kernels */
 
 __VERNIER_API cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                                            size_t sharedBytes, cudaStream_t stream);
 __VERNIER_API cudaError_t cudaFuncSetCacheConfig(const void* kernel, enum cudaFuncCache preference);
+__VERNIER_API cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                                      size_t sharedBytes, cudaStream_t stream);
+__VERNIER_API cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* configuration, const void* kernel,
+                                              void** arguments);
+__VERNIER_API cudaError_t cudaFuncSetSharedMemConfig(const void* kernel, enum cudaSharedMemConfig banks);
+__VERNIER_API cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes* attributes, const void* kernel);
+__VERNIER_API cudaError_t cudaFuncSetAttribute(const void* kernel, enum cudaFuncAttribute attribute, int value);
+__VERNIER_API cudaError_t cudaFuncGetName(const char** name, const void* kernel);
+__VERNIER_API cudaError_t cudaFuncGetParamInfo(const void* kernel, size_t index, size_t* offset, size_t* bytes);
+__VERNIER_API cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel, int threads,
+                                                                        size_t sharedBytes);
+__VERNIER_API cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel,
+                                                                                 int threads, size_t sharedBytes,
+                                                                                 unsigned int flags);
+__VERNIER_API cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* sharedBytes, const void* kernel, int blocks,
+                                                                    int threads);
 
 /* Graphics resources */
 
@@ -221,5 +287,8 @@ __VERNIER_API cudaError_t cudaWaitExternalSemaphoresAsync(const cudaExternalSema
                                                           const struct cudaExternalSemaphoreWaitParams* parameters,
                                                           unsigned int count, cudaStream_t stream __VERNIER_DEFAULT(0));
 __VERNIER_API cudaError_t cudaDestroyExternalSemaphore(cudaExternalSemaphore_t semaphore);
+
+#include "vernier/graph_api.h"
+#include "vernier/pool_api.h"
 
 #endif

@@ -2,6 +2,7 @@
 add_executable(tool_tests EXCLUDE_FROM_ALL
   amd_code_test.cpp
   amd_runtime_test.cpp
+  builds_test.cpp
   debugger_test.cpp
   demo_test.cpp
   footprint_test.cpp
@@ -10,6 +11,7 @@ add_executable(tool_tests EXCLUDE_FROM_ALL
   kernel_generator.cpp
   kernel_paths_test.cpp
   nvcc_test.cpp
+  processes_test.cpp
   production_test.cpp
   random_kernels_test.cpp
   released_test.cpp
@@ -26,8 +28,8 @@ add_dependencies(tool_tests toolkit heat hello particles post_processing reactio
   as_state_machines amdsim simulator_clients conformance)
 add_dependencies(tests tool_tests)
 
-foreach(suite AmdCode AmdDiscovery Debugger Demo Footprint Independence JitHelper KernelPaths Nvcc RandomKernels Released Runtime
-    Scaleenv Scaleinfo)
+foreach(suite AmdCode AmdDiscovery Builds Debugger Demo Footprint Independence JitHelper KernelPaths Nvcc
+    Processes RandomKernels Released Runtime Scaleenv Scaleinfo)
   vernier_test(tools.${suite} COMMAND tool_tests --gtest_filter=${suite}.*)
 endforeach()
 foreach(gpu IN LISTS VERNIER_SIMULATED_GPUS)

@@ -108,14 +108,15 @@ TEST_F(Nvcc, ErrorsShowTheUsersFileAndLine) {
 
 TEST_F(Nvcc, WhatCannotBeLoweredIsNamed) {
   const std::pair<std::string, std::string> cases[] = {
-      {R"(__global__ void k(int* p) { asm("mov.u32 %0, %%smid;" : "=r"(*p)); })", "inline PTX.*smid"},
-      {"__global__ void k(int** p) { *p = new int; }", "malloc, free, new and delete"},
+      {R"(__global__ void k(int* p) { asm("wgmma.fence.sync.aligned;"); })",
+       "inline PTX: 'wgmma.fence.sync.aligned': .*not supported"},
+      {R"(__global__ void k(int* p) { asm("add.odd.u32 %0, 1, 2;" : "=r"(*p)); })", "inline PTX.*'.odd'"},
+      {R"(__global__ void k(int* p) { asm("add.u32 %0, x, 2;" : "=r"(*p)); })", "inline PTX.*'x' is not declared"},
+      {R"(__global__ void k(int* p) { asm("add.u32 %0, 1 2;" : "=r"(*p)); })", "inline PTX.*expected ';', not '2'"},
       {"__device__ int elsewhere(int); __global__ void k(int* p) { *p = elsewhere(1); }",
        "'elsewhere\\(int\\)' is not defined"},
       {"extern __device__ int far; __global__ void k(int* p) { *p = far; }", "'far' is not defined"},
-      {"__global__ void k(double* p) { *p = __fma_rd(p[0], p[1], p[2]); }", "'__fma_rd' is not supported"},
       {"__global__ void k(int* p) { *p = __nvvm_read_ptx_sreg_smid(); }", "'llvm.nvvm.read.ptx.sreg.smid'"},
-      {"__managed__ int shared;", "__managed__"},
       {"__global__ void k(int* p) { __shared__ int big[20000]; big[*p] = 1; *p = big[p[1]]; }",
        "80000 bytes of static shared memory"},
   };
@@ -124,7 +125,7 @@ TEST_F(Nvcc, WhatCannotBeLoweredIsNamed) {
 }
 
 TEST_F(Nvcc, WhatNoKernelReachesMayBeUnsupported) {
-  write("a.cu", R"(__device__ void unused() { asm("exit;"); } __global__ void k() {})");
+  write("a.cu", R"(__device__ void unused() { asm("wgmma.fence;"); } __global__ void k() {})");
   EXPECT_EQ(run("nvcc -c a.cu").status, 0);
 }
 

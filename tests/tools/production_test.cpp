@@ -60,7 +60,7 @@ TEST_P(Production, LeaksAreListedWithTheirCallersAndStopTheProgram) {
         R"(cudaEvent_t event; cudaStream_t stream; float* memory; cudaStreamSynchronize(cudaStreamPerThread);
            if (getenv("QUIET")) scale::setLeakDetection(false);
            if (getenv("OBJECTS")) cudaEventCreate(&event, cudaEventDisableTiming);
-           if (getenv("OBJECTS")) cudaStreamCreate(&stream);
+           if (getenv("OBJECTS")) { cudaStreamCreate(&stream); cudaGraph_t g; cudaGraphNode_t n; cudaGraphCreate(&g, 0); cudaGraphAddEmptyNode(&n, g, 0, 0); }
            if (getenv("MEMORY")) { cudaMalloc(&memory, 100); scale::setLabel(memory, "field"); }
            printf("done");)",
         "-g");
@@ -76,6 +76,7 @@ TEST_P(Production, LeaksAreListedWithTheirCallersAndStopTheProgram) {
               AllOf(ContainsRegex(
                         "Free events: 1 / 2 [^\n]* 1 leaked.\n[^\n]*cudaEventCreateWithFlags at [^\n]*a.cu:6 in main"),
                     ContainsRegex("a stream, from cudaStreamCreate at [^\n]*a.cu:7")));
+  EXPECT_THAT(objects.err, ContainsRegex("Free nodes: 0 / 1 .*cudaGraphAddEmptyNode.*Free graphs: 0 / 1 "));
   EXPECT_EQ(runWith("OBJECTS=1").err, "");
   EXPECT_EQ(runWith("SCALE_DETECT_LEAKS=1 OBJECTS=1 QUIET=1").status, 0);
 

@@ -20,5 +20,12 @@ TEST_F(Released, CodeOfKernelAbi1RunsOnTheCpuAndOnGpusWithOrWithoutACompiler) {
   EXPECT_EQ(output(simulating("gfx1030") + "SCALE_DEVICE=amd LD_LIBRARY_PATH=bare/lib64 ./a.out"), "42\n");
 }
 
+TEST_F(Released, CodeOfKernelAbi2RunsOnTheCpuAndOnGpusAsItIsOrCompiledAgain) {
+  output(R"(nvcc -c "$SOURCE/tests/tools/released/program.cu"
+            objcopy --update-section .nv_fatbin="$SOURCE/tests/tools/released/abi2.container" program.o; nvcc program.o)");
+  EXPECT_EQ(output("./a.out"), "42\n");
+  for (const char* gpu : {"gfx1030", "gfx90a"}) EXPECT_EQ(output(simulating(gpu) + "SCALE_DEVICE=amd ./a.out"), "42\n");
+}
+
 }  // namespace
 }  // namespace vernier::tests

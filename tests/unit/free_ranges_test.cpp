@@ -1,4 +1,4 @@
-#include "runtime/device/amd/free_ranges.h"
+#include "runtime/device/free_ranges.h"
 
 #include <gtest/gtest.h>
 
@@ -6,7 +6,7 @@
 #include <random>
 #include <vector>
 
-namespace vernier::device::amd {
+namespace vernier::device {
 namespace {
 
 using Range = FreeRanges::Range;
@@ -52,4 +52,4 @@ TEST(FreeRanges, PiecesNeverOverlapOrSpanBlocksAndAllThatIsFreedCanBeHadAgain) {
 }
 
 }  // namespace
-}  // namespace vernier::device::amd
+}  // namespace vernier::device

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "common/files.h"
+#include "compiler/dialect/loose_syntax.h"
 #include "compiler/nvcc/targets.h"
 
 namespace vernier::compiler {
@@ -52,12 +53,36 @@ TEST(Options, OnlyAmdArchitecturesNameTargets) {
               ElementsAre("gfx1100", "gfx90a", "gfx90a"));
 }
 
+TEST(Options, UnknownOnesGoToTheHostsCompilerOnRequest) {
+  const Options options = parse({"-march=native", "-Ofast", "-Wl,-z,now", "-forward-unknown-to-host-compiler", "-O2"});
+  EXPECT_THAT(options.hostFlags, ElementsAre("-march=native", "-Ofast", "-O2"));
+  EXPECT_THAT(options.linkerFlags, ElementsAre("-Wl,-z,now"));
+}
+
+TEST(Dialect, OnlyTheBracketsOfLaunchesAreClosedUp) {
+  EXPECT_EQ(mended("k<v<int> > << <n >> 1, 2 >> > (x);"), "k<v<int> > <<< n >> 1, 2 >>>  (x);");
+  for (const char* text : {"friend S& operator<< <T>(S&, v<v<v<T> > >(x));", "// k << <1, 1>> >()",
+                           R"t(f("<< <", '"', 1'0);)t", "v<v<v<int>> >(x);", "R\"x(\" << < )x\""}) {
+    EXPECT_EQ(mended(text), text);
+  }
+}
+
+TEST(Dialect, AsmOperandsGetTheirCommasAndRegistersTheirEscapes) {
+  EXPECT_EQ(
+      mended(R"t(asm volatile("@%p mov %0, %laneid, %%tid.x, %1" : "=r"(f(a) "x") :"r"(b) "l"(c)); printf("%d");)t"),
+      R"t(asm volatile("@%%p mov %0, %%laneid, %%tid.x, %1" : "=r"(f(a) "x") :"r"(b) ,"l"(c)); printf("%d");)t");
+  for (const char* text :
+       {R"t(asm("mov %r1, %laneid;");)t", R"t(asm("mov %b0, %k[n]" : "=r"(a) : [n] "r"(b));)t", "asm"})
+    EXPECT_EQ(mended(text), text);
+}
+
 TEST(Options, MistakesAreNamed) {
   EXPECT_EQ(refusal({"--frobnicate", "a.cu"}), "unknown option '--frobnicate'");
   EXPECT_EQ(refusal({"a.cu", "-o"}), "option '-o' needs a value");
   EXPECT_THAT(refusal({"-arch=sm86", "a.cu"}), HasSubstr("'sm86' is not an architecture"));
   EXPECT_THAT(refusal({"-std=c++99", "a.cu"}), HasSubstr("c++11, c++14, c++17, c++20"));
-  EXPECT_EQ(refusal({"-rdc=true", "a.cu"}), "option '-rdc=true': not supported yet");
+  EXPECT_EQ(refusal({"-rdc=yes", "a.cu"}), "option '-rdc=yes': 'yes' is not one of: true, false");
+  EXPECT_EQ(refusal({"-march=native", "a.cu"}), "unknown option '-march=native'");
   EXPECT_THAT(refusal({"-c", "a.cu", "b.cu", "-o", "a.o"}), HasSubstr("several files"));
   EXPECT_THAT(refusal({"notes.txt"}), HasSubstr("'notes.txt'"));
   EXPECT_THAT(refusal({}), HasSubstr("no input files"));

@@ -29,6 +29,12 @@ EXPORT uint32_t __vernier_block_size(uint32_t dimension) { return hiddenArgument
 EXPORT uint32_t __vernier_grid_size(uint32_t dimension) { return hiddenArguments()->blockCount[dimension]; }
 EXPORT uint32_t __vernier_lane_index() { return waveLane() & 31; }
 
+EXPORT uint32_t __vernier_is_cooperative() { return hiddenArguments()->isCooperative; }
+EXPORT uint32_t __vernier_dynamic_shared_bytes() { return hiddenArguments()->dynamicSharedBytes; }
+EXPORT uint32_t __vernier_is_shared(const void* pointer) {
+  return __builtin_amdgcn_is_shared((const __attribute__((address_space(0))) void*)pointer) ? 1 : 0;
+}
+
 EXPORT void __vernier_barrier() { __builtin_amdgcn_s_barrier(); }
 
 // Where lanes could reach these two apart, the kernel has been made a state machine that brings them together first.
@@ -48,6 +54,7 @@ EXPORT void __vernier_exit() { __builtin_amdgcn_endpgm(); }
 
 /// The cycle counter has only 20 bits on some targets, so this is the 100 MHz real-time counter.
 EXPORT uint64_t __vernier_clock() { return __builtin_readsteadycounter(); }
+EXPORT uint64_t __vernier_nanoseconds() { return __vernier_clock() * 10; }
 
 /// CUDA promises only an upper bound on the sleep.
 EXPORT void __vernier_sleep(uint32_t nanoseconds) {

@@ -57,3 +57,21 @@ EXPORT uint32_t __nv_uhadd(uint32_t a, uint32_t b) { return (a & b) + ((a ^ b) >
 EXPORT uint32_t __nv_urhadd(uint32_t a, uint32_t b) { return (a | b) - ((a ^ b) >> 1); }
 EXPORT uint32_t __nv_sad(int32_t a, int32_t b, uint32_t sum) { return sum + distance(a, b); }
 EXPORT uint32_t __nv_usad(uint32_t a, uint32_t b, uint32_t sum) { return sum + distance(a, b); }
+
+/// PTX's fns: the place of the set bit that is `offset` away, counting from `base`, or -1.
+EXPORT uint32_t __vernier_find_nth_set(uint32_t mask, uint32_t base, int32_t offset) {
+  if (offset == 0) return (mask >> base & 1) != 0 ? base : ~0U;
+  uint32_t ahead = offset > 0 ? mask & ~0U << base : __builtin_bitreverse32(mask) & ~0U << (31 - base);
+  uint32_t skipped = __builtin_elementwise_abs(offset) - 1;
+  if (skipped >= static_cast<uint32_t>(__builtin_popcount(ahead))) return ~0U;
+  uint32_t place = 0;
+#pragma unroll
+  for (uint32_t width = 16; width > 0; width /= 2) {
+    const uint32_t below = __builtin_popcount(ahead & ((1U << width) - 1));
+    const uint32_t step = skipped >= below ? width : 0;
+    skipped -= step != 0 ? below : 0;
+    ahead >>= step;
+    place += step;
+  }
+  return offset > 0 ? place : 31 - place;
+}

@@ -67,6 +67,32 @@ Real fusedMultiplyAdd(float a, float b, float c) {
   return directed<kMode>(error == 0 ? signedSum<kMode>(nearest, isNegative(product) || isNegative(c)) : nearest, error);
 }
 
+/// The error is Boldo and Muller's, of terms that are scaled so that none of it underflows.
+template <Rounding kMode, typename Real>
+Real fusedMultiplyAdd(double a, double b, double c) {
+  const double nearest = __builtin_fma(a, b, c);
+  if (!isFinite(a) || !isFinite(b) || !isFinite(c)) return nearest;
+  const bool anyTermNegative = isNegative(a) != isNegative(b) || isNegative(c);
+  if (a == 0 || b == 0) return signedSum<kMode>(nearest, anyTermNegative);
+  if (!isFinite(nearest)) return directed<kMode>(nearest, -nearest);
+
+  // Beyond this many bits apart, only the sign of the smaller term matters.
+  constexpr int kFar = 200;
+  const Scaled x(a);
+  const Scaled y(b);
+  const Scaled z(c);
+  const int exponent = x.exponent + y.exponent;
+  if (c != 0 && z.exponent - exponent > kFar) return directed<kMode>(nearest, x.fraction * y.fraction);
+  const double addend = __builtin_ldexp(z.fraction, __builtin_elementwise_max(z.exponent - exponent, -kFar));
+  const double product = x.fraction * y.fraction;
+  const double productError = __builtin_fma(x.fraction, y.fraction, -product);
+  const double low = addend + productError;
+  const double high = product + low;
+  const double error = ((high - __builtin_ldexp(nearest, -exponent)) + sumError(product, low, high)) +
+                       sumError(addend, productError, low);
+  return directed<kMode>(error == 0 ? signedSum<kMode>(nearest, anyTermNegative) : nearest, error);
+}
+
 }  // namespace
 
 #define ARITHMETIC(P, REAL)                                                       \
@@ -88,6 +114,7 @@ ARITHMETIC(d, double)
 EXPORT float __nv_fmaf_rn(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
 EXPORT float __nv_fmaf_ieee_rn(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
 EXPORT double __nv_fma_rn(double a, double b, double c) { return __builtin_fma(a, b, c); }
+DIRECTED_FORMS(double, fma, fusedMultiplyAdd, (double a, double b, double c), a, b, c)
 DIRECTED_FORMS(float, fmaf, fusedMultiplyAdd, (float a, float b, float c), a, b, c)
 DIRECTED_FORMS(float, fmaf_ieee, fusedMultiplyAdd, (float a, float b, float c), a, b, c)
 

@@ -13,8 +13,14 @@ INDEX_REGISTERS(ctaid, __vernier_block_index)
 INDEX_REGISTERS(ntid, __vernier_block_size)
 INDEX_REGISTERS(nctaid, __vernier_grid_size)
 
+EXPORT uint32_t __vernier_nvvm_read_ptx_sreg_warpid() {
+  const uint32_t row = __vernier_thread_index(1) + __vernier_block_size(1) * __vernier_thread_index(2);
+  return (__vernier_thread_index(0) + __vernier_block_size(0) * row) / vernier::abi::kWarpSize;
+}
+
 EXPORT uint32_t __vernier_nvvm_read_ptx_sreg_clock() { return static_cast<uint32_t>(__vernier_clock()); }
 EXPORT uint64_t __vernier_nvvm_read_ptx_sreg_clock64() { return __vernier_clock(); }
+EXPORT uint64_t __vernier_nvvm_read_ptx_sreg_globaltimer() { return __vernier_nanoseconds(); }
 
 namespace {
 

@@ -72,6 +72,16 @@ EXPORT uint32_t __vernier_nvvm_shfl_sync_bfly_i32(uint32_t mask, uint32_t value,
   return segment.read(mask, value, source, source <= segment.bound);
 }
 
+/// The modes are idx, up, down and bfly.
+EXPORT uint32_t __vernier_shuffle_is_in_range(uint32_t mode, uint32_t operand, uint32_t packed) {
+  const Segment segment(packed);
+  const int32_t bits = laneBits(operand);
+  if (mode == 1) return segment.lane - bits >= segment.bound ? 1 : 0;
+  const int32_t source =
+      mode == 0 ? segment.first | (bits & ~segment.fixedBits) : (mode == 2 ? segment.lane + bits : segment.lane ^ bits);
+  return source <= segment.bound ? 1 : 0;
+}
+
 EXPORT uint32_t __vernier_nvvm_vote_ballot_sync(uint32_t mask, bool vote) {
   return __vernier_ballot(mask, vote ? 1 : 0);
 }
@@ -83,6 +93,13 @@ EXPORT bool __vernier_nvvm_vote_uni_sync(uint32_t mask, bool vote) {
   const uint32_t present = __vernier_ballot(mask, 1);
   return yes == 0 || yes == present;
 }
+
+// The forms from before sm_70, which mean the lanes that are there.
+EXPORT uint32_t __vernier_nvvm_vote_ballot(bool vote) {
+  return __vernier_nvvm_vote_ballot_sync(__vernier_active_mask(), vote);
+}
+EXPORT bool __vernier_nvvm_vote_any(bool vote) { return __vernier_nvvm_vote_any_sync(__vernier_active_mask(), vote); }
+EXPORT bool __vernier_nvvm_vote_all(bool vote) { return __vernier_nvvm_vote_all_sync(__vernier_active_mask(), vote); }
 
 EXPORT uint32_t __vernier_nvvm_match_any_sync_i32(uint32_t mask, uint32_t value) {
   return foldLanes(mask, value, 0, [=](uint32_t same, uint32_t other, uint32_t lane) {

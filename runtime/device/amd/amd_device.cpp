@@ -29,6 +29,19 @@ class MappedMemory final : public Memory {
   std::unique_ptr<void, hsa_status_t (*)(void*)> mapping_;
 };
 
+/// ROCr shares only whole blocks.
+struct SharedBlock {
+  hsa_amd_ipc_memory_t handle;
+  uint64_t bytes;
+  uint64_t offset;
+};
+
+Status checkIpc(hsa_status_t status) {
+  if (status == HSA_STATUS_SUCCESS) return {};
+  return fail(cudaErrorNotSupported, rocrError(status, "share memory between processes").message,
+              "; with the kernel's own amdgpu driver that takes ROCr 6.2 or later, and HSA_ENABLE_IPC_MODE_LEGACY=0");
+}
+
 class AmdDevice final : public Gpu {
  public:
   AmdDevice(Platform& shared, hsa_agent_t handle, hsa_amd_memory_pool_t vramPool, const Settings& settings)
@@ -82,6 +95,20 @@ class AmdDevice final : public Gpu {
     uint64_t offset = 0;
     TRY(check(rocr.amd_portable_export_dmabuf(memory.address(), bytes, &fd, &offset), "export a DMABUF"));
     return ExportedMemory{OwnedFd(fd), offset};
+  }
+
+  Result<IpcHandle> exportToProcess(Memory& memory) override {
+    const auto [start, bytes] = vram.blockOf(memory.address());
+    SharedBlock shared{{}, bytes, reinterpret_cast<uintptr_t>(memory.address()) - start};
+    TRY(checkIpc(rocr.amd_ipc_memory_create(reinterpret_cast<void*>(start), bytes, &shared.handle)));
+    return std::bit_cast<IpcHandle>(shared);
+  }
+
+  Result<std::unique_ptr<Memory>> importFromProcess(const IpcHandle& handle) override {
+    const auto shared = std::bit_cast<SharedBlock>(handle);
+    void* start = nullptr;
+    TRY(checkIpc(rocr.amd_ipc_memory_attach(&shared.handle, shared.bytes, 1, &agent, &start)));
+    return std::make_unique<MappedMemory>(static_cast<char*>(start) + shared.offset, rocr.amd_ipc_memory_detach, start);
   }
 
   bool canReach(const Device& peer) const override {

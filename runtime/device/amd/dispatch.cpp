@@ -29,6 +29,7 @@ Result<Work> prepareDispatch(Gpu& gpu, const Launch& launch, uint32_t part) {
   std::ranges::copy(launch.grid, hidden.blockCount);
   std::ranges::copy(launch.block, hidden.blockSize);
   hidden.tag = kernel.tag;
+  hidden.isCooperative = launch.isCooperative ? 1 : 0;
   hidden.gridOffset[0] = firstBlock;
   hidden.dimensions = 3;
   hidden.dynamicSharedBytes = launch.dynamicSharedBytes;

@@ -92,6 +92,12 @@ void Heap::release(FreeRanges::Range piece) {
   spare_ = {start, bytes};
 }
 
+FreeRanges::Range Heap::blockOf(const char* address) const {
+  const std::lock_guard lock(mutex_);
+  const auto [start, bytes] = *std::prev(blocks_.upper_bound(reinterpret_cast<uintptr_t>(address)));
+  return {start, bytes};
+}
+
 /// ROCr takes the whole list each time.
 Status Heap::share(uintptr_t block, const std::vector<hsa_agent_t>& users) const {
   return check(rocr.amd_agents_allow_access(users.size(), users.data(), nullptr, reinterpret_cast<void*>(block)),

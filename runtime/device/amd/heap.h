@@ -4,9 +4,9 @@
 
 #include <mutex>
 
-#include "runtime/device/amd/free_ranges.h"
 #include "runtime/device/amd/rocr.h"
 #include "runtime/device/device.h"
+#include "runtime/device/free_ranges.h"
 
 namespace vernier::device::amd {
 
@@ -23,6 +23,9 @@ class Heap {
   size_t usedBytes() const { return usedBytes_; }
 
   Result<std::unique_ptr<Memory>> allocate(size_t bytes);
+
+  /// The allocation of ROCr's that holds the address.
+  FreeRanges::Range blockOf(const char* address) const;
 
   /// Applies to earlier allocations and to later ones.
   Status setAccess(hsa_agent_t gpu, bool allowed);

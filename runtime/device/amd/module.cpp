@@ -4,22 +4,52 @@
 
 #include <cstring>
 
+#include "common/arithmetic.h"
+#include "runtime/device/amd/properties.h"
+
 namespace vernier::device::amd {
 namespace {
 
-/// Old ROCr never reports a dynamic stack, so this is read from the kernel's descriptor.
-Result<bool> hasDynamicStack(uint64_t kernelObject) {
-  constexpr size_t kPropertiesOffset = 56;
-  constexpr uint16_t kDynamicStack = 1 << 11;
-  hsa_ven_amd_loader_1_00_pfn_t loader{};
-  TRY(check(rocr.system_get_major_extension_table(HSA_EXTENSION_AMD_LOADER, 1, sizeof loader, &loader),
-            "reach the loader"));
+/// The fields of a kernel's descriptor that ROCr does not report. Old versions never report a dynamic stack.
+struct KernelDescriptor {
+  bool hasDynamicStack() const { return (properties >> 11 & 1) != 0; }
+  bool isWave32() const { return (properties >> 10 & 1) != 0; }
+  uint32_t registerGranules() const { return (firstResources & 63) + 1; }
+
+  std::array<char, 48> earlier;
+  uint32_t firstResources;
+  uint32_t secondResources;
+  uint16_t properties;
+};
+
+Result<KernelDescriptor> readDescriptor(uint64_t kernelObject) {
+  static const auto kLoader = [] {
+    hsa_ven_amd_loader_1_00_pfn_t loader{};
+    rocr.system_get_major_extension_table(HSA_EXTENSION_AMD_LOADER, 1, sizeof loader, &loader);
+    return loader;
+  }();
+  if (kLoader.hsa_ven_amd_loader_query_host_address == nullptr) return failure("ROCr has no loader extension");
   const void* descriptor = nullptr;
-  TRY(check(loader.hsa_ven_amd_loader_query_host_address(reinterpret_cast<void*>(kernelObject), &descriptor),
+  TRY(check(kLoader.hsa_ven_amd_loader_query_host_address(reinterpret_cast<void*>(kernelObject), &descriptor),
             "read a kernel's descriptor"));
-  uint16_t properties = 0;
-  std::memcpy(&properties, static_cast<const char*>(descriptor) + kPropertiesOffset, sizeof properties);
-  return (properties & kDynamicStack) != 0;
+  return *static_cast<const KernelDescriptor*>(descriptor);
+}
+
+/// With the smallest register file of each family, so that it never promises too much.
+KernelResources resourcesOf(const AmdKernel& kernel, const KernelDescriptor& descriptor, const std::string& target) {
+  KernelResources resources{.localBytes = kernel.privateBytes, .sharedBytes = kernel.ldsBytes};
+  if (descriptor.isWave32()) {
+    resources.registers = 8 * descriptor.registerGranules();
+    resources.residentThreads = 2 * 32 * (1024 / roundUp(resources.registers, 16));
+    return resources;
+  }
+  const bool hasDoubleFile = target == "gfx90a" || target.starts_with("gfx94") || target.starts_with("gfx95");
+  // Scalar registers allow seven waves, whatever a kernel uses.
+  constexpr uint32_t kMostWaves = 7;
+  resources.waveSize = 64;
+  resources.registers = (hasDoubleFile ? 8 : 4) * descriptor.registerGranules();
+  resources.residentThreads = 4 * 64 * std::min(kMostWaves, 64 / descriptor.registerGranules());
+  return resources;
 }
 
 class Executable {
@@ -63,6 +93,7 @@ class Executable {
     return value;
   }
 
+  hsa_agent_t gpu() const { return gpu_; }
   Reports& reports() const { return reports_; }
 
  private:
@@ -92,7 +123,9 @@ class AmdModule final : public Module {
     found->argumentBytes = TRY(size(HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_KERNARG_SEGMENT_SIZE));
     found->ldsBytes = TRY(size(HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_GROUP_SEGMENT_SIZE));
     found->privateBytes = TRY(size(HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_PRIVATE_SEGMENT_SIZE));
-    found->hasDynamicStack = TRY(hasDynamicStack(*object));
+    const KernelDescriptor fields = TRY(readDescriptor(*object));
+    found->hasDynamicStack = fields.hasDynamicStack();
+    found->resources = resourcesOf(*found, fields, targetOf(executable_->gpu()));
     found->tag = executable_->reports().tagFor(name, sites_);
     found->executable = executable_;
     return found;

@@ -37,7 +37,7 @@ cudaDeviceProp propertiesOf(hsa_agent_t gpu, size_t vramBytes) {
   properties.multiProcessorCount = number(HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT);
   properties.maxThreadsPerMultiProcessor =
       number(HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU) * number(HSA_AGENT_INFO_WAVEFRONT_SIZE);
-  properties.sharedMemPerMultiprocessor = 64 * 1024;
+  properties.sharedMemPerBlockOptin = properties.sharedMemPerMultiprocessor = 64 * 1024;
   properties.clockRate = number(HSA_AMD_AGENT_INFO_MAX_CLOCK_FREQUENCY) * 1000;
   properties.memoryClockRate = number(HSA_AMD_AGENT_INFO_MEMORY_MAX_FREQUENCY) * 1000;
   properties.memoryBusWidth = number(HSA_AMD_AGENT_INFO_MEMORY_WIDTH);

@@ -1,5 +1,6 @@
 #include "runtime/device/host/block_runner.h"
 
+#include <chrono>
 #include "common/arithmetic.h"
 #include "runtime/device/faults.h"
 #include "runtime/device/host/wild_pointers.h"
@@ -81,6 +82,11 @@ Status BlockRunner::prepare(const PreparedLaunch& launch) {
   TRY(shared_.reserve(sharedBytes + size_t{2} * abi::kSharedPaddingBytes));
   context_.shared = shared_.data() + abi::kSharedPaddingBytes;
   context_.dynamicSharedOffset = code.dynamicSharedOffset;
+  context_.dynamicSharedBytes = launch.launch.dynamicSharedBytes;
+  context_.nanoseconds = [](const BlockContext*) -> uint64_t {
+    return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
+  };
+  context_.isCooperative = launch.launch.isCooperative ? 1 : 0;
   context_.blockSize = block;
   context_.gridSize = launch.launch.grid;
   if (launch.variant != nullptr) return frames_.reserve(launch.variant->frameBytes * gangCount(*launch.variant, block));

@@ -53,14 +53,21 @@ class HostDevice final : public Device {
   const std::string& target() const override { return target_; }
   size_t freeBytes() const override { return heap_.freeBytes(); }
 
-  Result<std::unique_ptr<Memory>> allocate(size_t bytes, MemoryKind /*kind*/) override { return heap_.allocate(bytes); }
+  Result<std::unique_ptr<Memory>> allocate(size_t bytes, MemoryKind kind) override {
+    return heap_.allocate(bytes, kind);
+  }
   Result<std::unique_ptr<Memory>> registerHostMemory(std::span<char> memory, MemoryKind /*kind*/) override {
     return std::make_unique<BorrowedMemory>(memory.data());
   }
   Result<ImportedMemory> importDmabuf(int /*fd*/) override {
     return fail(cudaErrorNotSupported, "the CPU has no driver, and maps a DMABUF like any other file");
   }
-  Result<ExportedMemory> exportDmabuf(Memory& memory, size_t /*bytes*/) override { return Heap::exportDmabuf(memory); }
+  Result<ExportedMemory> exportDmabuf(Memory& memory, size_t /*bytes*/) override { return heap_.exportDmabuf(memory); }
+
+  Result<IpcHandle> exportToProcess(Memory& memory) override { return heap_.exportToProcess(memory); }
+  Result<std::unique_ptr<Memory>> importFromProcess(const IpcHandle& handle) override {
+    return Heap::importFromProcess(handle);
+  }
 
   bool canReach(const Device& /*peer*/) const override { return false; }
   Status setPeerAccess(Device& /*peer*/, bool /*allowed*/) override {

@@ -5,11 +5,14 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <bit>
+#include <cstring>
 
 #include <cstdlib>
 
 #include "common/arithmetic.h"
 #include "common/files.h"
+#include "common/shared_file.h"
 
 namespace vernier::device::host {
 namespace {
@@ -18,10 +21,27 @@ constexpr size_t kAlignment = 256;
 constexpr size_t kHugePage = size_t{2} << 20;
 /// From here on an allocation has pages to itself.
 constexpr size_t kSmallestMapping = size_t{128} << 10;
-/// On a GPU, an access just outside an allocation is harmless, and many programs make one. It must not reach the C
-/// library's bookkeeping or an unmapped page.
+/// On a GPU, an access just outside an allocation is harmless, and many programs make one. It must not reach an
+/// unmapped page, and had better miss the next allocation.
 constexpr size_t kSmallMargin = 256;
 constexpr size_t kLargeMargin = size_t{64} << 10;
+constexpr size_t kArenaBytes = size_t{4} << 20;
+
+struct SharedPlace {
+  SharedFileName file;
+  uint64_t offset;
+  std::array<char, 24> unused;
+};
+
+class ImportedPages final : public Memory {
+ public:
+  ImportedPages(std::shared_ptr<char> pages, size_t offset) : pages_(std::move(pages)), offset_(offset) {}
+  char* address() const override { return pages_.get() + offset_; }
+
+ private:
+  std::shared_ptr<char> pages_;
+  size_t offset_;
+};
 
 }  // namespace
 
@@ -42,71 +62,120 @@ void Mapping::release() {
   bytes_ = 0;
 }
 
-class Heap::Block final : public Memory {
- public:
-  Block(Heap& heap, size_t bytes) : heap_(heap), bytes_(bytes) { heap_.usedBytes_ += bytes_; }
-  ~Block() override { countAsFree(); }
-  void countAsFree() override { heap_.usedBytes_ -= std::exchange(bytes_, 0); }
+struct Heap::Region {
+  static Result<std::shared_ptr<Region>> create(size_t usableBytes) {
+    auto region = std::make_shared<Region>();
+    region->bytes = roundUp(usableBytes, getpagesize()) + 2 * kLargeMargin;
+    TRY(region->pages.reserve(region->bytes));
+    return region;
+  }
 
-  Status obtain() {
-    if (bytes_ >= kSmallestMapping) {
-      const size_t padded = bytes_ + 2 * kLargeMargin;
-      TRY(large_.reserve(padded));
-      if (bytes_ >= kHugePage) madvise(large_.data(), padded, MADV_HUGEPAGE);
-      address_ = large_.data() + kLargeMargin;
-      return {};
-    }
-    small_.reset(static_cast<char*>(std::calloc(1, bytes_ + 2 * kSmallMargin + kAlignment)));
-    if (!small_) return fail(cudaErrorMemoryAllocation, "the process cannot get ", bytes_, " more bytes");
-    const auto start = reinterpret_cast<uintptr_t>(small_.get());
-    address_ = small_.get() + (roundUp(start + kSmallMargin, kAlignment) - start);
+  FreeRanges::Range usable() const {
+    return {reinterpret_cast<uintptr_t>(pages.data()) + kLargeMargin, bytes - 2 * kLargeMargin};
+  }
+
+  /// The file starts where the usable part does.
+  Status moveToFile() {
+    if (file.valid()) return {};
+    char* start = pages.data() + kLargeMargin;
+    OwnedFd made = TRY(createSharedFile({start, bytes - kLargeMargin}));
+    if (mmap(start, bytes - kLargeMargin, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, made.get(), 0) == MAP_FAILED)
+      return fail(cudaErrorOperatingSystem, "cannot move ", bytes, " bytes into a file: ", lastSystemError());
+    file = std::move(made);
     return {};
   }
 
-  char* address() const override { return address_; }
+  Mapping pages;
+  size_t bytes = 0;
+  OwnedFd file;
+};
 
-  Result<ExportedMemory> exportDmabuf() {
-    if (small_)
-      return fail(cudaErrorNotSupported, "on the CPU only an allocation of at least ", kSmallestMapping,
-                  " bytes can be exported");
-    const OwnedFd maker(open("/dev/udmabuf", O_RDWR | O_CLOEXEC));
-    if (!maker.valid())
-      return fail(cudaErrorNotSupported, "exporting from the CPU needs /dev/udmabuf: ", lastSystemError());
-    const size_t bytes = roundUp(bytes_, getpagesize());
-    if (!file_.valid()) {
-      OwnedFd file(memfd_create("vernier-export", MFD_CLOEXEC | MFD_ALLOW_SEALING));
-      if (!writeAll(file, {address_, bytes}).ok() || fcntl(file.get(), F_ADD_SEALS, F_SEAL_SHRINK) != 0 ||
-          mmap(address_, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file.get(), 0) == MAP_FAILED) {
-        return fail(cudaErrorOperatingSystem, "cannot move ", bytes, " bytes into a file: ", lastSystemError());
-      }
-      file_ = std::move(file);
-    }
-    udmabuf_create request{static_cast<uint32_t>(file_.get()), UDMABUF_FLAGS_CLOEXEC, 0, bytes};
-    OwnedFd dmabuf(ioctl(maker.get(), UDMABUF_CREATE, &request));
-    if (!dmabuf.valid())
-      return fail(cudaErrorOperatingSystem, "/dev/udmabuf refuses ", bytes, " bytes: ", lastSystemError());
-    return ExportedMemory{std::move(dmabuf)};
+class Heap::Block final : public Memory {
+ public:
+  /// `arenas` is null for a block that has its region to itself.
+  Block(Heap& heap, Arenas* arenas, std::shared_ptr<Region> whole, FreeRanges::Range part)
+      : region(std::move(whole)), range(part), heap_(heap), arenas_(arenas) {
+    heap_.usedBytes_ += range.bytes;
   }
 
+  ~Block() override {
+    countAsFree();
+    if (arenas_ == nullptr) return;
+    const std::lock_guard lock(heap_.mutex_);
+    arenas_->free.give(range, region->usable());
+  }
+
+  void countAsFree() override {
+    if (std::exchange(isCounted_, false)) heap_.usedBytes_ -= range.bytes;
+  }
+
+  char* address() const override { return reinterpret_cast<char*>(range.start); }
+  bool isSmall() const { return arenas_ != nullptr; }
+
+  const std::shared_ptr<Region> region;
+  const FreeRanges::Range range;
+
  private:
-  OwnedFd file_;
   Heap& heap_;
-  size_t bytes_;
-  Mapping large_;
-  std::unique_ptr<char, decltype(&std::free)> small_{nullptr, std::free};
-  char* address_ = nullptr;
+  Arenas* arenas_;
+  bool isCounted_ = true;
 };
 
 Heap::Heap() : totalBytes_(static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE)) {}
 
-Result<ExportedMemory> Heap::exportDmabuf(Memory& memory) { return static_cast<Block&>(memory).exportDmabuf(); }
-
-Result<std::unique_ptr<Memory>> Heap::allocate(size_t bytes) {
+Result<std::unique_ptr<Memory>> Heap::allocate(size_t bytes, MemoryKind kind) {
   if (bytes > freeBytes())
     return fail(cudaErrorMemoryAllocation, bytes, " bytes were asked for, and ", freeBytes(), " are free");
-  auto block = std::make_unique<Block>(*this, bytes);
-  TRY(block->obtain());
-  return block;
+  if (bytes >= kSmallestMapping) {
+    const std::shared_ptr<Region> region = TRY(Region::create(bytes));
+    if (bytes >= kHugePage) madvise(region->pages.data(), region->bytes, MADV_HUGEPAGE);
+    return std::make_unique<Block>(*this, nullptr, region, region->usable());
+  }
+
+  bytes = roundUp(bytes + kSmallMargin, kAlignment);
+  Arenas& arenas = kind == MemoryKind::Device ? deviceArenas_ : hostArenas_;
+  const std::lock_guard lock(mutex_);
+  std::optional<uintptr_t> start;
+  while (!(start = arenas.free.take(bytes))) {
+    const std::shared_ptr<Region> region = TRY(Region::create(kArenaBytes));
+    arenas.byStart[region->usable().start] = region;
+    arenas.free.give(region->usable(), region->usable());
+  }
+  std::memset(reinterpret_cast<void*>(*start), 0, bytes);
+  return std::make_unique<Block>(*this, &arenas, std::prev(arenas.byStart.upper_bound(*start))->second,
+                                 FreeRanges::Range{*start, bytes});
+}
+
+Result<ExportedMemory> Heap::exportDmabuf(Memory& memory) {
+  const auto& block = static_cast<Block&>(memory);
+  if (block.isSmall())
+    return fail(cudaErrorNotSupported, "on the CPU only an allocation of at least ", kSmallestMapping,
+                " bytes can be exported");
+  const OwnedFd maker(open("/dev/udmabuf", O_RDWR | O_CLOEXEC));
+  if (!maker.valid())
+    return fail(cudaErrorNotSupported, "exporting from the CPU needs /dev/udmabuf: ", lastSystemError());
+  const std::lock_guard lock(mutex_);
+  TRY(block.region->moveToFile());
+  udmabuf_create request{static_cast<uint32_t>(block.region->file.get()), UDMABUF_FLAGS_CLOEXEC, 0, block.range.bytes};
+  OwnedFd dmabuf(ioctl(maker.get(), UDMABUF_CREATE, &request));
+  if (!dmabuf.valid())
+    return fail(cudaErrorOperatingSystem, "/dev/udmabuf refuses ", block.range.bytes, " bytes: ", lastSystemError());
+  return ExportedMemory{std::move(dmabuf)};
+}
+
+Result<IpcHandle> Heap::exportToProcess(Memory& memory) {
+  Region& region = *static_cast<Block&>(memory).region;
+  const std::lock_guard lock(mutex_);
+  TRY(region.moveToFile());
+  return std::bit_cast<IpcHandle>(SharedPlace{
+      SharedFileName::of(region.file), reinterpret_cast<uintptr_t>(memory.address()) - region.usable().start, {}});
+}
+
+Result<std::unique_ptr<Memory>> Heap::importFromProcess(const IpcHandle& handle) {
+  const auto place = std::bit_cast<SharedPlace>(handle);
+  const Result<OwnedFd> file = place.file.open();
+  if (!file.ok()) return fail(cudaErrorInvalidResourceHandle, file.error().message);
+  return std::make_unique<ImportedPages>(TRY(mapSharedFile(*file)), place.offset);
 }
 
 }  // namespace vernier::device::host

@@ -23,6 +23,8 @@ class HostModule final : public Module {
     found->library = library_;
     found->sites = sites_;
     if (found->code == nullptr) return fail(cudaErrorInvalidDeviceFunction, "the host code has no kernel '", name, "'");
+    // The registers are the CPU's vector ones.
+    found->resources = {.registers = 16, .localBytes = found->code->stackBytes};
     return found;
   }
 

@@ -12,6 +12,8 @@ __VERNIER_API unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t
 __VERNIER_API cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* sharedBytes,
                                                      cudaStream_t* stream);
 __VERNIER_API void** __cudaRegisterFatBinary(void* wrapper);
+__VERNIER_API void** __cudaRegisterLinkedContainer(const void* container);
+__VERNIER_API void* __cudaManagedAddress(void* shadow);
 __VERNIER_API void __cudaRegisterFatBinaryEnd(void** handle);
 __VERNIER_API void __cudaUnregisterFatBinary(void** handle);
 __VERNIER_API void __cudaRegisterFunction(void** handle, const void* stub, char*, const char* name, int, uint3*, uint3*,

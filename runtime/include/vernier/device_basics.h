@@ -1,4 +1,4 @@
-/* Built-in variables, printf, assert, and the intrinsics that clang's own headers leave out. Part of prelude.h. */
+/* Built-in variables, printf, assert, cache hints and address spaces. Part of prelude.h. */
 #ifndef __VERNIER_DEVICE_BASICS_H__
 #define __VERNIER_DEVICE_BASICS_H__
 
@@ -23,6 +23,8 @@ __VERNIER_DEVICE __attribute__((noreturn)) void __assert_fail(const char* __expr
 
 namespace std {
 using ::clock;
+using ::free;
+using ::malloc;
 using ::memcpy;
 using ::memset;
 using ::printf;
@@ -40,33 +42,63 @@ __VERNIER_DEVICE void __nanosleep(unsigned __nanoseconds) { __vernier_sleep(__na
 __VERNIER_LOAD(__ldg)
 __VERNIER_LOAD(__ldca)
 __VERNIER_LOAD(__ldcs)
+__VERNIER_LOAD(__ldlu)
 #undef __VERNIER_LOAD
 
-__VERNIER_DEVICE unsigned long long __vernier_join(unsigned __low, unsigned __high) {
-  return (unsigned long long)__high << 32 | __low;
-}
-__VERNIER_DEVICE unsigned __funnelshift_l(unsigned __low, unsigned __high, unsigned __shift) {
-  return __vernier_join(__low, __high) << (__shift & 31) >> 32;
-}
-__VERNIER_DEVICE unsigned __funnelshift_lc(unsigned __low, unsigned __high, unsigned __shift) {
-  return __shift >= 32 ? __low : __funnelshift_l(__low, __high, __shift);
-}
-__VERNIER_DEVICE unsigned __funnelshift_r(unsigned __low, unsigned __high, unsigned __shift) {
-  return __vernier_join(__low, __high) >> (__shift & 31);
-}
-__VERNIER_DEVICE unsigned __funnelshift_rc(unsigned __low, unsigned __high, unsigned __shift) {
-  return __shift >= 32 ? __high : __funnelshift_r(__low, __high, __shift);
-}
+/* These go past the first cache, so programs use them to pass values between blocks. */
+template <unsigned __bytes>
+struct __vernier_piece {
+  typedef unsigned __attribute__((ext_vector_type(4), may_alias)) __type;
+};
+#define __VERNIER_PIECE(T)                       \
+  template <>                                    \
+  struct __vernier_piece<sizeof(T)> {            \
+    typedef T __attribute__((may_alias)) __type; \
+  };
+__VERNIER_PIECE(char)
+__VERNIER_PIECE(short)
+__VERNIER_PIECE(int)
+__VERNIER_PIECE(long long)
+#undef __VERNIER_PIECE
+#define __VERNIER_COHERENT(LOAD, STORE, PLAIN_STORE)                          \
+  template <class T>                                                          \
+  __VERNIER_DEVICE T LOAD(const T* __p) {                                     \
+    const typename __vernier_piece<sizeof(T)>::__type __bits =                \
+        *(const volatile typename __vernier_piece<sizeof(T)>::__type*)__p;    \
+    return __builtin_bit_cast(T, __bits);                                     \
+  }                                                                           \
+  template <class T>                                                          \
+  __VERNIER_DEVICE void STORE(T* __p, decltype(T()) __v) {                    \
+    *(volatile typename __vernier_piece<sizeof(T)>::__type*)__p =             \
+        __builtin_bit_cast(typename __vernier_piece<sizeof(T)>::__type, __v); \
+  }                                                                           \
+  template <class T>                                                          \
+  __VERNIER_DEVICE void PLAIN_STORE(T* __p, decltype(T()) __v) {              \
+    *__p = __v;                                                               \
+  }
+__VERNIER_COHERENT(__ldcg, __stcg, __stwb)
+__VERNIER_COHERENT(__ldcv, __stwt, __stcs)
+#undef __VERNIER_COHERENT
 
-__VERNIER_DEVICE int __dp4a(int __a, int __b, int __sum) {
-  unsigned __total = __sum;
-  for (int __shift = 0; __shift < 32; __shift += 8)
-    __total += (signed char)(__a >> __shift) * (signed char)(__b >> __shift);
-  return __total;
+/* Only shared memory has addresses of its own. */
+extern "C" __device__ unsigned __vernier_is_shared(const void*);
+__VERNIER_DEVICE unsigned __isShared(const void* __p) { return __vernier_is_shared(__p); }
+__VERNIER_DEVICE unsigned __isGlobal(const void* __p) { return !__vernier_is_shared(__p); }
+__VERNIER_DEVICE size_t __cvta_generic_to_shared(const void* __p) {
+  return (size_t)(const __attribute__((address_space(3))) void*)__p;
 }
-__VERNIER_DEVICE unsigned __dp4a(unsigned __a, unsigned __b, unsigned __sum) {
-  for (int __shift = 0; __shift < 32; __shift += 8) __sum += (__a >> __shift & 0xff) * (__b >> __shift & 0xff);
-  return __sum;
+__VERNIER_DEVICE void* __cvta_shared_to_generic(size_t __address) {
+  return (void*)(__attribute__((address_space(3))) void*)__address;
+}
+#define __VERNIER_SAME_ADDRESSES(SPACE)                                                      \
+  __VERNIER_DEVICE size_t __cvta_generic_to_##SPACE(const void* __p) { return (size_t)__p; } \
+  __VERNIER_DEVICE void* __cvta_##SPACE##_to_generic(size_t __address) { return (void*)__address; }
+__VERNIER_SAME_ADDRESSES(global)
+__VERNIER_SAME_ADDRESSES(constant)
+__VERNIER_SAME_ADDRESSES(local)
+#undef __VERNIER_SAME_ADDRESSES
+extern "C" __device__ __forceinline__ void* __nv_associate_access_property(const void* __p, unsigned long long) {
+  return (void*)__p;
 }
 
 #endif

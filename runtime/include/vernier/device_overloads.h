@@ -85,6 +85,30 @@ __VERNIER_DEVICE double nan(const char*) { return __builtin_nan(""); }
 __VERNIER_DEVICE void sincos(float __x, float* __sin, float* __cos) { sincosf(__x, __sin, __cos); }
 __VERNIER_DEVICE void sincospi(float __x, float* __sin, float* __cos) { sincospif(__x, __sin, __cos); }
 
+/* Older names for intrinsics. As templates, they yield to a program's own functions. */
+template <class = void>
+__VERNIER_DEVICE float saturate(float __x) {
+  return __saturatef(__x);
+}
+template <class = void>
+__VERNIER_DEVICE int mul24(int __a, int __b) {
+  return __mul24(__a, __b);
+}
+template <class = void>
+__VERNIER_DEVICE unsigned umul24(unsigned __a, unsigned __b) {
+  return __umul24(__a, __b);
+}
+template <class = void>
+__VERNIER_DEVICE int float_as_int(float __x) {
+  return __float_as_int(__x);
+}
+template <class = void>
+__VERNIER_DEVICE float int_as_float(int __x) {
+  return __int_as_float(__x);
+}
+
+__VERNIER_DEVICE float __tanhf(float __x) { return tanhf(__x); }
+
 /* Host code calls these two often, and the C library has neither. */
 static inline __host__ float rsqrtf(float __x) { return 1.0f / sqrtf(__x); }
 static inline __host__ double rsqrt(double __x) { return 1.0 / sqrt(__x); }

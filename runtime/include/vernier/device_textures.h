@@ -6,6 +6,7 @@ extern "C" {
 /* A shape is the number of dimensions, 4 for a cube, or 8 plus the channel to gather. The result is four words. */
 __device__ void __vernier_texture_sample(cudaTextureObject_t, unsigned __shape, float __x, float __y, float __z,
                                          int __layer, float __lod, unsigned*);
+__device__ float __vernier_texture_level(cudaTextureObject_t, unsigned __shape, float __major, float, float, float);
 __device__ void __vernier_texture_element(cudaTextureObject_t, int __index, unsigned*);
 }
 
@@ -46,21 +47,38 @@ __VERNIER_UNPACK(float, float, __uint_as_float)
     __vernier_unpack(&__texel, __w);                                                   \
     return __texel;                                                                    \
   }
-#define __VERNIER_TEXTURE(NAME, SHAPE, Y, Z, LAYER, ...)                                                            \
-  __VERNIER_FETCH(NAME, __vernier_texture_sample(__texture, SHAPE, __x, Y, Z, LAYER, 0, __w), __VA_ARGS__)          \
-  __VERNIER_FETCH(NAME##Lod, __vernier_texture_sample(__texture, SHAPE, __x, Y, Z, LAYER, __lod, __w), __VA_ARGS__, \
+
+__VERNIER_DEVICE float3 __vernier_step(float __s) { return make_float3(__s, 0, 0); }
+__VERNIER_DEVICE float3 __vernier_step(float2 __s) { return make_float3(__s.x, __s.y, 0); }
+__VERNIER_DEVICE float3 __vernier_step(float4 __s) { return make_float3(__s.x, __s.y, __s.z); }
+__VERNIER_DEVICE float __vernier_level(cudaTextureObject_t __texture, unsigned __shape, float3 __at, float3 __a,
+                                       float3 __b) {
+  const float __major = fmaxf(fabsf(__at.x), fmaxf(fabsf(__at.y), fabsf(__at.z)));
+  return fmaxf(__vernier_texture_level(__texture, __shape, __major, __a.x, __a.y, __a.z),
+               __vernier_texture_level(__texture, __shape, __major, __b.x, __b.y, __b.z));
+}
+
+#define __VERNIER_TEXTURE(NAME, SHAPE, STEP, Y, Z, LAYER, ...)                                                         \
+  __VERNIER_FETCH(                                                                                                     \
+      NAME##Grad,                                                                                                      \
+      __vernier_texture_sample(                                                                                        \
+          __texture, SHAPE, __x, Y, Z, LAYER,                                                                          \
+          __vernier_level(__texture, SHAPE, make_float3(__x, Y, Z), __vernier_step(__dx), __vernier_step(__dy)), __w), \
+      __VA_ARGS__, STEP __dx, STEP __dy)                                                                               \
+  __VERNIER_FETCH(NAME, __vernier_texture_sample(__texture, SHAPE, __x, Y, Z, LAYER, 0, __w), __VA_ARGS__)             \
+  __VERNIER_FETCH(NAME##Lod, __vernier_texture_sample(__texture, SHAPE, __x, Y, Z, LAYER, __lod, __w), __VA_ARGS__,    \
                   float __lod)
 
 __VERNIER_FETCH(tex1Dfetch, __vernier_texture_element(__texture, __index, __w), int __index)
 __VERNIER_FETCH(tex2Dgather, __vernier_texture_sample(__texture, 8 + (__channel & 3), __x, __y, 0, 0, 0, __w),
                 float __x, float __y, int __channel = 0)
-__VERNIER_TEXTURE(tex1D, 1, 0, 0, 0, float __x)
-__VERNIER_TEXTURE(tex2D, 2, __y, 0, 0, float __x, float __y)
-__VERNIER_TEXTURE(tex3D, 3, __y, __z, 0, float __x, float __y, float __z)
-__VERNIER_TEXTURE(tex1DLayered, 1, 0, 0, __layer, float __x, int __layer)
-__VERNIER_TEXTURE(tex2DLayered, 2, __y, 0, __layer, float __x, float __y, int __layer)
-__VERNIER_TEXTURE(texCubemap, 4, __y, __z, 0, float __x, float __y, float __z)
-__VERNIER_TEXTURE(texCubemapLayered, 4, __y, __z, __layer, float __x, float __y, float __z, int __layer)
+__VERNIER_TEXTURE(tex1D, 1, float, 0, 0, 0, float __x)
+__VERNIER_TEXTURE(tex2D, 2, float2, __y, 0, 0, float __x, float __y)
+__VERNIER_TEXTURE(tex3D, 3, float4, __y, __z, 0, float __x, float __y, float __z)
+__VERNIER_TEXTURE(tex1DLayered, 1, float, 0, 0, __layer, float __x, int __layer)
+__VERNIER_TEXTURE(tex2DLayered, 2, float2, __y, 0, __layer, float __x, float __y, int __layer)
+__VERNIER_TEXTURE(texCubemap, 4, float4, __y, __z, 0, float __x, float __y, float __z)
+__VERNIER_TEXTURE(texCubemapLayered, 4, float4, __y, __z, __layer, float __x, float __y, float __z, int __layer)
 
 #undef __VERNIER_TEXTURE
 #undef __VERNIER_FETCH

@@ -23,20 +23,24 @@ struct __vernier_words {
   }
 };
 
-/* The last operand is PTX's: the lane bits that select a segment, above the last lane that may be read. */
+/* The last operand is PTX's: the lane bits that select a segment, above the last lane that may be read.
+ * The form with no mask is from before sm_70. */
 #define __VERNIER_SHUFFLE(NAME, MODE, LAST, LANE_TYPE, T)                                                           \
-  __VERNIER_DEVICE T NAME(unsigned __mask, T __value, LANE_TYPE __lane, int __width = 32) {                         \
+  __VERNIER_DEVICE T NAME##_sync(unsigned __mask, T __value, LANE_TYPE __lane, int __width = 32) {                  \
     __vernier_words<T> __w(__value);                                                                                \
     for (unsigned __i = 0; __i < __w.__count; ++__i) {                                                              \
       __w.__word[__i] = __nvvm_shfl_sync_##MODE##_i32(__mask, __w.__word[__i], __lane, (32 - __width) << 8 | LAST); \
     }                                                                                                               \
     return __w.__value();                                                                                           \
+  }                                                                                                                 \
+  __VERNIER_DEVICE T NAME(T __value, LANE_TYPE __lane, int __width = 32) {                                          \
+    return NAME##_sync(__activemask(), __value, __lane, __width);                                                   \
   }
 #define __VERNIER_WARP_FUNCTIONS(T)                                                                                \
-  __VERNIER_SHUFFLE(__shfl_sync, idx, 31, int, T)                                                                  \
-  __VERNIER_SHUFFLE(__shfl_up_sync, up, 0, unsigned, T)                                                            \
-  __VERNIER_SHUFFLE(__shfl_down_sync, down, 31, unsigned, T)                                                       \
-  __VERNIER_SHUFFLE(__shfl_xor_sync, bfly, 31, int, T)                                                             \
+  __VERNIER_SHUFFLE(__shfl, idx, 31, int, T)                                                                       \
+  __VERNIER_SHUFFLE(__shfl_up, up, 0, unsigned, T)                                                                 \
+  __VERNIER_SHUFFLE(__shfl_down, down, 31, unsigned, T)                                                            \
+  __VERNIER_SHUFFLE(__shfl_xor, bfly, 31, int, T)                                                                  \
   __VERNIER_DEVICE unsigned __match_any_sync(unsigned __mask, T __value) {                                         \
     const __vernier_words<T> __w(__value);                                                                         \
     unsigned __same = __mask;                                                                                      \

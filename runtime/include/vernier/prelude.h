@@ -43,6 +43,8 @@ __device__ void free(void*) __attribute__((nothrow));
 
 #include "device_atomics.h"
 #include "device_basics.h"
+#include "device_integers.h"
+#include "device_launches.h"
 #include "device_overloads.h"
 #include "device_surfaces.h"
 #include "device_textures.h"

@@ -6,6 +6,7 @@
 #include <vulkan/vk_layer.h>
 #include <xf86drm.h>
 
+#include <algorithm>
 #include <map>
 #include <span>
 #include <string_view>
@@ -76,11 +77,26 @@ VkResult createSemaphore(VkDevice device, const VkSemaphoreCreateInfo* info, con
   const VkResult result = NEXT(vkCreateSemaphore)(device, &plain, allocator, semaphore);
   Exported& exported =
       semaphores[*semaphore] = {0, type != nullptr && type->semaphoreType == VK_SEMAPHORE_TYPE_TIMELINE};
-  return drmSyncobjCreate(node, 0, &exported.handle) == 0 ? result : VK_ERROR_UNKNOWN;
+  if (drmSyncobjCreate(node, 0, &exported.handle) != 0) return VK_ERROR_UNKNOWN;
+  uint64_t initial = exported.isTimeline ? type->initialValue : 0;
+  return initial == 0 || drmSyncobjTimelineSignal(node, &exported.handle, &initial, 1) == 0 ? result : VK_ERROR_UNKNOWN;
 }
 
 VkResult getSemaphoreFd(VkDevice /*device*/, const VkSemaphoreGetFdInfoKHR* info, int* fd) {
   return drmSyncobjHandleToFD(node, semaphores.at(info->semaphore).handle, fd) == 0 ? VK_SUCCESS : VK_ERROR_UNKNOWN;
+}
+
+/// With no time limit. Vulkan counts point 0 as reached, where the kernel would wait for a first fence.
+int waitForPoint(uint32_t handle, uint64_t value) {
+  if (value == 0) return 0;
+  return drmSyncobjTimelineWait(node, &handle, &value, 1, INT64_MAX, DRM_SYNCOBJ_WAIT_FLAGS_WAIT_FOR_SUBMIT, nullptr);
+}
+
+VkResult waitSemaphores(VkDevice device, const VkSemaphoreWaitInfo* info, uint64_t timeout) {
+  if (info->semaphoreCount != 1 || !semaphores.contains(*info->pSemaphores))
+    return NEXT(vkWaitSemaphores)(device, info, timeout);
+  return waitForPoint(semaphores.at(*info->pSemaphores).handle, *info->pValues) == 0 ? VK_SUCCESS
+                                                                                     : VK_ERROR_DEVICE_LOST;
 }
 
 /// Like a real driver, it refuses to wait for a binary semaphore that has no fence yet.
@@ -90,19 +106,36 @@ VkResult submit(VkQueue queue, uint32_t count, const VkSubmitInfo* batches, VkFe
   const auto* values =
       findInChain<VkTimelineSemaphoreSubmitInfo>(batch.pNext, VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO);
   int failures = 0;
+  // Those that were not made for export stay the driver's.
+  std::vector<VkSemaphore> waits;
+  std::vector<VkSemaphore> signals;
+  std::vector<VkPipelineStageFlags> stages;
+  std::ranges::copy_if(std::span(batch.pSignalSemaphores, batch.signalSemaphoreCount), std::back_inserter(signals),
+                       [](VkSemaphore each) { return !semaphores.contains(each); });
   for (uint32_t index = 0; index < batch.waitSemaphoreCount; ++index) {
+    if (!semaphores.contains(batch.pWaitSemaphores[index])) {
+      waits.push_back(batch.pWaitSemaphores[index]);
+      stages.push_back(batch.pWaitDstStageMask[index]);
+      continue;
+    }
     auto [handle, isTimeline] = semaphores.at(batch.pWaitSemaphores[index]);
-    uint64_t value = isTimeline ? values->pWaitSemaphoreValues[index] : 0;
-    failures |= isTimeline ? drmSyncobjTimelineWait(node, &handle, &value, 1, INT64_MAX,
-                                                    DRM_SYNCOBJ_WAIT_FLAGS_WAIT_FOR_SUBMIT, nullptr)
-                           : drmSyncobjWait(node, &handle, 1, INT64_MAX, 0, nullptr);
+    const uint64_t value = isTimeline ? values->pWaitSemaphoreValues[index] : 0;
+    failures |= isTimeline ? waitForPoint(handle, value) : drmSyncobjWait(node, &handle, 1, INT64_MAX, 0, nullptr);
     if (!isTimeline) failures |= drmSyncobjReset(node, &handle, 1);
   }
-  const VkSubmitInfo bare{batch.sType,           nullptr, 0,      nullptr, nullptr, batch.commandBufferCount,
-                          batch.pCommandBuffers, 0,       nullptr};
+  const VkSubmitInfo bare{batch.sType,
+                          nullptr,
+                          static_cast<uint32_t>(waits.size()),
+                          waits.data(),
+                          stages.data(),
+                          batch.commandBufferCount,
+                          batch.pCommandBuffers,
+                          static_cast<uint32_t>(signals.size()),
+                          signals.data()};
   failures |= NEXT(vkQueueSubmit)(queue, 1, &bare, fence);
   failures |= NEXT(vkQueueWaitIdle)(queue);
   for (uint32_t index = 0; index < batch.signalSemaphoreCount; ++index) {
+    if (!semaphores.contains(batch.pSignalSemaphores[index])) continue;
     auto [handle, isTimeline] = semaphores.at(batch.pSignalSemaphores[index]);
     uint64_t value = isTimeline ? values->pSignalSemaphoreValues[index] : 0;
     failures |= isTimeline ? drmSyncobjTimelineSignal(node, &handle, &value, 1) : drmSyncobjSignal(node, &handle, 1);
@@ -115,6 +148,7 @@ PFN_vkVoidFunction forDevice(VkDevice device, const char* text) {
   if (name == "vkGetDeviceProcAddr") return reinterpret_cast<PFN_vkVoidFunction>(forDevice);
   if (name == "vkCreateSemaphore") return reinterpret_cast<PFN_vkVoidFunction>(createSemaphore);
   if (name == "vkGetSemaphoreFdKHR") return reinterpret_cast<PFN_vkVoidFunction>(getSemaphoreFd);
+  if (name == "vkWaitSemaphores") return reinterpret_cast<PFN_vkVoidFunction>(waitSemaphores);
   if (name == "vkQueueSubmit") return reinterpret_cast<PFN_vkVoidFunction>(submit);
   return nextForDevice(device, text);
 }

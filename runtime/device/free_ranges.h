@@ -5,7 +5,7 @@
 #include <optional>
 #include <set>
 
-namespace vernier::device::amd {
+namespace vernier::device {
 
 /// The unused parts of some blocks of addresses. Two blocks that happen to touch stay apart.
 class FreeRanges {
@@ -58,4 +58,4 @@ class FreeRanges {
   std::set<std::pair<size_t, uintptr_t>> bySize_;
 };
 
-}  // namespace vernier::device::amd
+}  // namespace vernier::device

@@ -1,0 +1,159 @@
+// A plugin for clang that accepts what nvcc accepts, where clang has no option for it.
+
+#include <clang/AST/Attr.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendPluginRegistry.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/ParsedAttr.h>
+#include <clang/Sema/Sema.h>
+
+#include "compiler/dialect/loose_syntax.h"
+
+namespace vernier::compiler {
+namespace {
+
+using namespace clang;
+
+constexpr llvm::StringLiteral kSharedLater = "vernier.shared";
+
+/// nvcc leaves out the constructor of a local __shared__ variable, where clang refuses the variable. This attribute,
+/// which follows `shared`, makes it a plain static one until its function is complete.
+class SharedLater : public ParsedAttrInfo {
+ public:
+  SharedLater() {
+    static constexpr std::array kSpellings{Spelling{ParsedAttr::AS_GNU, "vernier_unconstructed"}};
+    Spellings = kSpellings;
+  }
+
+  AttrHandling handleDeclAttribute(Sema& sema, Decl* declaration, const ParsedAttr& /*attribute*/) const override {
+    auto* variable = dyn_cast<VarDecl>(declaration);
+    if (variable != nullptr && variable->hasAttr<CUDASharedAttr>() && mayBeConstructed(*variable)) {
+      variable->dropAttr<CUDASharedAttr>();
+      variable->setStorageClass(SC_Static);
+      variable->addAttr(AnnotateAttr::CreateImplicit(sema.Context, kSharedLater, nullptr, 0));
+    }
+    return AttributeApplied;
+  }
+
+ private:
+  static bool mayBeConstructed(const VarDecl& variable) {
+    const auto* function = dyn_cast<FunctionDecl>(variable.getDeclContext());
+    // The consumer below is not told of lambdas.
+    if (function == nullptr || isLambdaCallOperator(function) || variable.hasExternalStorage()) return false;
+    const Type* element = variable.getType()->getBaseElementTypeUnsafe();
+    return element->isDependentType() || element->isRecordType();
+  }
+};
+
+class Lenience : public ASTConsumer {
+ public:
+  explicit Lenience(CompilerInstance& compiler) : compiler_(compiler) {}
+
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    for (Decl* declaration : group) visit(*declaration);
+    return true;
+  }
+
+  void HandleInlineFunctionDefinition(FunctionDecl* function) override { visit(*function); }
+
+  /// Libraries that detect clang take references to constexpr members that they do not define, as C++17 allows.
+  void HandleTagDeclDefinition(TagDecl* type) override {
+    // An instance takes the flag from its template, when it takes the initialiser.
+    const auto* record = dyn_cast<CXXRecordDecl>(type);
+    if (record == nullptr || isTemplateInstantiation(record->getTemplateSpecializationKind())) return;
+    for (Decl* member : record->decls()) {
+      auto* variable = dyn_cast<VarDecl>(member);
+      if (variable != nullptr && variable->isConstexpr() && !variable->isInline()) variable->setImplicitlyInline();
+    }
+  }
+
+ private:
+  void visit(Decl& declaration) {
+    if (auto* function = dyn_cast<FunctionDecl>(&declaration)) {
+      if (function->isDependentContext()) return;
+      restoreSharedVariables(*function);
+      allowHostCalls(*function);
+    } else if (isa<NamespaceDecl, LinkageSpecDecl>(declaration)) {
+      for (Decl* member : cast<DeclContext>(declaration).decls()) visit(*member);
+    }
+  }
+
+  void restoreSharedVariables(FunctionDecl& function) {
+    for (Decl* local : function.decls()) {
+      const auto* mark = local->getAttr<AnnotateAttr>();
+      if (mark == nullptr || mark->getAnnotation() != kSharedLater) continue;
+      auto& variable = cast<VarDecl>(*local);
+      variable.dropAttr<AnnotateAttr>();
+      variable.addAttr(CUDASharedAttr::CreateImplicit(compiler_.getASTContext()));
+      const auto* construction = dyn_cast_or_null<CXXConstructExpr>(variable.getInit());
+      if (variable.hasInit() && (construction == nullptr || !construction->getConstructor()->isDefaultConstructor()))
+        compiler_.getDiagnostics().Report(variable.getLocation(), diag::err_shared_var_init);
+    }
+  }
+
+  /// A __host__ __device__ function may name a host function in code that the device never reaches. If the call
+  /// outlives optimisation, lowering reports it.
+  void allowHostCalls(const FunctionDecl& function) {
+    auto& deferred = compiler_.getSema().DeviceDeferredDiags;
+    const auto found = deferred.find(&function);
+    if (found == deferred.end() || !compiler_.getLangOpts().CUDAIsDevice) return;
+    const auto namesHostFunction = [](const PartialDiagnosticAt& entry) {
+      const PartialDiagnostic& diagnostic = entry.second;
+      if (diagnostic.getDiagID() == diag::note_previous_decl) return true;
+      constexpr int kIsVariableArgument = 1;
+      return diagnostic.getDiagID() == diag::err_ref_bad_target &&
+             diagnostic.getStorage()->DiagArgumentsVal[kIsVariableArgument] == 0;
+    };
+    if (std::ranges::all_of(found->second, namesHostFunction)) deferred.erase(found);
+  }
+
+  CompilerInstance& compiler_;
+};
+
+/// Mends each file before clang reads it.
+class Mender : public PPCallbacks {
+ public:
+  explicit Mender(SourceManager& sources) : sources_(sources) {
+    const OptionalFileEntryRef main = sources.getFileEntryRefForID(sources.getMainFileID());
+    if (main && mend(*main)) sources.setMainFileID(sources.createFileID(*main, {}, SrcMgr::C_User));
+  }
+
+  void InclusionDirective(SourceLocation /*hash*/, const Token& /*include*/, StringRef /*name*/, bool /*isAngled*/,
+                          CharSourceRange /*range*/, OptionalFileEntryRef file, StringRef /*searchPath*/,
+                          StringRef /*relativePath*/, const Module* /*module*/, bool /*imported*/,
+                          SrcMgr::CharacteristicKind /*kind*/) override {
+    if (file) mend(*file);
+  }
+
+ private:
+  bool mend(FileEntryRef file) {
+    if (!seen_.insert(&file.getFileEntry()).second) return false;
+    const std::optional<llvm::MemoryBufferRef> original = sources_.getMemoryBufferForFileOrNone(file);
+    if (!original) return false;
+    const std::string text = mended(original->getBuffer().str());
+    if (text == original->getBuffer()) return false;
+    sources_.overrideFileContents(file, llvm::MemoryBuffer::getMemBufferCopy(text, file.getName()));
+    return true;
+  }
+
+  SourceManager& sources_;
+  llvm::DenseSet<const FileEntry*> seen_;
+};
+
+class Dialect : public PluginASTAction {
+ protected:
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, StringRef /*file*/) override {
+    compiler.getPreprocessor().addPPCallbacks(std::make_unique<Mender>(compiler.getSourceManager()));
+    return std::make_unique<Lenience>(compiler);
+  }
+  bool ParseArgs(const CompilerInstance& /*compiler*/, const std::vector<std::string>& /*arguments*/) override {
+    return true;
+  }
+  ActionType getActionType() override { return AddBeforeMainAction; }
+};
+
+const ParsedAttrInfoRegistry::Add<SharedLater> kAttribute("vernier_unconstructed", "");
+const FrontendPluginRegistry::Add<Dialect> kPlugin("vernier-dialect", "what nvcc accepts");
+
+}  // namespace
+}  // namespace vernier::compiler

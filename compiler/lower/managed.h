@@ -1,0 +1,14 @@
+// A __managed__ variable lives in memory that the runtime allocates, so all code reaches it through a pointer.
+#pragma once
+
+#include "compiler/support/ir.h"
+
+namespace vernier::compiler {
+
+/// Replaces each use of such a variable by what `addressOf` builds there.
+Status redirectManagedVariables(Module& module, function_ref<Value*(IRBuilderBase&, GlobalVariable&)> addressOf);
+
+/// For device code. The variable stays, to hold the initial value, and gets a pointer beside it.
+Status lowerManagedVariables(Module& module);
+
+}  // namespace vernier::compiler

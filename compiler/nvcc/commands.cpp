@@ -1,0 +1,219 @@
+#include "compiler/nvcc/commands.h"
+
+#include <algorithm>
+#include <iomanip>
+
+#include "compiler/support/tools.h"
+
+namespace vernier::compiler {
+namespace {
+
+namespace fs = std::filesystem;
+
+void append(Command& command, const Command& more) { command.insert(command.end(), more.begin(), more.end()); }
+
+/// A C string literal for any bytes.
+std::string stringLiteral(std::string_view text) {
+  std::string literal = "\"";
+  for (const unsigned char byte : text) {
+    literal += std::isalnum(byte) != 0 || byte == '/' ? std::string(1, static_cast<char>(byte))
+                                                      : concat("\\", std::oct, std::setw(3), std::setfill('0'), +byte);
+  }
+  return literal + "\"";
+}
+
+/// The options for host code that change what source means, and so must hold for device code too.
+Command sharedHostFlags(const Command& flags) {
+  constexpr std::array kPrefixes{"-D",
+                                 "-U",
+                                 "-I",
+                                 "-isystem",
+                                 "-include",
+                                 "-std=",
+                                 "-fno-strict-aliasing",
+                                 "-funsigned-char",
+                                 "-fsigned-char",
+                                 "-fwrapv",
+                                 "-fno-exceptions",
+                                 "-fno-rtti",
+                                 "-ftemplate-depth",
+                                 "-fconstexpr-",
+                                 "-fpermissive",
+                                 "-fms-extensions",
+                                 "-Wno-"};
+  Command shared;
+  bool valueFollows = false;
+  for (const std::string& flag : flags) {
+    if (valueFollows || std::ranges::any_of(kPrefixes, [&](const char* prefix) { return flag.starts_with(prefix); }))
+      shared.push_back(flag);
+    valueFollows = flag == "-D" || flag == "-U" || flag == "-I" || flag == "-isystem" || flag == "-include";
+  }
+  return shared;
+}
+
+/// The compiler would name the dependency file and its target after its own output, which is not the object file.
+Command defaultDependencyFlags(const Command& given, const std::string& object) {
+  Command flags;
+  if (std::ranges::find(given, "-MF") == given.end()) append(flags, {"-MF", fs::path(object).replace_extension(".d")});
+  if (std::ranges::find(given, "-MT") == given.end()) append(flags, {"-MQ", object});
+  return flags;
+}
+
+/// Without --cuda-path, clang reads an installed NVIDIA toolkit even where it has no use for one.
+Command clang() {
+  return {tools::kClang, "--cuda-path=/nonexistent", "--rocm-path=/nonexistent", "-Qunused-arguments"};
+}
+
+/// What nvcc's front end lets pass, and clang makes an error of.
+Command lenientDialect() {
+  return {"-Wno-unknown-warning-option",
+          "-Wno-c++11-narrowing",
+          "-Wno-register",
+          "-Wno-reserved-user-defined-literal",
+          "-Wno-invalid-constexpr",
+          "-Wno-missing-template-arg-list-after-template-kw",
+          "-Wno-dynamic-exception-spec",
+          "-Wno-non-pod-varargs",
+          "-Wno-unknown-pragmas",
+          "-Wno-pass-failed",
+          "-Wno-vla-cxx-extension",
+          "-Xclang",
+          "-fcuda-allow-variadic-functions"};
+}
+
+}  // namespace
+
+bool Commands::usesOpenMp() const {
+  return std::ranges::any_of(options_.hostFlags, [](const std::string& flag) { return flag == "-fopenmp"; });
+}
+
+std::string Commands::toolkitDefinition() const {
+  return "-D__VERNIER_TOOLKIT_LIBRARIES__=" + stringLiteral(toolkit_.libraries().native());
+}
+
+/// The toolkit's headers come before the user's system folders, which may hold another CUDA.
+Command Commands::preprocessorFlags() const {
+  Command flags{"-D__NVCC__",
+                "-D__CUDACC_VER_MAJOR__=12",
+                "-D__CUDACC_VER_MINOR__=8",
+                "-D__CUDACC_VER_BUILD__=0",
+                "-D__VERNIER__",
+                "-isystem",
+                toolkit_.headers()};
+  if (options_.perThreadStream) flags.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+  append(flags, options_.preprocessorFlags);
+  return flags;
+}
+
+Command Commands::frontEnd(const char* side, const Unit& unit) const {
+  Command command = clang();
+  append(command, {"-x", "cuda", side, "-nocudainc", "-nocudalib", "--cuda-gpu-arch=sm_86", "--no-offload-new-driver"});
+  // Without this version, clang emits the launch calls of CUDA 9.
+  append(command, {"-Xclang", "-target-sdk-version=12.8"});
+  append(command, lenientDialect());
+  command.push_back("-fplugin=" + toolkit_.dialectPlugin().native());
+  append(command, {"-D__CUDACC__", "-D__CUDA_ARCH_LIST__=860", "-D__CUDACC_EXTENDED_LAMBDA__",
+                   "-D__CUDACC_RELAXED_CONSTEXPR__", "-include", "vernier/prelude.h"});
+  if (options_.relocatable) append(command, {"-fgpu-rdc", "-cuid=" + unit.id, "-D__CUDACC_RDC__"});
+  if (options_.deviceDebug) command.emplace_back("-D__CUDACC_DEBUG__");
+  command.push_back("-std=" + (options_.standard.empty() ? "gnu++17" : options_.standard));
+  append(command, preprocessorFlags());
+  return command;
+}
+
+Command Commands::deviceSide(const Unit& unit) const {
+  Command command = frontEnd("--cuda-device-only", unit);
+  // Warnings come once, from the host side.
+  append(command, {"--cuda-feature=+ptx87", "-O3", "-fno-strict-float-cast-overflow", "-w"});
+  append(command, sharedHostFlags(options_.hostFlags));
+  // With a later version, <omp.h> needs the pragmas that this side ignores.
+  if (usesOpenMp()) command.emplace_back("-D_OPENMP=201511");
+  append(command, options_.deviceFlags);
+  command.push_back(unit.input.path);
+  return command;
+}
+
+Command Commands::deviceIr(const Unit& unit, const std::string& output) const {
+  Command command = deviceSide(unit);
+  // Line tables are for the messages of the stages that follow.
+  append(command, {"-Xclang", "-disable-llvm-passes", "-Xclang", "-dwarf-version=5", "-Xclang",
+                   options_.deviceDebug ? "-debug-info-kind=standalone" : "-debug-info-kind=line-tables-only"});
+  if (!options_.deviceDebug) command.emplace_back("-fdebug-compilation-dir=.");
+  append(command, {"-emit-llvm", "-c", "-o", output});
+  return command;
+}
+
+Command Commands::ptx(const Unit& unit, const std::string& output) const {
+  Command command = deviceSide(unit);
+  append(command, {"-S", "-o", output});
+  return command;
+}
+
+Command Commands::hostSide(const Unit& unit) const {
+  const Language language = unit.input.language;
+  Command command{options_.hostCompiler, "-x", language == Language::C ? "c" : "c++"};
+  if (language == Language::Cuda) {
+    command = frontEnd("--cuda-host-only", unit);
+  } else {
+    if (language == Language::Cxx && !options_.standard.empty()) command.push_back("-std=" + options_.standard);
+    append(command, preprocessorFlags());
+  }
+  append(command, options_.hostFlags);
+  append(command, options_.dependencyFlags);
+  command.push_back(unit.input.path);
+  return command;
+}
+
+Command Commands::preprocess(const Unit& unit, const std::string& output) const {
+  const bool forDevice = unit.input.language == Language::Cuda && options_.action == Action::Preprocess;
+  Command command = forDevice ? deviceSide(unit) : hostSide(unit);
+  command.emplace_back("-E");
+  if (!output.empty()) append(command, {"-o", output});
+  return command;
+}
+
+Command Commands::hostIr(const Unit& unit, const std::string& container, const std::string& object,
+                         const std::string& output) const {
+  Command command = hostSide(unit);
+  append(command, {toolkitDefinition(), "-Xclang", "-fcuda-include-gpubinary", "-Xclang", container});
+  if (!options_.dependencyFlags.empty()) append(command, defaultDependencyFlags(options_.dependencyFlags, object));
+  append(command, {"-emit-llvm", "-Xclang", "-disable-llvm-passes", "-c", "-o", output});
+  return command;
+}
+
+Command Commands::hostObject(const Unit& unit, const std::string& object) const {
+  Command command = hostSide(unit);
+  append(command, {"-c", "-o", object});
+  return command;
+}
+
+Command Commands::objectFromIr(const std::string& ir, const std::string& object) const {
+  Command command = clang();
+  append(command, options_.hostFlags);
+  append(command, {"-w", "-x", "ir", "-c", ir, "-o", object});
+  return command;
+}
+
+Command Commands::link(const Command& linkables, const std::string& output) const {
+  const std::string libraries = toolkit_.libraries();
+  Command command{options_.hostCompiler, "-o", output};
+  append(command, options_.hostFlags);
+  // A program made only of C++ files has no record of the toolkit yet.
+  append(command,
+         {toolkitDefinition(), "-x", "c++", toolkit_.headers() / "vernier" / "toolkit_record.h", "-x", "none"});
+  // As with NVIDIA's nvcc, a library may come before the objects that use it.
+  command.emplace_back("-Wl,--start-group");
+  append(command, linkables);
+  // First, so that -lcudart is ours even where a Makefile adds another toolkit's folder.
+  command.push_back("-L" + libraries);
+  append(command, options_.linkerFlags);
+  append(command, {"-Wl,--end-group", "-lcudadevrt"});
+  if (options_.runtime != RuntimeLinkage::None)
+    command.emplace_back(options_.runtime == RuntimeLinkage::Static ? "-lcudart_static" : "-lcudart");
+  if (std::ranges::find(command, "-lcudart") != command.end())
+    append(command, {"-Xlinker", "-rpath", "-Xlinker", libraries});
+  append(command, {"-lstdc++", "-lm", "-ldl", "-pthread"});
+  return command;
+}
+
+}  // namespace vernier::compiler

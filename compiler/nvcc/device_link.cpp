@@ -1,0 +1,166 @@
+#include "compiler/nvcc/device_link.h"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Object/Archive.h>
+#include <llvm/Object/ObjectFile.h>
+
+#include <set>
+
+#include "common/container.h"
+#include "common/files.h"
+#include "compiler/support/bitcode.h"
+
+namespace vernier::compiler {
+namespace {
+
+constexpr StringRef kSymbolPrefix = "__vernier_linked_";
+/// Where clang puts the container of relocatable code.
+constexpr StringRef kSection = "__nv_relfatbin";
+
+class Finder {
+ public:
+  /// What is not an object file or an archive is for the host's linker to judge.
+  Status addFile(const std::string& path) {
+    auto file = expectedToOptional(object::createBinary(path));
+    if (!file) return {};
+    const auto* archive = dyn_cast<object::Archive>(file->getBinary());
+    if (archive == nullptr) return addObject(*file->getBinary(), false);
+    std::vector<std::unique_ptr<object::Binary>> members;
+    llvm::Error unreadable = llvm::Error::success();
+    for (const object::Archive::Child& child : archive->children(unreadable)) {
+      if (auto member = expectedToOptional(child.getAsBinary())) members.push_back(std::move(*member));
+    }
+    consumeError(std::move(unreadable));
+    for (const auto& member : members) TRY(addObject(*member, true));
+    return {};
+  }
+
+  RelocatableCode finish() {
+    const auto isLinked = [&](const RelocatableUnit& unit) { return linked_.contains(linkedSymbolOf(unit.id)); };
+    const bool needsLinking = !all_of(units_, isLinked);
+    std::ranges::sort(units_, {}, [](const RelocatableUnit& unit) { return std::tie(unit.isFromLibrary, unit.id); });
+    return {std::move(units_), needsLinking};
+  }
+
+ private:
+  Status addObject(const object::Binary& binary, bool isFromLibrary) {
+    const auto* object = dyn_cast<object::ObjectFile>(&binary);
+    if (object == nullptr || !object->isRelocatableObject()) return {};
+    for (const object::SymbolRef& symbol : object->symbols()) {
+      const StringRef name = expectedToOptional(symbol.getName()).value_or("");
+      if (name.starts_with(kSymbolPrefix) &&
+          (expectedToOptional(symbol.getFlags()).value_or(0) & object::SymbolRef::SF_Undefined) == 0) {
+        linked_.insert(name.str());
+      }
+    }
+    for (const object::SectionRef& section : object->sections()) {
+      if (expectedToOptional(section.getName()) != kSection) continue;
+      // `ld -r` puts several containers in one section, with zeros between them.
+      StringRef rest = expectedToOptional(section.getContents()).value_or("");
+      while (!(rest = rest.ltrim('\0')).empty()) {
+        const StringRef bytes = firstContainerIn(rest);
+        if (const Status added = addUnit(bytes, isFromLibrary); !added.ok())
+          return failure("'", object->getFileName().str(), "': ", added.error().message);
+        rest = rest.drop_front(bytes.size());
+      }
+    }
+    return {};
+  }
+
+  Status addUnit(std::string_view bytes, bool isFromLibrary) {
+    for (const Image& image : TRY(readContainer(bytes)).images) {
+      if (image.kind != ImageKind::RelocatableIr || !ids_.insert(image.target).second) continue;
+      if (image.version > kRelocatableIrVersion)
+        return failure("its relocatable code has version ", image.version, "; upgrade Vernier");
+      units_.push_back({image.target, std::string(image.bytes), isFromLibrary});
+    }
+    return {};
+  }
+
+  std::vector<RelocatableUnit> units_;
+  std::set<std::string> ids_;
+  std::set<std::string> linked_;
+};
+
+Status resolveDuplicates(const Module& linked, Module& added, bool isFromLibrary) {
+  for (GlobalValue& symbol : added.global_values()) {
+    const GlobalValue* earlier = linked.getNamedValue(symbol.getName());
+    if (earlier == nullptr || !earlier->hasExternalLinkage() || earlier->isDeclaration() ||
+        !symbol.hasExternalLinkage() || symbol.isDeclaration()) {
+      continue;
+    }
+    if (!isFromLibrary)
+      return failure("the device code defines '", demangle(symbol.getName()), "' again in '", added.getSourceFileName(),
+                     "'");
+    symbol.setLinkage(GlobalValue::WeakAnyLinkage);
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string linkedSymbolOf(const std::string& id) { return kSymbolPrefix.str() + id; }
+
+std::string packRelocatable(const RelocatableUnit& unit) {
+  Container container;
+  container.images.push_back({ImageKind::RelocatableIr, kRelocatableIrVersion, unit.id, unit.bitcode});
+  return writeContainer(container);
+}
+
+Result<RelocatableCode> findRelocatableCode(std::span<const std::string> files,
+                                            std::span<const std::string> linkerFlags) {
+  Finder finder;
+  for (const std::string& file : files) TRY(finder.addFile(file));
+  for (const std::string& library : linkerFlags) {
+    if (library.ends_with(".a") && !library.starts_with('-')) TRY(finder.addFile(library));
+    if (!library.starts_with("-l")) continue;
+    for (const std::string& folder : linkerFlags) {
+      if (!folder.starts_with("-L")) continue;
+      const bool isExact = library.starts_with("-l:");
+      const std::string stem = concat(folder.substr(2), isExact ? "/" : "/lib", library.substr(isExact ? 3 : 2));
+      std::error_code absent;
+      if (std::filesystem::exists(stem + ".so", absent)) break;
+      const std::string path = isExact ? stem : stem + ".a";
+      if (!std::filesystem::exists(path, absent)) continue;
+      TRY(finder.addFile(path));
+      break;
+    }
+  }
+  return finder.finish();
+}
+
+Status linkUnits(std::span<const RelocatableUnit> units, const std::string& bitcodeFile) {
+  LLVMContext context;
+  std::unique_ptr<Module> linked;
+  for (const RelocatableUnit& unit : units) {
+    auto module = parseBitcodeFile({unit.bitcode, unit.id}, context);
+    if (!module) return failure("cannot read relocatable device code: ", toString(module.takeError()));
+    if (!linked) {
+      linked = std::move(*module);
+      continue;
+    }
+    TRY(resolveDuplicates(*linked, **module, unit.isFromLibrary));
+    if (Linker::linkModules(*linked, std::move(*module))) return failure("cannot link the device code");
+  }
+  return writeFile(bitcodeFile, writeBitcode(*linked));
+}
+
+Status writeLinkedContainer(std::span<const RelocatableUnit> units, const std::string& container,
+                            const std::string& bitcodeFile) {
+  LLVMContext context;
+  Module module("device link", context);
+  Constant* bytes = ConstantDataArray::getString(context, container, false);
+  auto* contents = new GlobalVariable(module, bytes->getType(), true, GlobalValue::PrivateLinkage, bytes);
+  contents->setSection(".nv_fatbin");
+  contents->setAlignment(Align(8));
+  for (const RelocatableUnit& unit : units) {
+    // Weak, since a library may have been through a device link of its own.
+    GlobalAlias::create(GlobalValue::WeakAnyLinkage, linkedSymbolOf(unit.id), contents)
+        ->setVisibility(GlobalValue::HiddenVisibility);
+  }
+  return writeFile(bitcodeFile, writeBitcode(module));
+}
+
+}  // namespace vernier::compiler

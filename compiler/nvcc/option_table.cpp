@@ -1,0 +1,275 @@
+#include "compiler/nvcc/option_table.h"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <regex>
+
+namespace vernier::compiler {
+namespace {
+
+using Value = const std::string&;
+
+Status add(Options::Words& words, std::initializer_list<std::string> more) {
+  words.insert(words.end(), more);
+  return {};
+}
+
+Status set(auto& field, const auto& value) {
+  field = value;
+  return {};
+}
+
+Status ignore(Parser& /*parser*/, Value /*value*/) { return {}; }
+
+template <auto kField, auto kValue = true>
+Status turn(Parser& parser, Value /*value*/) {
+  return set(parser.options.*kField, kValue);
+}
+
+template <auto kField>
+Status store(Parser& parser, Value value) {
+  return set(parser.options.*kField, value);
+}
+
+template <Action kAction>
+Status choose(Parser& parser, Value /*value*/) {
+  // Build systems pass -c and -dc to every command.
+  const bool isWeaker = kAction == Action::Compile && parser.options.action != Action::Link;
+  return isWeaker ? Status() : set(parser.options.action, kAction);
+}
+
+template <size_t kCount>
+Result<size_t> oneOf(Value value, const std::array<std::string_view, kCount>& valid) {
+  const auto found = std::ranges::find(valid, value);
+  if (found == valid.end()) return failure("'", value, "' is not one of: ", join(valid, ", "));
+  return found - valid.begin();
+}
+
+/// Several flags may come as one value, with blanks between them and quotes around them.
+Options::Words forwardedFlags(Value value) {
+  const bool quoted = value.size() >= 2 && value.front() == '"' && value.back() == '"';
+  return splitList(quoted ? value.substr(1, value.size() - 2) : value, " \t");
+}
+
+Status addArchitecture(Parser& parser, Value name) {
+  static const std::regex kNvidia("(sm|compute|lto)_[0-9]{2,3}[af]?|native|all|all-major");
+  if (std::regex_match(name, kNvidia)) return {};
+  if (!name.starts_with("gfx") && name != "host")
+    return failure("'", name, "' is not an architecture such as sm_86, gfx1100 or host");
+  return add(parser.options.targets, {name});
+}
+
+Status addGeneratedCode(Parser& parser, Value specification) {
+  if (specification.find("arch=") == std::string::npos || specification.find("code=") == std::string::npos) {
+    return failure("'", specification, "' is not of the form arch=compute_86,code=sm_86");
+  }
+  for (const std::string& word : splitList(specification, ",=[]\"\\")) {
+    if (word != "arch" && word != "code") TRY(addArchitecture(parser, word));
+  }
+  return {};
+}
+
+Status setHostCompiler(Parser& parser, Value path) {
+  std::error_code ignored;
+  return set(parser.options.hostCompiler, std::filesystem::is_directory(path, ignored) ? path + "/g++" : path);
+}
+
+Status setStandard(Parser& parser, Value name) {
+  // The headers need C++11.
+  if (name == "c++03") return set(parser.options.standard, "c++11");
+  TRY(oneOf<4>(name, {"c++11", "c++14", "c++17", "c++20"}));
+  return set(parser.options.standard, name);
+}
+
+Status setLanguage(Parser& parser, Value name) {
+  return set(parser.language, static_cast<Language>(TRY(oneOf<3>(name, {"cu", "c++", "c"}))));
+}
+
+Status setRuntime(Parser& parser, Value name) {
+  return set(parser.options.runtime, static_cast<RuntimeLinkage>(TRY(oneOf<3>(name, {"static", "shared", "none"}))));
+}
+
+Status setOptimization(Parser& parser, Value level) {
+  if (level.size() != 1 || level[0] < '0' || level[0] > '9') return failure("'", level, "' is not a level such as 2");
+  return add(parser.options.hostFlags, {"-O" + level});
+}
+
+Result<bool> truthOf(Value value) { return TRY(oneOf<2>(value, {"true", "false"})) == 0; }
+
+Status checkTruth(Parser& /*parser*/, Value value) {
+  TRY(truthOf(value));
+  return {};
+}
+
+Status setRelocatable(Parser& parser, Value value) { return set(parser.options.relocatable, TRY(truthOf(value))); }
+
+Status setDefaultStream(Parser& parser, Value name) {
+  return set(parser.options.perThreadStream, TRY(oneOf<3>(name, {"legacy", "null", "per-thread"})) == 2);
+}
+
+Status define(Parser& parser, Value macro) {
+  if (macro.starts_with("CUDA_API_PER_THREAD_DEFAULT_STREAM")) return set(parser.options.perThreadStream, true);
+  return add(parser.options.preprocessorFlags, {"-D" + macro});
+}
+
+Status makeWarningsErrors(Parser& parser, Value kind) {
+  if (kind == "all-warnings") return add(parser.options.hostFlags, {"-Werror"});
+  if (kind == "reorder" || kind == "deprecated-declarations") return add(parser.options.hostFlags, {"-Werror=" + kind});
+  TRY(oneOf<4>(kind, {"cross-execution-space-call", "default-stream-launch", "missing-launch-bounds",
+                      "ext-lambda-captures-this"}));
+  return {};
+}
+
+Status listDependencies(Parser& parser, const char* flag) {
+  parser.options.action = Action::Dependencies;
+  return add(parser.options.dependencyFlags, {flag});
+}
+
+Status setContraction(Parser& parser, Value value) {
+  return add(parser.options.deviceFlags, {TRY(truthOf(value)) ? "-ffp-contract=fast" : "-ffp-contract=off"});
+}
+
+Status checkMachine(Parser& /*parser*/, Value bits) {
+  return bits == "64" ? Status() : failure("only 64-bit programs are supported");
+}
+
+Status addHostFlags(Parser& parser, Value flags) {
+  for (Value flag : forwardedFlags(flags)) parser.options.hostFlags.push_back(flag);
+  return {};
+}
+
+Status addLinkerFlags(Parser& parser, Value flags) {
+  for (Value flag : forwardedFlags(flags)) TRY(add(parser.options.linkerFlags, {"-Xlinker", flag}));
+  return {};
+}
+
+// clang-format off
+constexpr std::array kOptions = std::to_array<Option>({
+    {"o", "output-file", Takes::JoinedValue, store<&Options::output>, "Name the output file."},
+    {"c", "compile", Takes::Nothing, choose<Action::Compile>, "Compile each source file to an object file."},
+    {"odir", "output-directory", Takes::OneValue, store<&Options::outputFolder>, "Put outputs that have no name of their own in this folder."},
+    {"dc", "device-c", Takes::Nothing, [](Parser& p, Value v) { p.options.relocatable = true; return choose<Action::Compile>(p, v); }, "The same as -rdc=true -c."},
+    {"dw", "device-w", Takes::Nothing, [](Parser& p, Value v) { p.options.relocatable = false; return choose<Action::Compile>(p, v); }, "The same as -rdc=false -c."},
+    {"rdc", "relocatable-device-code", Takes::OneValue, setRelocatable, "Whether device code may use that of other files. It is then compiled when it is linked."},
+    {"dlink", "device-link", Takes::Nothing, choose<Action::DeviceLink>, "Link relocatable device code into an object file, for another linker."},
+    {"nodlink", "no-device-link", Takes::Nothing, turn<&Options::linksDeviceCode, false>, "Do not link device code when linking a program."},
+    {"link", "link", Takes::Nothing, [](Parser& p, Value) { return set(p.options.action, Action::Link); }, "Compile and link, which is the default."},
+    {"lib", "lib", Takes::Nothing, choose<Action::Archive>, "Compile, and put the object files in a static library."},
+    {"arbin", "archiver-binary", Takes::OneValue, store<&Options::archiver>, "Make that library with this program."},
+    {"run", "run", Takes::Nothing, turn<&Options::runs>, "Link the program, and run it."},
+    {"run-args", "run-args", Takes::List, [](Parser& p, Value v) { return add(p.options.runArguments, {v}); }, "Give it these arguments."},
+    {"E", "preprocess", Takes::Nothing, choose<Action::Preprocess>, "Only preprocess, CUDA source as for the device."},
+    {"ptx", "ptx", Takes::Nothing, choose<Action::Ptx>, "Write the device code as PTX."},
+    {"cubin", "cubin", Takes::Nothing, choose<Action::CodeObject>, "Write the AMDGPU ELF file of one target."},
+    {"fatbin", "fatbin", Takes::Nothing, choose<Action::Container>, "Write the container of the device code alone."},
+    {"shared", "shared", Takes::Nothing, [](Parser& p, Value) { return add(p.options.linkerFlags, {"-shared"}); }, "Link a shared library."},
+    {"x", "x", Takes::OneValue, setLanguage, "Treat source files as cu, c++ or c."},
+    {"I", "include-path", Takes::List, [](Parser& p, Value v) { return add(p.options.preprocessorFlags, {"-I", v}); }, "Search a folder for headers."},
+    {"isystem", "system-include", Takes::List, [](Parser& p, Value v) { return add(p.options.preprocessorFlags, {"-isystem", v}); }, "Search a folder for system headers."},
+    {"include", "pre-include", Takes::List, [](Parser& p, Value v) { return add(p.options.preprocessorFlags, {"-include", v}); }, "Include a header first."},
+    {"D", "define-macro", Takes::List, define, "Define a macro."},
+    {"U", "undefine-macro", Takes::List, [](Parser& p, Value v) { return add(p.options.preprocessorFlags, {"-U" + v}); }, "Undefine a macro."},
+    {"L", "library-path", Takes::List, [](Parser& p, Value v) { return add(p.options.linkerFlags, {"-L" + v}); }, "Search a folder for libraries."},
+    {"l", "library", Takes::List, [](Parser& p, Value v) { return add(p.options.linkerFlags, {"-l" + v}); }, "Link a library."},
+    {"O", "optimize", Takes::JoinedValue, setOptimization, "Optimise host code. Device code is always optimised."},
+    {"g", "debug", Takes::Nothing, [](Parser& p, Value) { return add(p.options.hostFlags, {"-g"}); }, "Add debug information to host code."},
+    {"G", "device-debug", Takes::Nothing, turn<&Options::deviceDebug>, "Compile kernels for gdb, on the CPU."},
+    {"w", "disable-warnings", Takes::Nothing, [](Parser& p, Value) { return add(p.options.hostFlags, {"-w"}); }, "Print no warnings."},
+    {"std", "std", Takes::OneValue, setStandard, "Choose c++11, c++14, c++17 (the default) or c++20."},
+    {"arch", "gpu-architecture", Takes::List, addArchitecture, "Compile for a target such as gfx1100. sm_86 and the like keep the default targets."},
+    {"code", "gpu-code", Takes::List, addArchitecture, "The same as -arch."},
+    {"gencode", "generate-code", Takes::OneValue, addGeneratedCode, "The same, in the form arch=...,code=..."},
+    {"fmad", "fmad", Takes::OneValue, setContraction, "Whether device code may fuse a multiply and an add."},
+    {"ccbin", "compiler-bindir", Takes::OneValue, setHostCompiler, "Compile C and C++ files, and link, with this compiler."},
+    {"Xcompiler", "compiler-options", Takes::List, addHostFlags, "Pass options to the compiler of host code."},
+    {"Xlinker", "linker-options", Takes::List, addLinkerFlags, "Pass options to the linker."},
+    {"cudart", "cudart", Takes::OneValue, setRuntime, "Link the static (the default) or shared runtime, or none."},
+    {"default-stream", "default-stream", Takes::OneValue, setDefaultStream, "Make stream 0 the legacy stream (the default), or one per-thread."},
+    {"use_fast_math", "use_fast_math", Takes::Nothing, [](Parser& p, Value) { return add(p.options.deviceFlags, {"-D__CLANG_GPU_APPROX_TRANSCENDENTALS__"}); }, "Use the fast intrinsics for sinf, expf, powf and the like."},
+    {"Werror", "Werror", Takes::List, makeWarningsErrors, "Make a kind of warning, or all-warnings, an error."},
+    {"pg", "profile", Takes::Nothing, [](Parser& p, Value) { return add(p.options.hostFlags, {"-pg"}); }, "Instrument host code for gprof."},
+    {"noeh", "no-exceptions", Takes::Nothing, [](Parser& p, Value) { return add(p.options.hostFlags, {"-fno-exceptions"}); }, "Turn exceptions off in host code."},
+    {"ftemplate-depth", "ftemplate-depth", Takes::OneValue, [](Parser& p, Value v) { return add(p.options.hostFlags, {"-ftemplate-depth=" + v}); }, "Limit the nesting of templates."},
+    {"forward-unknown-to-host-compiler", "forward-unknown-to-host-compiler", Takes::Nothing, ignore, "Pass unknown options to the compiler of host code."},
+    {"optf", "options-file", Takes::List, ignore, "Read more options from a file."},
+    {"M", "generate-dependencies", Takes::Nothing, [](Parser& p, Value) { return listDependencies(p, "-M"); }, "Only write the dependencies, for make."},
+    {"MM", "generate-nonsystem-dependencies", Takes::Nothing, [](Parser& p, Value) { return listDependencies(p, "-MM"); }, "The same, without system headers."},
+    {"MD", "generate-dependencies-with-compile", Takes::Nothing, [](Parser& p, Value) { return add(p.options.dependencyFlags, {"-MD"}); }, "Also write a dependency file."},
+    {"MMD", "generate-nonsystem-dependencies-with-compile", Takes::Nothing, [](Parser& p, Value) { return add(p.options.dependencyFlags, {"-MMD"}); }, "The same, without system headers."},
+    {"MF", "dependency-output", Takes::OneValue, [](Parser& p, Value v) { return add(p.options.dependencyFlags, {"-MF", v}); }, "Name the dependency file."},
+    {"MT", "dependency-target-name", Takes::OneValue, [](Parser& p, Value v) { return add(p.options.dependencyFlags, {"-MT", v}); }, "Name its target."},
+    {"MP", "generate-dependency-targets", Takes::Nothing, [](Parser& p, Value) { return add(p.options.dependencyFlags, {"-MP"}); }, "Add an empty rule for each header."},
+    {"res-usage", "resource-usage", Takes::Nothing, turn<&Options::resourceUsage>, "Report each kernel's path and resources on each target."},
+    {"v", "verbose", Takes::Nothing, turn<&Options::verbose>, "Print the commands that are run."},
+    {"dryrun", "dryrun", Takes::Nothing, turn<&Options::dryRun>, "Print them, and run none."},
+    {"save-temps", "save-temps", Takes::Nothing, turn<&Options::keep>, "The same as --keep."},
+    {"keep", "keep", Takes::Nothing, turn<&Options::keep>, "Keep intermediate files, with the IR of each stage."},
+    {"keep-dir", "keep-dir", Takes::OneValue, store<&Options::keepFolder>, "Keep them in this folder."},
+    {"arch-ls", "list-gpu-arch", Takes::Nothing, choose<Action::ShowVirtualArchitectures>, "List the virtual architectures of CUDA 12.8, all of which are accepted."},
+    {"code-ls", "list-gpu-code", Takes::Nothing, choose<Action::ShowRealArchitectures>, "List its real ones."},
+    {"h", "help", Takes::Nothing, choose<Action::ShowHelp>, "Print this text."},
+    {"V", "version", Takes::Nothing, choose<Action::ShowVersion>, "Print the version."},
+
+    {"m", "machine", Takes::JoinedValue, checkMachine},
+    {"ftz", "ftz", Takes::OneValue, checkTruth},
+    {"prec-div", "prec-div", Takes::OneValue, checkTruth},
+    {"prec-sqrt", "prec-sqrt", Takes::OneValue, checkTruth},
+    {"static-global-template-stub", "static-global-template-stub", Takes::OneValue, checkTruth},
+    {"device-entity-has-hidden-visibility", "device-entity-has-hidden-visibility", Takes::OneValue, checkTruth},
+    {"t", "threads", Takes::JoinedValue, ignore},
+    {"maxrregcount", "maxrregcount", Takes::OneValue, ignore},
+    {"Xptxas", "ptxas-options", Takes::OneValue, ignore},
+    {"Xnvlink", "nvlink-options", Takes::OneValue, ignore},
+    {"Xfatbin", "fatbin-options", Takes::OneValue, ignore},
+    {"Xcudafe", "Xcudafe", Takes::OneValue, ignore},
+    {"Xcicc", "Xcicc", Takes::OneValue, ignore},
+    {"Xarchive", "archive-options", Takes::OneValue, ignore},
+    {"diag-suppress", "diag-suppress", Takes::OneValue, ignore},
+    {"diag-warn", "diag-warn", Takes::OneValue, ignore},
+    {"diag-error", "diag-error", Takes::OneValue, ignore},
+    {"dopt", "dopt", Takes::OneValue, ignore},
+    {"split-compile", "split-compile", Takes::OneValue, ignore},
+    {"Ofc", "Ofast-compile", Takes::OneValue, ignore},
+    {"compress-mode", "compress-mode", Takes::OneValue, ignore},
+    {"cudadevrt", "cudadevrt", Takes::OneValue, ignore},
+    {"ldir", "libdevice-directory", Takes::OneValue, ignore},
+    {"target-dir", "target-directory", Takes::OneValue, ignore},
+    {"ftemplate-backtrace-limit", "ftemplate-backtrace-limit", Takes::OneValue, ignore},
+    {"frandom-seed", "frandom-seed", Takes::OneValue, ignore},
+    {"opt-info", "optimization-info", Takes::OneValue, ignore},
+    {"time", "time", Takes::OneValue, ignore},
+    {"lineinfo", "generate-line-info", Takes::Nothing, ignore},
+    {"extended-lambda", "extended-lambda", Takes::Nothing, ignore},
+    {"expt-extended-lambda", "expt-extended-lambda", Takes::Nothing, ignore},
+    {"expt-relaxed-constexpr", "expt-relaxed-constexpr", Takes::Nothing, ignore},
+    {"Wno-deprecated-gpu-targets", "Wno-deprecated-gpu-targets", Takes::Nothing, ignore},
+    {"Wno-deprecated-declarations", "Wno-deprecated-declarations", Takes::Nothing, ignore},
+    {"Wreorder", "Wreorder", Takes::Nothing, ignore},
+    {"Wdefault-stream-launch", "Wdefault-stream-launch", Takes::Nothing, ignore},
+    {"Wmissing-launch-bounds", "Wmissing-launch-bounds", Takes::Nothing, ignore},
+    {"Wext-lambda-captures-this", "Wext-lambda-captures-this", Takes::Nothing, ignore},
+    {"ewp", "extensible-whole-program", Takes::Nothing, ignore},
+    {"dlto", "dlink-time-opt", Takes::Nothing, ignore},
+    {"lto", "lto", Takes::Nothing, ignore},
+    {"no-compress", "no-compress", Takes::Nothing, ignore},
+    {"restrict", "restrict", Takes::Nothing, ignore},
+    {"src-in-ptx", "source-in-ptx", Takes::Nothing, ignore},
+    {"extra-device-vectorization", "extra-device-vectorization", Takes::Nothing, ignore},
+    {"allow-unsupported-compiler", "allow-unsupported-compiler", Takes::Nothing, ignore},
+    {"err-no", "display-error-number", Takes::Nothing, ignore},
+    {"no-err-no", "no-display-error-number", Takes::Nothing, ignore},
+    {"use-local-env", "use-local-env", Takes::Nothing, ignore},
+    {"keep-device-functions", "keep-device-functions", Takes::Nothing, ignore},
+    {"objtemp", "objdir-as-tempdir", Takes::Nothing, ignore},
+    {"noprof", "dont-use-profile", Takes::Nothing, ignore},
+    {"forward-unknown-to-host-linker", "forward-unknown-to-host-linker", Takes::Nothing, ignore},
+    {"forward-unknown-opts", "forward-unknown-opts", Takes::Nothing, ignore},
+});
+// clang-format on
+
+}  // namespace
+
+std::span<const Option> allOptions() { return kOptions; }
+
+}  // namespace vernier::compiler

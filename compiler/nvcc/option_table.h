@@ -1,0 +1,36 @@
+// Every option of nvcc, and what it does.
+#pragma once
+
+#include <optional>
+
+#include "compiler/nvcc/options.h"
+
+namespace vernier::compiler {
+
+struct Parser {
+  Options options;
+  std::optional<Language> language;
+};
+
+enum class Takes : uint8_t {
+  Nothing,
+  /// After `=`, or as the next argument.
+  OneValue,
+  /// The same, or stuck to the short name, as in -O2.
+  JoinedValue,
+  /// Like JoinedValue, split at commas.
+  List,
+};
+
+struct Option {
+  std::string_view shortName;
+  std::string_view longName;
+  Takes takes;
+  Status (*apply)(Parser&, const std::string& value);
+  /// Empty for an option that is accepted and means nothing here.
+  std::string_view help{};
+};
+
+std::span<const Option> allOptions();
+
+}  // namespace vernier::compiler

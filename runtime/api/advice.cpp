@@ -1,0 +1,142 @@
+// Hints about managed memory. It never moves, so it is already wherever it is wanted.
+
+#include <algorithm>
+
+#include "runtime/api/boundary.h"
+
+using namespace vernier;
+using namespace vernier::api;
+using Part = core::Advice::Part;
+
+namespace {
+
+Result<core::Allocation> managedRange(const void* pointer, size_t bytes) {
+  const std::optional<core::Allocation> found = runtime().allocations.find(pointer);
+  if (!found || !found->isManaged()) return fail(cudaErrorInvalidValue, pointer, " is not managed memory");
+  TRY(found->checkRange(pointer, bytes));
+  return *found;
+}
+
+Status forEachPart(const void* pointer, size_t bytes, auto visit) {
+  const core::Allocation allocation = TRY(managedRange(pointer, bytes));
+  allocation.advice->forEach(allocation.offsetOf(pointer), bytes, visit);
+  return {};
+}
+
+Status checkLocation(int device) {
+  if (device != cudaCpuDeviceId) TRY(runtime().context(device));
+  return {};
+}
+
+int deviceAt(cudaMemLocation location) {
+  if (location.type == cudaMemLocationTypeInvalid) return cudaInvalidDeviceId;
+  return location.type == cudaMemLocationTypeDevice ? location.id : cudaCpuDeviceId;
+}
+
+cudaError_t prefetchCall(const char* name, const void* pointer, size_t bytes, int device, unsigned flags,
+                         cudaStream_t stream) {
+  return apiCall(name, [&](Context&) -> Status {
+    TRY(runtime().stream(stream));
+    TRY(checkFlags(flags, 0));
+    TRY(checkLocation(device));
+    return forEachPart(pointer, bytes, [&](Part& part) { part.lastPrefetchLocation = device; });
+  });
+}
+
+cudaError_t adviseCall(const char* name, const void* pointer, size_t bytes, cudaMemoryAdvise advice, int device) {
+  return apiCall(name, [&](Context&) -> Status {
+    if (advice < cudaMemAdviseSetReadMostly || advice > cudaMemAdviseUnsetAccessedBy)
+      return fail(cudaErrorInvalidValue, static_cast<int>(advice), " is not a cudaMemoryAdvise");
+    if (advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy) TRY(checkLocation(device));
+    return forEachPart(pointer, bytes, [&](Part& part) {
+      if (advice <= cudaMemAdviseUnsetReadMostly) part.isReadMostly = advice == cudaMemAdviseSetReadMostly;
+      if (advice == cudaMemAdviseSetPreferredLocation) part.preferredLocation = device;
+      if (advice == cudaMemAdviseUnsetPreferredLocation) part.preferredLocation = cudaInvalidDeviceId;
+      if (advice == cudaMemAdviseSetAccessedBy) part.accessedBy.insert(device);
+      if (advice == cudaMemAdviseUnsetAccessedBy) part.accessedBy.erase(device);
+    });
+  });
+}
+
+/// What holds for the whole range.
+Result<Part> commonAdvice(const void* pointer, size_t bytes) {
+  std::optional<Part> common;
+  TRY(forEachPart(pointer, bytes, [&](const Part& part) {
+    if (!common) common = part;
+    common->isReadMostly = common->isReadMostly && part.isReadMostly;
+    for (const auto location : {&Part::preferredLocation, &Part::lastPrefetchLocation}) {
+      if ((*common).*location != part.*location) (*common).*location = cudaInvalidDeviceId;
+    }
+    std::erase_if(common->accessedBy, [&](int device) { return !part.accessedBy.contains(device); });
+  }));
+  if (!common) return fail(cudaErrorInvalidValue, "the range is empty");
+  return *common;
+}
+
+Status readAttribute(void* data, size_t dataBytes, cudaMemRangeAttribute attribute, const Part& advice) {
+  TRY(notNull(data, "data"));
+  const std::span numbers(static_cast<int*>(data), dataBytes / sizeof(int));
+  if (numbers.empty() ||
+      dataBytes != (attribute == cudaMemRangeAttributeAccessedBy ? numbers.size_bytes() : sizeof(int)))
+    return fail(cudaErrorInvalidValue, "attribute ", static_cast<int>(attribute), " does not take ", dataBytes,
+                " bytes");
+  switch (attribute) {
+    case cudaMemRangeAttributeReadMostly: return give(numbers.data(), advice.isReadMostly);
+    case cudaMemRangeAttributePreferredLocation: return give(numbers.data(), advice.preferredLocation);
+    case cudaMemRangeAttributeLastPrefetchLocation: return give(numbers.data(), advice.lastPrefetchLocation);
+    case cudaMemRangeAttributeAccessedBy:
+      std::ranges::fill(numbers, cudaInvalidDeviceId);
+      std::copy_n(advice.accessedBy.begin(), std::min(numbers.size(), advice.accessedBy.size()), numbers.begin());
+      return {};
+  }
+  return fail(cudaErrorInvalidValue, static_cast<int>(attribute), " is not a cudaMemRangeAttribute that Vernier knows");
+}
+
+}  // namespace
+
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, int device, cudaStream_t stream) {
+  return prefetchCall(__func__, pointer, bytes, device, 0, stream);
+}
+
+cudaError_t cudaMemPrefetchAsync_v2(const void* pointer, size_t bytes, cudaMemLocation location, unsigned flags,
+                                    cudaStream_t stream) {
+  return prefetchCall(__func__, pointer, bytes, deviceAt(location), flags, stream);
+}
+
+cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice, int device) {
+  return adviseCall(__func__, pointer, bytes, advice, device);
+}
+
+cudaError_t cudaMemAdvise_v2(const void* pointer, size_t bytes, cudaMemoryAdvise advice, cudaMemLocation location) {
+  return adviseCall(__func__, pointer, bytes, advice, deviceAt(location));
+}
+
+cudaError_t cudaMemRangeGetAttribute(void* data, size_t dataBytes, cudaMemRangeAttribute attribute, const void* pointer,
+                                     size_t bytes) {
+  return apiCall(__func__, [&](Context&) -> Status {
+    return readAttribute(data, dataBytes, attribute, TRY(commonAdvice(pointer, bytes)));
+  });
+}
+
+cudaError_t cudaMemRangeGetAttributes(void** data, size_t* dataBytes, cudaMemRangeAttribute* attributes, size_t count,
+                                      const void* pointer, size_t bytes) {
+  return apiCall(__func__, [&](Context&) -> Status {
+    if (data == nullptr || dataBytes == nullptr || attributes == nullptr)
+      return fail(cudaErrorInvalidValue, "one of the three lists is null");
+    const Part advice = TRY(commonAdvice(pointer, bytes));
+    for (size_t index = 0; index < count; ++index)
+      TRY(readAttribute(data[index], dataBytes[index], attributes[index], advice));
+    return {};
+  });
+}
+
+/// Attaching only narrows who may use the memory, and everyone can.
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t bytes, unsigned flags) {
+  return apiCall(__func__, [&](Context& context) -> Status {
+    const bool isLegacy = TRY(runtime().stream(stream)) == context.legacyStream();
+    TRY(managedRange(pointer, bytes));
+    if (flags == cudaMemAttachGlobal || flags == cudaMemAttachHost || (flags == cudaMemAttachSingle && !isLegacy))
+      return {};
+    return fail(cudaErrorInvalidValue, "flags ", flags, " are not a way to attach memory to this stream");
+  });
+}

@@ -1,0 +1,151 @@
+// Attributes and occupancy of kernels, and the preferences for how they use caches.
+
+#include "runtime/api/boundary.h"
+#include "runtime/core/occupancy.h"
+
+using namespace vernier;
+using namespace vernier::api;
+using core::LoadedKernel;
+
+namespace {
+
+constexpr int kComputeCapability = 86;
+
+cudaError_t kernelCall(const char* name, const void* kernel, auto body) {
+  return apiCall(name, [&](Context& context) -> Status {
+    return body(*TRY(runtime().programs.kernel(context, kernel)), context.device().properties());
+  });
+}
+
+/// No device of ours can trade cache for shared memory, or widen its banks. CUDA ignores the wish on such devices too.
+Status checkPreference(cudaFuncCache preference) {
+  if (static_cast<unsigned>(preference) <= cudaFuncCachePreferEqual) return {};
+  return fail(cudaErrorInvalidValue, static_cast<int>(preference), " is not a cudaFuncCache");
+}
+
+Status checkPreference(cudaSharedMemConfig banks) {
+  if (static_cast<unsigned>(banks) <= cudaSharedMemBankSizeEightByte) return {};
+  return fail(cudaErrorInvalidValue, static_cast<int>(banks), " is not a cudaSharedMemConfig");
+}
+
+Status checkPositive(const char* what, int count) {
+  return count > 0 ? Status() : fail(cudaErrorInvalidValue, "the number of ", what, " is ", count);
+}
+
+cudaError_t occupancyCall(const char* name, int* blocks, const void* kernel, int threads, size_t sharedBytes,
+                          unsigned flags) {
+  return kernelCall(name, kernel, [&](const LoadedKernel& loaded, const cudaDeviceProp& device) -> Status {
+    TRY(checkFlags(flags, cudaOccupancyDisableCachingOverride));
+    TRY(checkPositive("threads", threads));
+    return give(blocks, core::blocksPerMultiprocessor(device, loaded, threads, sharedBytes));
+  });
+}
+
+}  // namespace
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
+  return kernelCall(__func__, kernel, [&](const LoadedKernel& loaded, const cudaDeviceProp&) {
+    cudaFuncAttributes found{};
+    found.sharedSizeBytes = loaded.info.staticSharedBytes;
+    found.localSizeBytes = loaded.code->resources.localBytes;
+    found.maxThreadsPerBlock = loaded.info.maxBlockThreads;
+    found.numRegs = loaded.code->resources.registers;
+    found.ptxVersion = found.binaryVersion = kComputeCapability;
+    found.maxDynamicSharedSizeBytes = loaded.mostDynamicSharedBytes;
+    found.preferredShmemCarveout = loaded.sharedCarveout;
+    return give(attributes, found);
+  });
+}
+
+cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
+  return kernelCall(__func__, kernel, [&](const LoadedKernel& loaded, const cudaDeviceProp& device) -> Status {
+    const auto set = [&](auto& field, int lowest, int highest) -> Status {
+      if (value < lowest || value > highest)
+        return fail(cudaErrorInvalidValue, "the value is ", value, "; it must be from ", lowest, " to ", highest);
+      field = value;
+      return {};
+    };
+    if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize)
+      return set(loaded.mostDynamicSharedBytes, 0, device.sharedMemPerBlockOptin - loaded.info.staticSharedBytes);
+    if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout)
+      return set(loaded.sharedCarveout, cudaSharedmemCarveoutDefault, cudaSharedmemCarveoutMaxShared);
+    return fail(cudaErrorInvalidValue, "attribute ", static_cast<int>(attribute),
+                " cannot be set at compute capability 8.6");
+  });
+}
+
+cudaError_t cudaFuncGetName(const char** name, const void* kernel) {
+  return kernelCall(__func__, kernel, [&](const LoadedKernel& loaded, const cudaDeviceProp&) {
+    return give(name, loaded.info.name.c_str());
+  });
+}
+
+cudaError_t cudaFuncGetParamInfo(const void* kernel, size_t index, size_t* offset, size_t* bytes) {
+  return kernelCall(__func__, kernel, [&](const LoadedKernel& loaded, const cudaDeviceProp&) -> Status {
+    const std::vector<KernelParameter>& parameters = loaded.info.parameters;
+    if (index >= parameters.size())
+      return fail(cudaErrorInvalidValue, "there is no parameter ", index, "; the kernel has ", parameters.size());
+    if (bytes != nullptr) *bytes = parameters[index].bytes;
+    return give(offset, parameters[index].offset);
+  });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel, int threads,
+                                                          size_t sharedBytes) {
+  return occupancyCall(__func__, blocks, kernel, threads, sharedBytes, 0);
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel, int threads,
+                                                                   size_t sharedBytes, unsigned flags) {
+  return occupancyCall(__func__, blocks, kernel, threads, sharedBytes, flags);
+}
+
+cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* sharedBytes, const void* kernel, int blocks,
+                                                      int threads) {
+  return kernelCall(__func__, kernel, [&](const LoadedKernel& loaded, const cudaDeviceProp& device) -> Status {
+    TRY(checkPositive("blocks", blocks));
+    TRY(checkPositive("threads", threads));
+    const auto fits = [&](size_t bytes) {
+      return std::cmp_greater_equal(core::blocksPerMultiprocessor(device, loaded, threads, bytes), blocks);
+    };
+    if (!fits(0))
+      return fail(cudaErrorInvalidValue, blocks, " blocks of ", threads, " threads do not fit a multiprocessor");
+    size_t most = 0;
+    for (size_t step = std::bit_floor(device.sharedMemPerBlockOptin); step > 0; step /= 2)
+      most += fits(most + step) ? step : 0;
+    return give(sharedBytes, most);
+  });
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache preference) {
+  return kernelCall(__func__, kernel,
+                    [&](const LoadedKernel&, const cudaDeviceProp&) { return checkPreference(preference); });
+}
+
+cudaError_t cudaFuncSetSharedMemConfig(const void* kernel, cudaSharedMemConfig banks) {
+  return kernelCall(__func__, kernel,
+                    [&](const LoadedKernel&, const cudaDeviceProp&) { return checkPreference(banks); });
+}
+
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
+  return apiCall(__func__, [&](Context& context) -> Status {
+    TRY(checkPreference(preference));
+    context.cacheConfig = preference;
+    return {};
+  });
+}
+
+cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* preference) {
+  return apiCall(__func__, [&](Context& context) { return give(preference, context.cacheConfig); });
+}
+
+cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig banks) {
+  return apiCall(__func__, [&](Context&) { return checkPreference(banks); });
+}
+
+cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* banks) {
+  return apiCall(__func__, [&](Context&) { return give(banks, cudaSharedMemBankSizeFourByte); });
+}
+
+cudaError_t cudaThreadSetCacheConfig(cudaFuncCache preference) { return cudaDeviceSetCacheConfig(preference); }
+cudaError_t cudaThreadGetCacheConfig(cudaFuncCache* preference) { return cudaDeviceGetCacheConfig(preference); }

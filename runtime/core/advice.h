@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <map>
+#include <mutex>
+#include <set>
+
+namespace vernier::core {
+
+/// What the application has said of the parts of one managed allocation. The memory never moves, so this is only kept
+/// for the asking. Thread-safe.
+class Advice {
+ public:
+  struct Part {
+    bool isReadMostly = false;
+    int preferredLocation = cudaInvalidDeviceId;
+    int lastPrefetchLocation = cudaInvalidDeviceId;
+    std::set<int> accessedBy;
+  };
+
+  /// Calls `visit` with each part of the range, in order.
+  template <typename Visit>
+  void forEach(size_t offset, size_t bytes, Visit visit) {
+    const std::lock_guard lock(mutex_);
+    const auto split = [&](size_t at) {
+      return parts_.try_emplace(at, std::prev(parts_.upper_bound(at))->second).first;
+    };
+    for (auto end = split(offset + bytes), part = split(offset); part != end; ++part) visit(part->second);
+  }
+
+ private:
+  std::mutex mutex_;
+  /// By where each starts.
+  std::map<size_t, Part> parts_{{0, Part()}};
+};
+
+}  // namespace vernier::core

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <map>
+
+#include "common/result.h"
+
+namespace vernier::core {
+
+/// Of a launch, a kernel node or a stream. All but cudaLaunchAttributeCooperative are hints that no device of ours
+/// takes.
+class LaunchAttributes {
+ public:
+  Status set(cudaLaunchAttributeID id, const cudaLaunchAttributeValue& value);
+  Result<cudaLaunchAttributeValue> get(cudaLaunchAttributeID id) const;
+  bool isCooperative() const { return !values_.empty() && get(cudaLaunchAttributeCooperative)->cooperative != 0; }
+
+ private:
+  std::map<cudaLaunchAttributeID, cudaLaunchAttributeValue> values_;
+};
+
+}  // namespace vernier::core

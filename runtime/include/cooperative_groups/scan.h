@@ -1,0 +1,2 @@
+/* Scans are declared with reductions. */
+#include "reduce.h"

@@ -1,0 +1,42 @@
+/* bfloat16: the top half of a float. */
+#ifndef __CUDA_BF16_H__
+#define __CUDA_BF16_H__
+#define __CUDA_BF16_TYPES_EXIST__
+
+#include <math.h>
+
+#include "cuda_fp16.h"
+#include "vector_functions.h"
+#include "vernier/narrow_conversions.h"
+
+#ifdef __CUDA_NO_BFLOAT16_CONVERSIONS__
+#define __NO_CONVERSIONS
+#endif
+#ifdef __CUDA_NO_BFLOAT16_OPERATORS__
+#define __NO_OPERATORS
+#endif
+#ifdef __CUDA_NO_BFLOAT162_OPERATORS__
+#define __NO_PAIR_OPERATORS
+#endif
+#define __VERNIER_N __nv_bfloat16
+#define __VERNIER_N2 __nv_bfloat162
+#define __VERNIER_F __vernier::Bfloat16
+#define __NAME(A, B) A##bfloat16##B
+#define __RAW __nv_bfloat16_raw
+#define __RAW2 __nv_bfloat162_raw
+#include "vernier/narrow_float.inc"
+
+static __VERNIER_ANYWHERE __nv_bfloat162 __bfloat162bfloat162(__nv_bfloat16 __a) { return {__a, __a}; }
+
+typedef __nv_bfloat16 nv_bfloat16;
+typedef __nv_bfloat162 nv_bfloat162;
+
+#define CUDART_ZERO_BF16 __ushort_as_bfloat16(0)
+#define CUDART_NEG_ZERO_BF16 __ushort_as_bfloat16(0x8000)
+#define CUDART_ONE_BF16 __ushort_as_bfloat16(0x3f80)
+#define CUDART_MIN_DENORM_BF16 __ushort_as_bfloat16(1)
+#define CUDART_MAX_NORMAL_BF16 __ushort_as_bfloat16(0x7f7f)
+#define CUDART_INF_BF16 __ushort_as_bfloat16(0x7f80)
+#define CUDART_NAN_BF16 __ushort_as_bfloat16(0x7fff)
+
+#endif

@@ -1,0 +1,43 @@
+/* IEEE half precision. */
+#ifndef __CUDA_FP16_H__
+#define __CUDA_FP16_H__
+#define __CUDA_FP16_TYPES_EXIST__
+
+#include <math.h>
+
+#include "vector_functions.h"
+#include "vernier/narrow_conversions.h"
+
+#ifdef __CUDA_NO_HALF_CONVERSIONS__
+#define __NO_CONVERSIONS
+#endif
+#ifdef __CUDA_NO_HALF_OPERATORS__
+#define __NO_OPERATORS
+#endif
+#ifdef __CUDA_NO_HALF2_OPERATORS__
+#define __NO_PAIR_OPERATORS
+#endif
+#define __VERNIER_N __half
+#define __VERNIER_N2 __half2
+#define __VERNIER_F __vernier::Half
+#define __NAME(A, B) A##half##B
+#define __RAW __half_raw
+#define __RAW2 __half2_raw
+#include "vernier/narrow_float.inc"
+
+static __VERNIER_ANYWHERE __half2 __half2half2(__half __a) { return {__a, __a}; }
+
+typedef __half half, nv_half, __nv_half;
+typedef __half2 half2, nv_half2, __nv_half2;
+typedef __half_raw __nv_half_raw;
+typedef __half2_raw __nv_half2_raw;
+
+#define CUDART_ZERO_FP16 __ushort_as_half(0)
+#define CUDART_NEG_ZERO_FP16 __ushort_as_half(0x8000)
+#define CUDART_ONE_FP16 __ushort_as_half(0x3c00)
+#define CUDART_MIN_DENORM_FP16 __ushort_as_half(1)
+#define CUDART_MAX_NORMAL_FP16 __ushort_as_half(0x7bff)
+#define CUDART_INF_FP16 __ushort_as_half(0x7c00)
+#define CUDART_NAN_FP16 __ushort_as_half(0x7fff)
+
+#endif

@@ -1,0 +1,141 @@
+/* The two 16-bit real formats, in integer arithmetic that any processor has. The device library uses this file too. */
+#ifndef __VERNIER_NARROW_CONVERSIONS_H__
+#define __VERNIER_NARROW_CONVERSIONS_H__
+
+#if defined(__CUDA__) && defined(__clang__)
+#define __VERNIER_ANYWHERE __attribute__((host, device, always_inline)) inline
+#else
+#define __VERNIER_ANYWHERE inline
+#endif
+
+namespace __vernier {
+
+template <class To, class From>
+__VERNIER_ANYWHERE To bitCast(From from) {
+  To to;
+  __builtin_memcpy((void*)&to, &from, sizeof to);
+  return to;
+}
+
+template <int kFractionBits>
+struct NarrowFormat {
+  static const int kBias = (1 << (14 - kFractionBits)) - 1;
+  static const unsigned kInfinity = 0x7fff >> kFractionBits << kFractionBits;
+
+  static __VERNIER_ANYWHERE float widen(unsigned short bits) {
+    if (kBias == 127) return bitCast<float>((unsigned)bits << 16);
+    const unsigned magnitude = (bits & 0x7fffU) << 13;
+    const float scale = bitCast<float>((127U + 112) << 23);
+    const unsigned wide =
+        (bits & kInfinity) == kInfinity ? magnitude | 0x7f800000 : bitCast<unsigned>(bitCast<float>(magnitude) * scale);
+    return bitCast<float>(wide | (bits & 0x8000U) << 16);
+  }
+
+  /* `mode` is a cudaRoundMode. */
+  static __VERNIER_ANYWHERE unsigned short narrow(float value, unsigned mode = 0) {
+    return round<unsigned, 23>(bitCast<unsigned>(value), mode);
+  }
+  static __VERNIER_ANYWHERE unsigned short narrow(double value, unsigned mode = 0) {
+    return round<unsigned long long, 52>(bitCast<unsigned long long>(value), mode);
+  }
+
+  /* As a double whose last bit is set if anything was lost, so that rounding it again is right. */
+  static __VERNIER_ANYWHERE unsigned short narrow(unsigned long long magnitude, bool isNegative, unsigned mode) {
+    if (magnitude >> 53 != 0) magnitude = (magnitude | ((magnitude & 0x7ff) + 0x7ff)) & ~0x7ffULL;
+    return narrow(isNegative ? -(double)magnitude : (double)magnitude, mode);
+  }
+
+  static __VERNIER_ANYWHERE unsigned short fusedMultiplyAdd(unsigned short a, unsigned short b, unsigned short c) {
+    const double product = (double)widen(a) * widen(b);
+    const double addend = widen(c);
+    const double sum = product + addend;
+    /* Only bfloat16 has the range to lose bits here. The same trick keeps them. */
+    const double part = sum - product;
+    const double error = kBias == 127 ? (product - (sum - part)) + (addend - part) : 0;
+    unsigned long long bits = bitCast<unsigned long long>(sum);
+    if ((error < 0 || error > 0) && bits % 2 == 0) bits += (error < 0) == (sum < 0) ? 1 : -1;
+    return narrow(bitCast<double>(bits));
+  }
+
+ private:
+  template <class Bits, int kWideFraction>
+  static __VERNIER_ANYWHERE unsigned short round(Bits bits, unsigned mode) {
+    const int kSignPlace = 8 * sizeof(Bits) - 1;
+    const int kWideBias = (1 << (kSignPlace - kWideFraction - 1)) - 1;
+    const Bits kHidden = (Bits)1 << kWideFraction;
+    const unsigned sign = (unsigned)(bits >> kSignPlace) << 15;
+    const int wideExponent = (int)(bits << 1 >> 1 >> kWideFraction);
+    const Bits fraction = bits & (kHidden - 1);
+    const int exponent = (wideExponent != 0 ? wideExponent : 1) - kWideBias + kBias;
+
+    const int wanted = kWideFraction - kFractionBits + (exponent < 1 ? 1 - exponent : 0);
+    const int shift = wanted < kWideFraction + 2 ? wanted : kWideFraction + 2;
+    const Bits significand = wideExponent != 0 ? fraction | kHidden : fraction;
+    const Bits lost = ((Bits)1 << shift) - 1;
+    const bool isAway = mode == (sign != 0 ? 3U : 2U);
+    const Bits bias = mode == 0 ? lost / 2 + (significand >> shift & 1) : (isAway ? lost : 0);
+    const unsigned result =
+        ((exponent < 1 ? 0U : exponent - 1U) << kFractionBits) + (unsigned)((significand + bias) >> shift);
+    const unsigned largest = mode == 0 || isAway ? kInfinity : kInfinity - 1;
+    if (wideExponent == 2 * kWideBias + 1) return fraction != 0 ? 0x7fff : sign | kInfinity;
+    return sign | (result < largest ? result : largest);
+  }
+};
+
+typedef NarrowFormat<10> Half;
+typedef NarrowFormat<7> Bfloat16;
+
+template <class Format>
+__VERNIER_ANYWHERE unsigned short toNarrow(float value, unsigned mode) {
+  return Format::narrow(value, mode);
+}
+template <class Format>
+__VERNIER_ANYWHERE unsigned short toNarrow(double value, unsigned mode) {
+  return Format::narrow(value, mode);
+}
+template <class Format, class Integer>
+__VERNIER_ANYWHERE unsigned short toNarrow(Integer value, unsigned mode) {
+  const bool isNegative = value < 1 && value != 0;
+  return Format::narrow(isNegative ? 0 - (unsigned long long)value : (unsigned long long)value, isNegative, mode);
+}
+
+/* Of a whole number. It saturates, on the host too. */
+template <class Integer>
+__VERNIER_ANYWHERE Integer toInteger(float whole) {
+  const unsigned long long kTop = 1ULL << (8 * sizeof(Integer) - 1);
+  const bool kIsSigned = (Integer)-1 < 1;
+  const Integer kLowest = kIsSigned ? (Integer)kTop : 0;
+  if (__builtin_isnan(whole)) return sizeof(Integer) == 8 ? (Integer)kTop : 0;
+  if (whole >= (float)kTop * (kIsSigned ? 1 : 2)) return (Integer)~kLowest;
+  return whole <= (float)kLowest ? kLowest : (Integer)whole;
+}
+
+__VERNIER_ANYWHERE float saturate(float value) { return value > 0 ? (value < 1 ? value : 1) : 0; }
+
+/* -0 is less than +0, and a number beats a NaN. */
+__VERNIER_ANYWHERE float extreme(float a, float b, bool least) {
+  const bool isLess = a < b || (a == b && bitCast<int>(a) < 0);
+  return __builtin_isnan(a) || (!__builtin_isnan(b) && isLess != least) ? b : a;
+}
+
+/* Adds one number, or two side by side, and returns the bits from before. */
+template <class Format>
+__VERNIER_ANYWHERE unsigned atomicAddNarrow(void* place, unsigned bits, unsigned count) {
+  const unsigned offset = (unsigned)((unsigned long)place & 2);
+  unsigned* word = (unsigned*)((char*)place - offset);
+  const unsigned shift = 8 * offset;
+  const unsigned mask = count == 1 ? 0xffffU << shift : ~0U;
+  const unsigned addend = bits << shift;
+  unsigned old = __atomic_load_n(word, __ATOMIC_RELAXED);
+  for (;;) {
+    const unsigned low = Format::narrow(Format::widen(old) + Format::widen(addend));
+    const unsigned high = Format::narrow(Format::widen(old >> 16) + Format::widen(addend >> 16));
+    if (__atomic_compare_exchange_n(word, &old, (old & ~mask) | ((high << 16 | low) & mask), false, __ATOMIC_RELAXED,
+                                    __ATOMIC_RELAXED))
+      return (old & mask) >> shift;
+  }
+}
+
+}  // namespace __vernier
+
+#endif
