@@ -56,14 +56,20 @@ class Lenience : public ASTConsumer {
 
   void HandleInlineFunctionDefinition(FunctionDecl* function) override { visit(*function); }
 
-  /// Libraries that detect clang take references to constexpr members that they do not define, as C++17 allows.
   void HandleTagDeclDefinition(TagDecl* type) override {
-    // An instance takes the flag from its template, when it takes the initialiser.
-    const auto* record = dyn_cast<CXXRecordDecl>(type);
-    if (record == nullptr || isTemplateInstantiation(record->getTemplateSpecializationKind())) return;
-    for (Decl* member : record->decls()) {
+    if (type->isDependentContext()) return;
+    for (Decl* member : type->decls()) {
       auto* variable = dyn_cast<VarDecl>(member);
-      if (variable != nullptr && variable->isConstexpr() && !variable->isInline()) variable->setImplicitlyInline();
+      if (variable != nullptr && variable->isConstexpr() && !variable->isInline()) constants_.push_back(variable);
+    }
+  }
+
+  /// Libraries that detect clang take references to constexpr members that they do not define, as C++17 allows.
+  void HandleTranslationUnit(ASTContext& /*context*/) override {
+    for (VarDecl* variable : std::exchange(constants_, {})) {
+      if (!variable->isUsed() || !variable->hasInit() || variable->getDefinition() != nullptr) continue;
+      variable->setImplicitlyInline();
+      compiler_.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(variable));
     }
   }
 
@@ -108,6 +114,7 @@ class Lenience : public ASTConsumer {
   }
 
   CompilerInstance& compiler_;
+  std::vector<VarDecl*> constants_;
 };
 
 /// Mends each file before clang reads it.

@@ -13,7 +13,9 @@ namespace {
 constexpr StringRef kManagedSection = "vernier.managed";
 
 bool initialisesVariable(const User& user) {
-  if (const auto* variable = dyn_cast<GlobalVariable>(&user)) return !variable->getName().starts_with("llvm.");
+  // The compiler's own lists only keep what they name.
+  if (const auto* variable = dyn_cast<GlobalVariable>(&user))
+    return !variable->getName().starts_with("llvm.") && !variable->getName().starts_with("__clang_");
   return isa<Constant>(user) && any_of(user.users(), [](const User* each) { return initialisesVariable(*each); });
 }
 

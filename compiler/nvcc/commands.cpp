@@ -30,7 +30,6 @@ Command sharedHostFlags(const Command& flags) {
                                  "-isystem",
                                  "-include",
                                  "-std=",
-                                 "-fno-strict-aliasing",
                                  "-funsigned-char",
                                  "-fsigned-char",
                                  "-fwrapv",
@@ -125,6 +124,8 @@ Command Commands::deviceSide(const Unit& unit) const {
   Command command = frontEnd("--cuda-device-only", unit);
   // Warnings come once, from the host side.
   append(command, {"--cuda-feature=+ptx87", "-O3", "-fno-strict-float-cast-overflow", "-w"});
+  // CUB, like much CUDA code, reads memory as another type than it was written as.
+  command.emplace_back("-fno-strict-aliasing");
   append(command, sharedHostFlags(options_.hostFlags));
   // With a later version, <omp.h> needs the pragmas that this side ignores.
   if (usesOpenMp()) command.emplace_back("-D_OPENMP=201511");

@@ -3,6 +3,7 @@
 
 #include <scale.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <string>
@@ -31,7 +32,15 @@ inline std::string routeOf(cudaGraphicsResource_t resource) {
   return name;
 }
 
-inline ptrdiff_t openFileCount() { return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {}); }
+/// Leaves out files in folders, which a driver's threads open and close at any time.
+inline ptrdiff_t openFileCount() {
+  return std::ranges::count_if(std::filesystem::directory_iterator("/proc/self/fd"), [](const auto& entry) {
+    std::error_code closed;
+    const std::string name = std::filesystem::read_symlink(entry, closed);
+    return name.starts_with("anon_inode:") || name.starts_with("/memfd:") || name.starts_with("/dmabuf") ||
+           name.starts_with("/dev/");
+  });
+}
 
 /// Adds 1 to every byte, by a kernel.
 void incrementBytes(void* memory, size_t count, cudaStream_t stream = nullptr);

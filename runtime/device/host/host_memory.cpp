@@ -43,13 +43,27 @@ class ImportedPages final : public Memory {
   size_t offset_;
 };
 
+/// Some emulators ignore MAP_32BIT, but follow a hint.
+void* mapLow(size_t bytes, int flags) {
+  constexpr uintptr_t kLimit = uintptr_t{2} << 30;
+  constexpr uintptr_t kStep = uintptr_t{16} << 20;
+  for (uintptr_t hint = 0; hint < kLimit; hint += kStep) {
+    void* pages = mmap(reinterpret_cast<void*>(hint), bytes, PROT_READ | PROT_WRITE, flags | MAP_32BIT, -1, 0);
+    if (pages == MAP_FAILED || fitsWithin(reinterpret_cast<uintptr_t>(pages), bytes, kLimit)) return pages;
+    munmap(pages, bytes);
+  }
+  errno = ENOMEM;
+  return MAP_FAILED;
+}
+
 }  // namespace
 
 Status Mapping::reserve(size_t bytes) {
   if (bytes <= bytes_) return {};
   release();
-  void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (place_ == Place::Below2GiB ? MAP_32BIT : 0), -1, 0);
+  constexpr int kFlags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+  void* pages =
+      place_ == Place::Below2GiB ? mapLow(bytes, kFlags) : mmap(nullptr, bytes, PROT_READ | PROT_WRITE, kFlags, -1, 0);
   if (pages == MAP_FAILED) return fail(cudaErrorMemoryAllocation, "cannot map ", bytes, " bytes: ", lastSystemError());
   data_ = static_cast<char*>(pages);
   bytes_ = bytes;
