@@ -12,7 +12,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "numbers are stored as they lie in memory");
 
-constexpr std::string_view kMagic{"VERNIER\0", 8};
+constexpr std::string_view kMagic{kContainerMagic.data(), kContainerMagic.size() + 1};
 constexpr size_t kSizeOffset = kMagic.size() + sizeof(uint32_t);
 
 // One description of each record serves the writer and the reader.
@@ -112,6 +112,12 @@ const Image* Container::findImage(ImageKind kind, std::string_view target) const
   const auto found =
       std::ranges::find_if(images, [&](const Image& image) { return image.kind == kind && image.target == target; });
   return found != images.end() ? &*found : nullptr;
+}
+
+bool Container::needsLinking() const {
+  return std::ranges::any_of(images, [](const Image& image) {
+    return image.kind == ImageKind::Ptx || image.kind == ImageKind::RelocatableIr;
+  });
 }
 
 std::string writeFaultSites(const FaultSites& sites) {

@@ -12,6 +12,11 @@ namespace vernier {
 
 inline constexpr uint32_t kContainerVersion = 1;
 inline constexpr std::string_view kHostTarget = "host";
+/// With a zero after it.
+inline constexpr std::string_view kContainerMagic = "VERNIER";
+/// Where an ELF file has its containers. clang chooses these names.
+inline constexpr std::string_view kContainerSection = ".nv_fatbin";
+inline constexpr std::string_view kRelocatableSection = "__nv_relfatbin";
 
 struct KernelParameter {
   uint32_t offset = 0;
@@ -38,7 +43,14 @@ struct VariableInfo {
   bool operator==(const VariableInfo&) const = default;
 };
 
-enum class ImageKind : uint8_t { PortableIr = 1, HostCode = 2, AmdCode = 3, FaultSites = 4, RelocatableIr = 5 };
+enum class ImageKind : uint8_t {
+  PortableIr = 1,
+  HostCode = 2,
+  AmdCode = 3,
+  FaultSites = 4,
+  RelocatableIr = 5,
+  Ptx = 6
+};
 
 /// A place in the source at which a kernel can fail.
 struct FaultSite {
@@ -75,6 +87,8 @@ struct Container {
   const KernelInfo* findKernel(std::string_view name) const;
   const VariableInfo* findVariable(std::string_view name) const;
   const Image* findImage(ImageKind kind, std::string_view target) const;
+  /// Whether it holds PTX or relocatable IR, and so no code yet.
+  bool needsLinking() const;
   bool operator==(const Container&) const = default;
 };
 

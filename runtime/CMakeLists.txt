@@ -77,6 +77,7 @@ add_library(vernier SHARED
   core/launch.cpp
   core/launch_attributes.cpp
   core/leaks.cpp
+  core/module_image.cpp
   core/occupancy.cpp
   core/pool.cpp
   core/programs.cpp

@@ -6,6 +6,7 @@
 
 #include "common/log.h"
 #include "runtime/core/copies.h"
+#include "runtime/core/module_image.h"
 #include "runtime/device/faults.h"
 
 namespace vernier::core {
@@ -19,6 +20,8 @@ struct Programs::Loaded {
 
 struct Programs::Program {
   const void* container = nullptr;
+  /// What has been made of `container`, if that is not ready to be loaded.
+  std::string linked;
   unsigned registrations = 0;
   std::map<const Context*, Loaded> loaded;
   /// All devices share these. They outlive a reset, since the application's code may have kept their addresses.
@@ -84,7 +87,13 @@ Status Programs::connectVariables(Program& program, Loaded& loaded, Context& con
 Result<Programs::Loaded*> Programs::load(Program& program, Context& context) {
   if (const auto found = program.loaded.find(&context); found != program.loaded.end()) return &found->second;
 
-  Result<Container> container = readEmbeddedContainer(program.container);
+  Result<Container> container =
+      readEmbeddedContainer(program.linked.empty() ? program.container : program.linked.data());
+  if (!container.ok() || container->needsLinking()) {
+    program.linked =
+        TRY(linkContainers(TRY(containersIn({"the device code", program.container})), context.device().target()));
+    container = readContainer(program.linked);
+  }
   if (!container.ok()) return fail(cudaErrorInvalidKernelImage, container.error().message);
   Loaded loaded;
   loaded.container = container.take();

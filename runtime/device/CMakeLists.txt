@@ -40,6 +40,7 @@ add_library(vernier_device STATIC
   host/reports.cpp
   host/wild_pointers.cpp
   host/worker_pool.cpp
+  helper.cpp
   jit.cpp
   printing.cpp
   properties.cpp

@@ -1,4 +1,4 @@
-// Code for a GPU that the program was not built for. A helper process compiles it, so LLVM stays out of this one.
+// Code that is compiled at run time, and kept in the disk cache.
 #pragma once
 
 #include "common/container.h"
@@ -12,5 +12,8 @@ Result<DiskCache> openCache(const Settings& settings);
 
 /// From the container, or else from the cache, or else compiled from the container's portable IR.
 Result<std::string> amdCodeFor(const Container& container, const std::string& target, const Settings& settings);
+
+/// A container with code for the target, from the images of `sources`. An error's message is the compiler's log.
+Result<std::string> linkModule(const Container& sources, const std::string& target, const Settings& settings);
 
 }  // namespace vernier::device
