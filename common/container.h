@@ -11,6 +11,7 @@
 namespace vernier {
 
 inline constexpr uint32_t kContainerVersion = 1;
+inline constexpr uint32_t kPtxImageVersion = 1;
 inline constexpr std::string_view kHostTarget = "host";
 /// With a zero after it.
 inline constexpr std::string_view kContainerMagic = "VERNIER";

@@ -77,6 +77,7 @@ add_library(vernier SHARED
   core/launch.cpp
   core/launch_attributes.cpp
   core/leaks.cpp
+  core/module.cpp
   core/module_image.cpp
   core/occupancy.cpp
   core/pool.cpp
@@ -84,7 +85,28 @@ add_library(vernier SHARED
   core/provenance.cpp
   core/quarantine.cpp
   core/runtime.cpp
-  core/work.cpp)
+  core/virtual_memory.cpp
+  core/work.cpp
+  driver/boundary.cpp
+  driver/contexts.cpp
+  driver/copies.cpp
+  driver/devices.cpp
+  driver/entry_points.cpp
+  driver/graphs.cpp
+  driver/images.cpp
+  driver/jit_options.cpp
+  driver/launches.cpp
+  driver/linker.cpp
+  driver/memory.cpp
+  driver/missing_calls.cpp
+  driver/modules.cpp
+  driver/older_calls.cpp
+  driver/same_calls.cpp
+  driver/virtual_memory.cpp
+  nvrtc/compilation.cpp
+  nvrtc/options.cpp
+  nvrtc/programs.cpp)
+target_compile_definitions(vernier PRIVATE __VERNIER_ALL_VERSIONS)
 target_link_libraries(vernier PRIVATE vernier_device ${VERNIER_BACKTRACE})
 target_include_directories(vernier SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/backtrace)
 # The header lies among GCC's own, which another compiler must not see.
@@ -94,48 +116,4 @@ set_target_properties(vernier PROPERTIES SOVERSION 1)
 vernier_toolkit_target(vernier)
 vernier_exports(vernier ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
-# The headers are the one description of the API. The forwarders take their list of entry points from there.
-set(entry_points)
-set(per_thread_calls)
-set(per_thread_names)
-foreach(header cuda_runtime_api.h cuda_egl_interop.h cuda_gl_interop.h cuda_profiler_api.h scale.h
-    vernier/compiler_calls.h vernier/graph_api.h vernier/pool_api.h)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/${header})
-  file(READ include/${header} text)
-  string(REGEX MATCHALL "\n__VERNIER_API [^;]+" declarations "${text}")
-  foreach(declaration IN LISTS declarations)
-    string(REGEX MATCH "([A-Za-z0-9_]+)\\(" name "${declaration}")
-    set(name ${CMAKE_MATCH_1})
-    string(APPEND entry_points "FORWARD(${name})\n")
-    if(name MATCHES "^cuda" AND declaration MATCHES "cudaStream_t stream|cudaLaunchConfig_t")
-      set(alias ${name}_ptsz)
-    elseif(name MATCHES "^cudaMem(cpy|set)")
-      set(alias ${name}_ptds)
-    else()
-      continue()
-    endif()
-    string(APPEND entry_points "FORWARD(${alias})\n")
-    string(APPEND per_thread_calls "PER_THREAD(${name}, ${alias})\n")
-    string(APPEND per_thread_names "#pragma redefine_extname ${name} ${alias}\n")
-  endforeach()
-endforeach()
-file(CONFIGURE OUTPUT generated/entry_points.def CONTENT "${entry_points}")
-file(CONFIGURE OUTPUT generated/per_thread_calls.def CONTENT "${per_thread_calls}")
-file(CONFIGURE OUTPUT ${VERNIER_INCLUDE}/vernier/per_thread_names.h CONTENT "${per_thread_names}")
-target_include_directories(vernier PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
-
-# Every CUDA link names this library, whoever does the linking. Ours is a linker script that brings in the OpenMP library
-# for objects that need it.
-file(CONFIGURE OUTPUT ${VERNIER_LIB}/libcudadevrt.a CONTENT "INPUT(AS_NEEDED(${VERNIER_OPENMP}))\n")
-
-add_library(cudart SHARED forwarder/forwarder.cpp)
-add_library(cudart_static STATIC forwarder/forwarder.cpp)
-foreach(forwarder cudart cudart_static)
-  target_include_directories(${forwarder} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
-  target_compile_options(${forwarder} PRIVATE -fno-exceptions)
-  target_link_libraries(${forwarder} PUBLIC vernier_api ${CMAKE_DL_LIBS} Threads::Threads)
-  vernier_toolkit_target(${forwarder})
-endforeach()
-target_compile_definitions(cudart PRIVATE VERNIER_SHARED_FORWARDER)
-set_target_properties(cudart PROPERTIES SOVERSION 12)
-vernier_exports(cudart ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+add_subdirectory(forwarder)

@@ -28,6 +28,7 @@ set(VERNIER_SIMULATED_GPUS gfx1030 gfx90a gfx1100)
 # Its build folder has another name, so that the program can be build/tests/amdsim.
 add_subdirectory(amdsim simulator EXCLUDE_FROM_ALL)
 add_subdirectory(conformance)
+add_subdirectory(driver)
 add_subdirectory(libraries)
 add_subdirectory(state_machine)
 add_subdirectory(device)

@@ -14,7 +14,13 @@ ExceptionMode exceptionMode() { return processSettings().ok() ? processSettings(
 
 void Failure::set(const char* call, const Error& error) {
   code = static_cast<cudaError_t>(error.code);
-  const std::string text = concat(call, ": ", error.message, " (", cudaGetErrorName(code), ")");
+  const bool isDrivers = core::isDriverCall(call);
+  if (!isDrivers) runtimeCode = code;
+  const char* codeName = isDrivers ? driverErrorName(code) : cudaGetErrorName(code);
+  // After the first line, which is a sentence. A compiler's log goes on with the source.
+  const size_t lineEnd = std::min(error.message.find('\n'), error.message.size());
+  const std::string text = concat(core::publicName(call), ": ", error.message.substr(0, lineEnd), " (", codeName, ")",
+                                  error.message.substr(lineEnd));
   message[text.copy(message.data(), message.size() - 1)] = '\0';
 }
 
@@ -25,13 +31,19 @@ Failure& lastFailure() {
 
 Status enterCall(const char* name) {
   if (core::CallbackScope::isActive) return fail(cudaErrorNotPermitted, "a stream's callback may not call CUDA");
+  if (innerOutcome != nullptr) return {};
   core::currentCall = name;
   return runtime().start();
 }
 
 cudaError_t finishCall(const char* name, const Status& status) {
   const cudaError_t code = status.ok() ? cudaSuccess : static_cast<cudaError_t>(status.error().code);
-  if (isLogged(LogTopic::Api)) trace(LogTopic::Api, name, ": ", status.ok() ? "ok" : status.error().message);
+  if (innerOutcome != nullptr) {
+    *innerOutcome = status;
+    return code;
+  }
+  if (isLogged(LogTopic::Api))
+    trace(LogTopic::Api, core::publicName(name), ": ", status.ok() ? "ok" : status.error().message);
   if (code == cudaSuccess || code == cudaErrorNotReady) return code;
 
   Failure& failure = lastFailure();
@@ -44,7 +56,7 @@ cudaError_t finishCall(const char* name, const Status& status) {
 }
 
 Error badFree(Error problem) {
-  const std::string message = concat(core::currentCall, ": ", problem.message);
+  const std::string message = concat(core::publicName(core::currentCall), ": ", problem.message);
   if (Runtime::settings().registry == RegistryMode::Error) {
     std::fflush(nullptr);
     report("error", message);

@@ -18,11 +18,21 @@ inline Runtime& runtime() { return Runtime::instance(); }
 /// Logs the call, sets the thread's last error and applies the exception mode.
 cudaError_t finishCall(const char* name, const Status& status);
 
+/// The driver API is written in calls of the runtime API. While it makes one, this is where that puts its outcome, and
+/// it leaves all the rest to the outer call.
+inline thread_local Status* innerOutcome = nullptr;
+
+/// Null for a value that is no CUresult.
+const char* driverErrorName(int code);
+
 /// It has no destructor, since calls may come while a thread's other variables are being destroyed.
 struct Failure {
   void set(const char* call, const Error& error);
+  void clear() { code = runtimeCode = cudaSuccess; }
 
   cudaError_t code = cudaSuccess;
+  /// cudaGetLastError does not report the driver API's failures.
+  cudaError_t runtimeCode = cudaSuccess;
   std::array<char, 2048> message{};
 };
 
@@ -52,6 +62,7 @@ cudaError_t deviceCall(const char* name, Body body) {
 template <typename Body>
 cudaError_t apiCall(const char* name, Body body) {
   return deviceCall(name, [&](Context& context) -> Status {
+    if (innerOutcome == nullptr) TRY(Runtime::adopt(context));
     TRY(context.stickyError());
     return body(context);
   });

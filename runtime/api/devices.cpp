@@ -155,8 +155,8 @@ cudaError_t cudaDeviceSynchronize() {
 
 cudaError_t cudaDeviceReset() {
   return deviceCall(__func__, [](Context& context) -> Status {
-    runtime().reset(context);
-    lastFailure().code = cudaSuccess;
+    runtime().reset(context.primary());
+    lastFailure().clear();
     return {};
   });
 }

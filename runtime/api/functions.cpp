@@ -80,6 +80,19 @@ cudaError_t cudaFuncGetName(const char** name, const void* kernel) {
   });
 }
 
+/// A stub's address serves as the handle.
+cudaError_t cudaGetFuncBySymbol(cudaFunction_t* function, const void* kernel) {
+  return kernelCall(__func__, kernel, [&](const LoadedKernel&, const cudaDeviceProp&) {
+    return give(function, static_cast<cudaFunction_t>(const_cast<void*>(kernel)));
+  });
+}
+
+cudaError_t cudaGetKernel(cudaKernel_t* handle, const void* kernel) {
+  return kernelCall(__func__, kernel, [&](const LoadedKernel&, const cudaDeviceProp&) {
+    return give(handle, static_cast<cudaKernel_t>(const_cast<void*>(kernel)));
+  });
+}
+
 cudaError_t cudaFuncGetParamInfo(const void* kernel, size_t index, size_t* offset, size_t* bytes) {
   return kernelCall(__func__, kernel, [&](const LoadedKernel& loaded, const cudaDeviceProp&) -> Status {
     const std::vector<KernelParameter>& parameters = loaded.info.parameters;

@@ -1,10 +1,12 @@
 // Registering and launching kernels.
 
+#include <cuda.h>
 #include <vernier/compiler_calls.h>
 
 #include <array>
 
 #include "common/log.h"
+#include "runtime/api/launches.h"
 #include "runtime/api/work.h"
 
 using namespace vernier;
@@ -33,30 +35,64 @@ thread_local size_t pendingCount = 0;
 
 core::Programs::Program* programOf(void** handle) { return reinterpret_cast<core::Programs::Program*>(handle); }
 
+Result<std::span<char>> pack(const KernelInfo& kernel, Arguments arguments, std::span<char> room) {
+  if (arguments.extra == nullptr || *arguments.extra == CU_LAUNCH_PARAM_END)
+    return core::packParameters(kernel, arguments.pointers, room);
+  if (arguments.pointers != nullptr)
+    return fail(cudaErrorInvalidValue, "the arguments are given both as pointers and in 'extra'");
+  const char* buffer = nullptr;
+  size_t bytes = 0;
+  for (void** entry = arguments.extra; *entry != CU_LAUNCH_PARAM_END; entry += 2) {
+    if (*entry == CU_LAUNCH_PARAM_BUFFER_POINTER) {
+      buffer = static_cast<const char*>(entry[1]);
+    } else if (*entry == CU_LAUNCH_PARAM_BUFFER_SIZE && entry[1] != nullptr) {
+      bytes = *static_cast<const size_t*>(entry[1]);
+    } else {
+      return fail(cudaErrorInvalidValue, "entry ", entry - arguments.extra,
+                  " of 'extra' is not a CU_LAUNCH_PARAM with a value");
+    }
+  }
+  if (buffer == nullptr) bytes = 0;
+  if (bytes < kernel.parameterBytes())
+    return fail(cudaErrorInvalidValue, "'extra' has ", bytes, " bytes of arguments, and the kernel takes ",
+                kernel.parameterBytes());
+  std::copy_n(buffer, kernel.parameterBytes(), room.data());
+  return room.first(kernel.parameterBytes());
+}
+
 Result<core::KernelWork> kernelWork(Context& context, const void* kernel,
-                                    const core::LaunchConfiguration& configuration, void** arguments) {
+                                    const core::LaunchConfiguration& configuration, Arguments arguments) {
   core::KernelWork work{&context, kernel, TRY(runtime().programs.kernel(context, kernel)), configuration, {}};
   TRY(core::checkLaunch(context, *work.kernel, configuration));
   work.parameters.resize(work.kernel->info.parameterBytes());
-  TRY(core::packParameters(work.kernel->info, arguments, work.parameters));
+  TRY(pack(work.kernel->info, arguments, work.parameters));
   return work;
 }
 
-Status launch(Context& context, const void* kernel, const core::LaunchConfiguration& configuration, void** arguments,
-              cudaStream_t stream) {
+}  // namespace
+
+Status api::launch(Context& context, const void* kernel, const core::LaunchConfiguration& configuration,
+                   Arguments arguments, cudaStream_t stream) {
   const std::shared_ptr<core::Stream> on = TRY(runtime().stream(stream));
   if (&on->context() != &context)
-    return fail(cudaErrorInvalidResourceHandle, "the stream is not on the current device");
+    return fail(cudaErrorInvalidResourceHandle,
+                "the stream is not on the current device, or not in the current context");
   if (on->isCaptured) return core::captureWork(*on, TRY(kernelWork(context, kernel, configuration, arguments)));
 
   const std::shared_ptr<const core::LoadedKernel> loaded = TRY(runtime().programs.kernel(context, kernel));
   TRY(core::checkLaunch(context, *loaded, configuration));
   std::array<char, abi::kMaxParameterBytes> room;
-  TRY(core::launchPacked(*on, *loaded, configuration, TRY(core::packParameters(loaded->info, arguments, room))));
+  TRY(core::launchPacked(*on, *loaded, configuration, TRY(pack(loaded->info, arguments, room))));
   return Runtime::settings().launchBlocking ? on->synchronize() : Status();
 }
 
-}  // namespace
+Status api::launch(Context& context, const void* kernel, const cudaLaunchConfig_t& configuration, Arguments arguments) {
+  if (configuration.numAttrs != 0) TRY(notNull(configuration.attrs, "attrs"));
+  core::LaunchConfiguration whole{configuration.gridDim, configuration.blockDim, configuration.dynamicSmemBytes};
+  for (const cudaLaunchAttribute& attribute : std::span(configuration.attrs, configuration.numAttrs))
+    TRY(whole.attributes.set(attribute.id, attribute.val));
+  return launch(context, kernel, whole, arguments, configuration.stream);
+}
 
 void** __cudaRegisterFatBinary(void* wrapper) {
   return reinterpret_cast<void**>(runtime().programs.add(static_cast<const FatBinaryWrapper*>(wrapper)->container));
@@ -108,16 +144,14 @@ cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* sharedBy
 }
 
 Result<core::KernelWork> api::workFrom(const cudaKernelNodeParams& given) {
-  if (given.extra != nullptr)
-    return fail(cudaErrorNotSupported, "'extra' is not supported; pass the arguments in kernelParams");
   return kernelWork(runtime().currentContext(), given.func, {given.gridDim, given.blockDim, given.sharedMemBytes},
-                    given.kernelParams);
+                    {given.kernelParams, given.extra});
 }
 
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t sharedBytes,
                              cudaStream_t stream) {
   return apiCall(__func__, [&](Context& context) {
-    return launch(context, kernel, {grid, block, sharedBytes}, arguments, stream);
+    return launch(context, kernel, {grid, block, sharedBytes}, {arguments}, stream);
   });
 }
 
@@ -126,17 +160,13 @@ cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 bloc
   return apiCall(__func__, [&](Context& context) -> Status {
     core::LaunchConfiguration configuration{grid, block, sharedBytes};
     TRY(configuration.attributes.set(cudaLaunchAttributeCooperative, {.cooperative = 1}));
-    return launch(context, kernel, configuration, arguments, stream);
+    return launch(context, kernel, configuration, {arguments}, stream);
   });
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* configuration, const void* kernel, void** arguments) {
   return apiCall(__func__, [&](Context& context) -> Status {
     TRY(notNull(configuration, "configuration"));
-    if (configuration->numAttrs != 0) TRY(notNull(configuration->attrs, "attrs"));
-    core::LaunchConfiguration whole{configuration->gridDim, configuration->blockDim, configuration->dynamicSmemBytes};
-    for (const cudaLaunchAttribute& attribute : std::span(configuration->attrs, configuration->numAttrs))
-      TRY(whole.attributes.set(attribute.id, attribute.val));
-    return launch(context, kernel, whole, arguments, configuration->stream);
+    return launch(context, kernel, *configuration, {arguments});
   });
 }

@@ -2,7 +2,7 @@
 
 #include <cuda_gl_interop.h>
 
-#include "runtime/api/boundary.h"
+#include "runtime/driver/older_calls.h"
 
 namespace {
 
@@ -11,9 +11,9 @@ using vernier::core::Runtime;
 template <auto kCall>
 struct PerThread;
 
-template <typename... Arguments, cudaError_t (*kCall)(Arguments...)>
+template <typename Code, typename... Arguments, Code (*kCall)(Arguments...)>
 struct PerThread<kCall> {
-  static cudaError_t call(Arguments... arguments) {
+  static Code call(Arguments... arguments) {
     struct Scope {
       Scope() { Runtime::defaultStreamIsPerThread = true; }
       ~Scope() { Runtime::defaultStreamIsPerThread = false; }

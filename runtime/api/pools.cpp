@@ -51,7 +51,8 @@ cudaError_t allocateCall(const char* name, void** pointer, size_t bytes, std::op
   return apiCall(name, [&](Context&) -> Status {
     TRY(notNull(static_cast<void*>(pointer), "pointer"));
     const std::shared_ptr<core::Stream> on = TRY(runtime().stream(stream));
-    const std::shared_ptr<Pool> pool = TRY(runtime().pools.find(handle ? *handle : currentPoolOf(on->context())));
+    const std::shared_ptr<Pool> pool =
+        TRY(runtime().pools.find(handle ? *handle : currentPoolOf(on->context().primary())));
     if (bytes == 0) return give(pointer, nullptr);
     if (!on->isCaptured) return give(pointer, TRY(pool->allocate(runtime().allocations, *on, bytes)));
     const core::AllocateWork work = TRY(workFrom(cudaMemAllocNodeParams{pool->properties, nullptr, 0, bytes, nullptr}));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/arithmetic.h"
+#include "runtime/core/handle_table.h"
 
 namespace vernier::core {
 namespace {
@@ -19,6 +20,7 @@ const char* nameOf(Origin origin) {
     case Origin::ManagedVariable: return "a managed variable";
     case Origin::Variable: return "a device variable";
     case Origin::Graphics: return "a mapped graphics buffer";
+    case Origin::Virtual: return "memory of cuMemMap";
     case Origin::External: return "external memory";
   }
   return "";
@@ -56,6 +58,7 @@ bool Allocations::overlaps(std::span<const char> range) const {
 bool Allocations::add(Allocation allocation) {
   constexpr std::array kOwnedElsewhere{Origin::Variable, Origin::ManagedVariable, Origin::Graphics, Origin::Graph};
   if (std::ranges::count(kOwnedElsewhere, allocation.origin) == 0) allocation.provenance = Provenance::ofThisCall();
+  allocation.id = nextHandle();
   if (allocation.isManaged()) allocation.advice = std::make_shared<Advice>();
   const std::lock_guard lock(mutex_);
   const char* start = allocation.address;
@@ -111,7 +114,9 @@ bool Allocations::remove(const void* pointer) {
 
 void Allocations::removeAllOf(const Context& context) {
   const std::lock_guard lock(mutex_);
-  std::erase_if(byAddress_, [&](const auto& entry) { return entry.second.context == &context; });
+  std::erase_if(byAddress_, [&](const auto& entry) {
+    return entry.second.context == &context && entry.second.origin != Origin::Virtual;
+  });
   std::erase_if(aliases_, [&](const auto& entry) { return !byAddress_.contains(entry.second); });
   quarantine_.clear();
 }

@@ -24,7 +24,8 @@ enum class Origin : uint8_t {
   External,
   Pool,
   Graph,
-  OtherProcess
+  OtherProcess,
+  Virtual
 };
 
 struct Allocation {
@@ -41,7 +42,9 @@ struct Allocation {
   /// As given to cudaHostAlloc.
   unsigned flags = 0;
   std::shared_ptr<Pool> pool = nullptr;
-  /// These two are filled in when it is added.
+  bool isReadOnly = false;
+  /// These are filled in when it is added.
+  uint64_t id = 0;
   Provenance provenance{};
   std::shared_ptr<Advice> advice = nullptr;
 

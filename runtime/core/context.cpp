@@ -45,8 +45,12 @@ Status Stream::query() {
   return context_.observe();
 }
 
-Context::Context(std::unique_ptr<device::Device> device, int ordinal)
-    : device_(std::move(device)), ordinal_(ordinal), legacy_(std::make_shared<Stream>(*this, cudaStreamDefault)) {}
+Context::Context(std::shared_ptr<device::Device> device, int ordinal, Context* primary)
+    : handle(nextHandle()),
+      device_(std::move(device)),
+      ordinal_(ordinal),
+      primary_(primary != nullptr ? *primary : *this),
+      legacy_(std::make_shared<Stream>(*this, cudaStreamDefault)) {}
 
 Context::Points Context::workAhead(const Stream* stream) const {
   // The legacy default stream and the blocking streams wait for each other. No other two streams do.
@@ -119,13 +123,16 @@ void Context::releaseWhenIdle(std::shared_ptr<const void> object) {
 }
 
 Status Context::setPeerAccess(const Context& peer, bool allowed) {
+  // Access is a matter between devices, so what one of several contexts has asked for is never taken back.
+  const bool isForGood = !isPrimary() || !peer.isPrimary();
+  if (isForGood && allowed && device_->canReach(peer.device())) TRY(primary_.reach(peer.primary_));
   const std::lock_guard lock(mutex_);
   if (peers_.contains(&peer) == allowed) {
     return fail(allowed ? cudaErrorPeerAccessAlreadyEnabled : cudaErrorPeerAccessNotEnabled, "device ", ordinal_,
                 allowed ? " already has" : " has no", " access to device ", peer.ordinal_);
   }
   if (!device_->canReach(peer.device())) return unreachable(cudaErrorPeerAccessUnsupported, *this, peer);
-  if (!reachedForPools_.contains(&peer)) TRY(device_->setPeerAccess(peer.device(), allowed));
+  if (!isForGood && !reachedForGood_.contains(&peer)) TRY(device_->setPeerAccess(peer.device(), allowed));
   if (allowed) peers_.insert(&peer);
   if (!allowed) peers_.erase(&peer);
   return {};
@@ -135,7 +142,7 @@ Status Context::reach(const Context& peer) {
   if (!device_->canReach(peer.device())) return unreachable(cudaErrorInvalidDevice, *this, peer);
   const std::lock_guard lock(mutex_);
   TRY(device_->setPeerAccess(peer.device(), true));
-  reachedForPools_.insert(&peer);
+  reachedForGood_.insert(&peer);
   return {};
 }
 
@@ -180,6 +187,7 @@ void Context::reset() {
   defaultPool = currentPool = nullptr;
   device_->clearFault();
   failed_ = false;
+  isUsedByRuntimeApi = false;
   flags = 0;
   stackBytes = kDefaultStackBytes;
   printBytes = device::kDefaultPrintBytes;

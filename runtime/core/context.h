@@ -1,4 +1,5 @@
-// One device as CUDA sees it: its streams and the rules between them, its limits, and its sticky error.
+// A device as CUDA sees it: its streams and the rules between them, its limits, and its sticky error. Each device has a
+// primary context, and the driver API can make more.
 #pragma once
 
 #include <atomic>
@@ -63,14 +64,19 @@ class Stream : public std::enable_shared_from_this<Stream> {
   bool listed_ = false;
 };
 
-/// Thread-safe, and never destroyed.
+/// Thread-safe. The object is never destroyed: a context that the application destroys is reset, and used again.
 class Context {
  public:
   static constexpr size_t kDefaultStackBytes = 1024;
   static constexpr size_t kDefaultHeapBytes = size_t{8} << 20;
   static constexpr size_t kDefaultFetchGranularity = 64;
 
-  Context(std::unique_ptr<device::Device> device, int ordinal);
+  Context(std::shared_ptr<device::Device> device, int ordinal, Context* primary = nullptr);
+
+  /// Another context on the same device.
+  std::unique_ptr<Context> createSibling() { return std::make_unique<Context>(device_, ordinal_, &primary_); }
+  Context& primary() const { return primary_; }
+  bool isPrimary() const { return &primary_ == this; }
 
   device::Device& device() const { return *device_; }
   int ordinal() const { return ordinal_; }
@@ -100,6 +106,12 @@ class Context {
 
   /// Clears the error, the flags and the limits. The device must be idle.
   void reset();
+
+  /// Its CUcontext. 0 while it waits to be used again.
+  std::atomic<uintptr_t> handle;
+  /// Those that the driver API has taken.
+  std::atomic<unsigned> references = 0;
+  std::atomic<bool> isUsedByRuntimeApi = false;
 
   std::atomic<unsigned> flags = 0;
   std::atomic<size_t> stackBytes = kDefaultStackBytes;
@@ -133,8 +145,9 @@ class Context {
   Status waitFor(const Points& points);
   void forgetFinished();
 
-  std::unique_ptr<device::Device> device_;
+  std::shared_ptr<device::Device> device_;
   int ordinal_;
+  Context& primary_;
   std::shared_ptr<Stream> legacy_;
 
   mutable std::mutex mutex_;
@@ -142,7 +155,7 @@ class Context {
   std::vector<std::shared_ptr<Stream>> busy_;
   std::vector<Retired> retired_;
   std::set<const Context*> peers_;
-  std::set<const Context*> reachedForPools_;
+  std::set<const Context*> reachedForGood_;
   std::mutex heapMutex_;
   std::atomic<size_t> heapBytes_ = kDefaultHeapBytes;
   std::unique_ptr<device::Memory> heap_;

@@ -107,6 +107,8 @@ Result<Operand> findOperand(const Allocations& allocations, Pointer place, devic
     return operand;
   }
   TRY(allocation->checkRange(pointer, bytes));
+  if (allocation->isReadOnly && end == End::Destination)
+    return fail(cudaErrorInvalidValue, "the destination ", place.address, " can only be read");
   operand.rows.address = allocation->deviceAddress(pointer);
   if (allocation->isHostMemory() || allocation->isManaged()) {
     operand.rows.hostAddress = allocation->address + allocation->offsetOf(pointer);

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "common/arithmetic.h"
+#include "common/files.h"
 #include "runtime/device/jit.h"
 
 namespace vernier::core {
@@ -92,7 +93,16 @@ Result<Containers> containersIn(const ModuleImage& image) {
     return invalid(image, "is UTF-16; save it as UTF-8");
   const auto isBinary = [](unsigned char byte) { return byte < '\t'; };
   if (text.starts_with(kNvidiaMagic) || std::ranges::any_of(text.substr(0, 16), isBinary)) return foreign(image);
-  return Containers{writeContainer({image.name, {}, {}, {{ImageKind::Ptx, 1, image.name, text}}})};
+  return Containers{writeContainer({image.name, {}, {}, {{ImageKind::Ptx, kPtxImageVersion, image.name, text}}})};
+}
+
+Result<Containers> containersInFile(const char* path) {
+  if (path == nullptr) return fail(cudaErrorInvalidValue, "the path is null");
+  // Builds that link at run time add this by habit. Ours holds no device code.
+  if (std::filesystem::path(path).filename() == "libcudadevrt.a") return Containers();
+  const Result<std::string> bytes = readFile(path);
+  if (!bytes.ok()) return fail(cudaErrorFileNotFound, bytes.error().message);
+  return containersIn({path, bytes->data(), bytes->size()});
 }
 
 Result<std::string> linkContainers(const Containers& containers, const std::string& target) {

@@ -17,6 +17,7 @@ struct ModuleImage {
 
 /// Copies of the containers in PTX text, a container, an ELF file or a static library. PTX is put in one of its own.
 Result<std::vector<std::string>> containersIn(const ModuleImage& image);
+Result<std::vector<std::string>> containersInFile(const char* path);
 
 /// One container that the device can load.
 Result<std::string> linkContainers(const std::vector<std::string>& containers, const std::string& target);

@@ -22,6 +22,7 @@ struct Programs::Program {
   const void* container = nullptr;
   /// What has been made of `container`, if that is not ready to be loaded.
   std::string linked;
+  const Context* owner = nullptr;
   unsigned registrations = 0;
   std::map<const Context*, Loaded> loaded;
   /// All devices share these. They outlive a reset, since the application's code may have kept their addresses.
@@ -31,11 +32,12 @@ struct Programs::Program {
 Programs::Programs(Allocations& allocations) : allocations_(allocations) {}
 Programs::~Programs() = default;
 
-Programs::Program* Programs::add(const void* container) {
+Programs::Program* Programs::add(const void* container, const Context* owner) {
   const std::lock_guard lock(mutex_);
   const auto known = std::ranges::find(programs_, container, &Program::container);
   Program* program = (known != programs_.end() ? *known : programs_.emplace_back(std::make_unique<Program>())).get();
   program->container = container;
+  program->owner = owner;
   ++program->registrations;
   return program;
 }
@@ -86,6 +88,8 @@ Status Programs::connectVariables(Program& program, Loaded& loaded, Context& con
 
 Result<Programs::Loaded*> Programs::load(Program& program, Context& context) {
   if (const auto found = program.loaded.find(&context); found != program.loaded.end()) return &found->second;
+  if (program.owner != nullptr && program.owner != &context)
+    return fail(cudaErrorInvalidResourceHandle, "the module was loaded in another context than the current one");
 
   Result<Container> container =
       readEmbeddedContainer(program.linked.empty() ? program.container : program.linked.data());
@@ -106,11 +110,17 @@ Result<Programs::Loaded*> Programs::load(Program& program, Context& context) {
   return &program.loaded.emplace(&context, std::move(loaded)).first->second;
 }
 
+Status Programs::loadNow(Program* program, Context& context) {
+  const std::lock_guard lock(mutex_);
+  TRY(load(*program, context));
+  return {};
+}
+
 Result<std::shared_ptr<const LoadedKernel>> Programs::kernel(Context& context, const void* stub) {
   const std::lock_guard lock(mutex_);
   const auto symbol = symbols_.lower_bound(stub);
   if (symbol == symbols_.end() || symbol->first != stub)
-    return fail(cudaErrorInvalidDeviceFunction, stub, " is not a __global__ function");
+    return fail(cudaErrorInvalidDeviceFunction, stub, " is not a __global__ function, or its code has been unloaded");
   const auto [program, name] = symbol->second;
   Loaded& loaded = *TRY(load(*program, context));
   std::shared_ptr<const LoadedKernel>& cached = loaded.kernels[stub];

@@ -30,10 +30,12 @@ class Programs {
 
   /// Registration runs before main, so it only takes notes and cannot fail.
   /// The files of one device link all add the same container, and each removes it again.
-  Program* add(const void* container);
+  /// A program with an owner can be used only in that context.
+  Program* add(const void* container, const Context* owner = nullptr);
   /// `hostAddress` is that of a kernel's stub, or of a variable's shadow.
   void addSymbol(Program* program, const void* hostAddress, const char* name);
   void remove(Program* program);
+  Status loadNow(Program* program, Context& context);
 
   Result<std::shared_ptr<const LoadedKernel>> kernel(Context& context, const void* stub);
   /// A managed variable is also known by its address.

@@ -55,7 +55,7 @@ Provenance Provenance::ofThisCall() {
 }
 
 std::string Provenance::describe() const {
-  if (caller == 0) return call;
+  if (caller == 0) return std::string(publicName(call));
   static backtrace_state* const symbols = backtrace_create_state(nullptr, 1, ignoreProblem, nullptr);
   Place place;
   backtrace_pcinfo(symbols, caller, noteLine, ignoreProblem, &place);
@@ -65,7 +65,7 @@ std::string Provenance::describe() const {
     place.line = concat(object.dli_fname != nullptr ? object.dli_fname : "an unloaded library", "+0x", std::hex,
                         caller - reinterpret_cast<uintptr_t>(object.dli_fbase));
   }
-  return concat(call, " at ", place.line, place.function.empty() ? "" : " in ", place.function);
+  return concat(publicName(call), " at ", place.line, place.function.empty() ? "" : " in ", place.function);
 }
 
 }  // namespace vernier::core

@@ -21,4 +21,11 @@ struct Provenance {
 /// The name of the API call that this thread is in, or was in last.
 inline thread_local const char* currentCall = nullptr;
 
+inline bool isDriverCall(std::string_view call) { return call.starts_with("cu") && !call.starts_with("cuda"); }
+
+/// As the application wrote it: cuda.h makes most names stand for ones with a version.
+inline std::string_view publicName(std::string_view call) {
+  return isDriverCall(call) ? call.substr(0, call.find('_')) : call;
+}
+
 }  // namespace vernier::core

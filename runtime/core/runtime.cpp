@@ -1,10 +1,12 @@
 #include "runtime/core/runtime.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 
 #include "common/log.h"
 #include "runtime/core/capture.h"
+#include "runtime/core/context_stack.h"
 #include "runtime/core/executable.h"
 #include "runtime/device/discovery.h"
 
@@ -16,15 +18,28 @@ constexpr size_t kMostDevices = 64;
 thread_local int currentOrdinal = 0;
 thread_local bool hasChosenDevice = false;
 
-/// The streams behind cudaStreamPerThread, by device. Work that they hold outlives the thread.
+/// The streams behind cudaStreamPerThread, by context. Work that they hold outlives the thread.
 struct ThreadStreams {
-  ~ThreadStreams() {
-    for (cudaStream_t& handle : handles) {
+  struct Slot {
+    const Context* context;
+    cudaStream_t handle;
+
+    void clear() {
       if (handle != nullptr) std::ignore = Runtime::instance().streams.remove(std::exchange(handle, nullptr));
     }
+  };
+
+  ~ThreadStreams() { std::ranges::for_each(slots, &Slot::clear); }
+
+  /// Past so many contexts, the last slot changes hands.
+  cudaStream_t& handleFor(const Context& context) {
+    Slot& slot = *std::find_if(slots.begin(), slots.end() - 1,
+                               [&](const Slot& each) { return each.context == &context || each.context == nullptr; });
+    if (std::exchange(slot.context, &context) != &context) slot.clear();
+    return slot.handle;
   }
 
-  std::array<cudaStream_t, kMostDevices> handles{};
+  std::array<Slot, 2 * kMostDevices> slots{};
 };
 
 thread_local ThreadStreams threadStreams;
@@ -70,11 +85,58 @@ Result<Context*> Runtime::context(int ordinal) const {
   return contexts_[ordinal].get();
 }
 
-Context& Runtime::currentContext() const { return *contexts_[currentOrdinal]; }
+Context& Runtime::currentContext() const {
+  Context* top = ContextStack::ofThisThread().top().context;
+  return top != nullptr ? *top : *contexts_[currentOrdinal];
+}
 
-void Runtime::setCurrentContext(const Context& context) {
+void Runtime::setCurrentContext(Context& context) {
   currentOrdinal = context.ordinal();
   hasChosenDevice = true;
+  ContextStack::ofThisThread().replaceTop(context);
+  context.isUsedByRuntimeApi = true;
+}
+
+Status Runtime::adopt(Context& context) {
+  if (!context.isUsedByRuntimeApi) context.isUsedByRuntimeApi = true;
+  ContextStack& stack = ContextStack::ofThisThread();
+  if (stack.empty()) return stack.push(context);
+  TRY(stack.current());
+  return {};
+}
+
+Context& Runtime::createContext(Context& primary) {
+  const std::lock_guard lock(createdMutex_);
+  const auto spare = std::ranges::find_if(created_, [&](const std::unique_ptr<Context>& each) {
+    return each->handle == 0 && &each->primary() == &primary;
+  });
+  Context& context = spare != created_.end() ? **spare : *created_.emplace_back(primary.createSibling());
+  context.handle = nextHandle();
+  context.references = 1;
+  return context;
+}
+
+void Runtime::destroyContext(Context& context) {
+  reset(context);
+  context.handle = 0;
+}
+
+std::vector<Context*> Runtime::allContexts() const {
+  const std::lock_guard lock(createdMutex_);
+  std::vector<Context*> all;
+  for (const auto* list : {&contexts_, &created_}) {
+    for (const std::unique_ptr<Context>& context : *list) {
+      if (context->handle != 0) all.push_back(context.get());
+    }
+  }
+  return all;
+}
+
+Result<Context*> Runtime::findContext(uintptr_t handle) const {
+  for (Context* context : allContexts()) {
+    if (context->handle == handle) return context;
+  }
+  return fail(cudaErrorDeviceUninitialized, "0x", std::hex, handle, " is not a context, or it has been destroyed");
 }
 
 void Runtime::suggestCurrentContext(const Context& context) {
@@ -87,22 +149,26 @@ void Runtime::trimPools() {
 
 Result<std::shared_ptr<Stream>> Runtime::stream(cudaStream_t handle) {
   if (handle == nullptr && defaultStreamIsPerThread) handle = cudaStreamPerThread;
-  if (handle == nullptr || handle == cudaStreamLegacy) return currentContext().legacyStream();
-  if (handle != cudaStreamPerThread) return streams.find(handle);
-  cudaStream_t& own = threadStreams.handles[currentOrdinal];
+  if (handle != nullptr && handle != cudaStreamLegacy && handle != cudaStreamPerThread) return streams.find(handle);
+  Context& context = *TRY(ContextStack::ofThisThread().current());
+  if (handle != cudaStreamPerThread) return context.legacyStream();
+  cudaStream_t& own = threadStreams.handleFor(context);
   if (own == nullptr || !streams.find(own).ok())
-    own = streams.add(std::make_shared<Stream>(currentContext(), cudaStreamDefault), {});
+    own = streams.add(std::make_shared<Stream>(context, cudaStreamDefault), {});
   return streams.find(own);
 }
 
 Status Runtime::synchronizeAll() {
-  for (const std::unique_ptr<Context>& context : contexts_) std::ignore = context->synchronize();
+  for (Context* context : allContexts()) std::ignore = context->synchronize();
   return currentContext().stickyError();
 }
 
 void Runtime::reset(Context& context) {
-  // A fault is one of the things that a reset is for.
-  std::ignore = context.synchronize();
+  // A fault is one of the things that a reset is for. It is the device's, so its other contexts have to see it first.
+  for (Context* each : allContexts()) {
+    if (&each->primary() == &context.primary()) std::ignore = each->synchronize();
+  }
+  modules.removeIf([&](const Module& module) { return module.owner() == &context; });
   const auto belongs = [&](const auto& object) { return &object.context() == &context; };
   abandonCaptures(belongs);
   graphTables().executables.removeIf(belongs);
@@ -119,7 +185,7 @@ void Runtime::reset(Context& context) {
   streams.removeIf(belongs);
   allocations.removeAllOf(context);
   programs.unloadFrom(context);
-  for (const std::unique_ptr<Context>& other : contexts_) {
+  for (Context* other : allContexts()) {
     std::ignore = context.setPeerAccess(*other, false);
     std::ignore = other->setPeerAccess(context, false);
   }

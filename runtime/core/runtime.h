@@ -10,8 +10,9 @@
 #include "runtime/core/external.h"
 #include "runtime/core/graphics.h"
 #include "runtime/core/image_objects.h"
+#include "runtime/core/module.h"
 #include "runtime/core/pool.h"
-#include "runtime/core/programs.h"
+#include "runtime/core/virtual_memory.h"
 
 namespace vernier::core {
 
@@ -29,10 +30,17 @@ class Runtime {
   // These need a successful start.
   static const Settings& settings() { return *processSettings(); }
   int deviceCount() const { return static_cast<int>(contexts_.size()); }
+  /// The primary one.
   Result<Context*> context(int ordinal) const;
-  /// The calling thread's.
+  /// The calling thread's, or else the primary one of the device that it has chosen.
   Context& currentContext() const;
-  static void setCurrentContext(const Context& context);
+  static void setCurrentContext(Context& context);
+  /// What a call of the runtime API does before it works in the current context.
+  static Status adopt(Context& context);
+
+  Context& createContext(Context& primary);
+  void destroyContext(Context& context);
+  Result<Context*> findContext(uintptr_t handle) const;
 
   /// Also understands the handles of the default streams, which are the current context's.
   Result<std::shared_ptr<Stream>> stream(cudaStream_t handle);
@@ -52,6 +60,8 @@ class Runtime {
 
   Allocations allocations;
   Programs programs{allocations};
+  VirtualMemory virtualMemory{allocations};
+  HandleTable<const void*, Module> modules{"a module or a library"};
   HandleTable<cudaStream_t, Stream> streams{"a stream"};
   HandleTable<cudaEvent_t, Event> events{"an event"};
   ArrayTable arrays{"an array"};
@@ -69,6 +79,7 @@ class Runtime {
  private:
   Runtime();
   Status findDevices();
+  std::vector<Context*> allContexts() const;
 
   std::mutex starting_;
   const Result<Settings>* triedSettings_ = nullptr;
@@ -76,6 +87,8 @@ class Runtime {
   Status startStatus_;
   std::atomic<bool> started_ = false;
   std::vector<std::unique_ptr<Context>> contexts_;
+  mutable std::mutex createdMutex_;
+  std::vector<std::unique_ptr<Context>> created_;
 };
 
 }  // namespace vernier::core

@@ -1,6 +1,6 @@
-// libcudart, static and shared. Each entry point jumps to the function of the same name in the core library, so that a
-// process has one runtime however many of its parts link their own libcudart. Programs may link this as C, so it uses
-// nothing of the C++ library.
+// libcudart, static and shared, libcuda and libnvrtc. Each entry point jumps to the function of the same name in the
+// core library, so that a process has one runtime however many of its parts link their own copy. Programs may link this
+// as C, so it uses nothing of the C++ library.
 
 #include <dlfcn.h>
 #include <driver_types.h>
@@ -39,14 +39,20 @@ void openCore() {
   }
 }
 
-cudaError_t missingCall() { return cudaErrorInsufficientDriver; }
+int missingCall() { return VERNIER_MISSING_CORE; }
 const char* missingErrorName() { return "cudaErrorInsufficientDriver"; }
 const char* missingErrorString() { return "the runtime's core library is missing or too old"; }
 cudaChannelFormatDesc missingChannelDesc() { return {}; }
 
+int missingDriverText(int /*error*/, const char** text) {
+  if (text != nullptr) *text = missingErrorString();
+  return missingCall();
+}
+
 void* standIn(const char* name) {
   if (std::strcmp(name, "cudaGetErrorName") == 0) return reinterpret_cast<void*>(missingErrorName);
-  if (std::strcmp(name, "cudaGetErrorString") == 0) return reinterpret_cast<void*>(missingErrorString);
+  if (std::strncmp(name, "cuGetError", 10) == 0) return reinterpret_cast<void*>(missingDriverText);
+  if (std::strstr(name, "GetErrorString") != nullptr) return reinterpret_cast<void*>(missingErrorString);
   if (std::strcmp(name, "cudaCreateChannelDesc") == 0) return reinterpret_cast<void*>(missingChannelDesc);
   return reinterpret_cast<void*>(missingCall);
 }

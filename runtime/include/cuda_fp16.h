@@ -3,7 +3,9 @@
 #define __CUDA_FP16_H__
 #define __CUDA_FP16_TYPES_EXIST__
 
+#ifndef __CUDACC_RTC__
 #include <math.h>
+#endif
 
 #include "vector_functions.h"
 #include "vernier/narrow_conversions.h"

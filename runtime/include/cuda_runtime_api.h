@@ -252,6 +252,16 @@ __VERNIER_API cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags
 __VERNIER_API cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t* sharedBytes, const void* kernel, int blocks,
                                                                     int threads);
 
+/* For use with the driver API */
+
+__VERNIER_API cudaError_t cudaGetFuncBySymbol(cudaFunction_t* function, const void* kernel);
+__VERNIER_API cudaError_t cudaGetKernel(cudaKernel_t* handle, const void* kernel);
+__VERNIER_API cudaError_t cudaGetDriverEntryPoint(const char* name, void** function, unsigned long long flags,
+                                                  enum cudaDriverEntryPointQueryResult* outcome __VERNIER_DEFAULT(0));
+__VERNIER_API cudaError_t
+cudaGetDriverEntryPointByVersion(const char* name, void** function, unsigned int version, unsigned long long flags,
+                                 enum cudaDriverEntryPointQueryResult* outcome __VERNIER_DEFAULT(0));
+
 /* Graphics resources */
 
 __VERNIER_API cudaError_t cudaGraphicsUnregisterResource(cudaGraphicsResource_t resource);

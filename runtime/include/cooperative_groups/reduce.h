@@ -53,20 +53,20 @@ __VERNIER_MEMBER T scan(const warp_tile<Size>& tile, T value, Operation& operati
 }
 
 template <class Group, class T>
-__VERNIER_MEMBER T from_previous(const Group& group, T value, std::false_type) {
+__VERNIER_MEMBER T from_previous(const Group& group, T value, choice<false>) {
   return group.shfl_up(value, 1);
 }
 
 template <class Group, class T>
-__VERNIER_MEMBER T from_previous(const Group& tile, T value, std::true_type) {
+__VERNIER_MEMBER T from_previous(const Group& tile, T value, choice<true>) {
   const T carried = tile.__from_warp(value, (tile.thread_rank() / 32 - 1) % tile.__warps);
   value = lane_tile<32>(0, 1).shfl_up(value, 1);
   return lane() == 0 ? carried : value;
 }
 
 template <unsigned Size>
-__device__ std::true_type has_warps(const warp_tile<Size>*);
-__device__ std::false_type has_warps(const void*);
+__device__ choice<true> has_warps(const warp_tile<Size>*);
+__device__ choice<false> has_warps(const void*);
 
 /* The last thread folds the group's total into the atomic. All get what was there before. */
 template <class Group, class Atomic, class T, class Operation>

@@ -109,8 +109,10 @@ __VERNIER_DEVICE float int_as_float(int __x) {
 
 __VERNIER_DEVICE float __tanhf(float __x) { return tanhf(__x); }
 
+#ifndef __CUDACC_RTC__
 /* Host code calls these two often, and the C library has neither. */
 static inline __host__ float rsqrtf(float __x) { return 1.0f / sqrtf(__x); }
 static inline __host__ double rsqrt(double __x) { return 1.0 / sqrt(__x); }
+#endif
 
 #endif

@@ -2,8 +2,6 @@
 #ifndef __VERNIER_GROUPS_OF_LANES_H__
 #define __VERNIER_GROUPS_OF_LANES_H__
 
-#include <type_traits>
-
 #define __VERNIER_MEMBER __device__ __forceinline__
 #define __VERNIER_STATIC static __device__ __forceinline__
 
@@ -30,7 +28,21 @@ class thread_block {
 namespace details {
 
 template <class T>
-using plain = typename std::decay<T>::type;
+__device__ T decayed(T);
+template <class T>
+__device__ T&& any();
+template <class T>
+using plain = decltype(details::decayed(details::any<T>()));
+
+/* NVRTC has no <type_traits>. */
+template <bool Value, class IfTrue = void, class IfFalse = void>
+struct choice {
+  typedef IfTrue type;
+};
+template <class IfTrue, class IfFalse>
+struct choice<false, IfTrue, IfFalse> {
+  typedef IfFalse type;
+};
 
 __VERNIER_MEMBER unsigned lane() { return __nvvm_read_ptx_sreg_laneid(); }
 __VERNIER_MEMBER unsigned lanes_below() { return (1u << lane()) - 1; }

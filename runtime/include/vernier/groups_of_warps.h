@@ -75,7 +75,7 @@ class warp_tile : public partition {
 };
 
 template <unsigned Size>
-using tile = typename std::conditional<(Size > 32), warp_tile<Size>, lane_tile<Size> >::type;
+using tile = typename choice<(Size > 32), warp_tile<Size>, lane_tile<Size> >::type;
 
 }  // namespace details
 

@@ -6,24 +6,33 @@
 
 #include "../host_defines.h"
 
+#ifndef __CUDACC_RTC__
 #include <__clang_cuda_math_forward_declares.h>
+#endif
 
 extern "C" {
 __device__ void* malloc(__SIZE_TYPE__) __attribute__((nothrow, malloc));
 __device__ void free(void*) __attribute__((nothrow));
 }
 
+#ifdef __CUDACC_RTC__
+#include "freestanding.h"
+#else
 #include <assert.h>
 #include <limits.h>
 #include <math.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <cmath>
 #include <cstdlib>
+#endif
 
-#include "../cuda.h"
+/* For clang's headers. cuda.h has the same. */
+#define CUDA_VERSION 12080
+
 #include "../cuda_runtime.h"
 #include "compiler_calls.h"
 #include "toolkit_record.h"
@@ -33,13 +42,18 @@ __device__ void free(void*) __attribute__((nothrow));
 #include <__clang_cuda_libdevice_declares.h>
 #include <__clang_cuda_device_functions.h>
 #include <__clang_cuda_math.h>
+#ifndef __CUDACC_RTC__
 #include <__clang_cuda_cmath.h>
 #include <__clang_cuda_complex_builtins.h>
+#include <new>
+#endif
 // clang-format on
 
-#include <new>
-
 #define __VERNIER_DEVICE static __device__ __forceinline__
+
+#ifdef __CUDACC_RTC__
+#include "freestanding_math.h"
+#endif
 
 #include "device_atomics.h"
 #include "device_basics.h"

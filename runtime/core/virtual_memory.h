@@ -1,0 +1,68 @@
+// Address ranges and pages that the application pairs itself. Only the host device has this, as mappings of files.
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "runtime/core/allocations.h"
+
+namespace vernier::core {
+
+/// Thread-safe.
+class VirtualMemory {
+ public:
+  static constexpr size_t kGranularity = size_t{2} << 20;
+
+  struct Pages {
+    Context* context;
+    OwnedFd file;
+    size_t bytes;
+    bool isExportable;
+    uintptr_t handle = 0;
+    /// The application's. Mappings keep the pages without these.
+    unsigned references = 1;
+  };
+
+  struct Mapping {
+    char* start;
+    size_t bytes;
+    std::shared_ptr<Pages> pages;
+    cudaMemAccessFlags access = cudaMemAccessFlagsProtNone;
+  };
+
+  explicit VirtualMemory(Allocations& allocations) : allocations_(allocations) {}
+
+  Result<char*> reserve(size_t bytes, size_t alignment, char* wish);
+  Status free(char* start, size_t bytes);
+
+  /// These give a handle.
+  Result<uintptr_t> create(Context& context, size_t bytes, bool isExportable);
+  /// The descriptor stays the caller's.
+  Result<uintptr_t> import(Context& context, int fd);
+  Result<uintptr_t> retain(const char* pointer);
+  Status release(uintptr_t handle);
+  Result<std::shared_ptr<Pages>> pages(uintptr_t handle) const;
+
+  Status map(char* start, size_t bytes, size_t offset, uintptr_t handle);
+  /// No work may be using the range.
+  Status unmap(char* start, size_t bytes);
+  Status setAccess(char* start, size_t bytes, cudaMemAccessFlags access);
+  Result<Mapping> mappingAt(const char* pointer) const;
+
+ private:
+  uintptr_t add(Pages pages);
+  Status checkReserved(char* start, size_t bytes) const;
+  /// The mappings that make up exactly this range.
+  Result<std::vector<Mapping*>> wholeMappings(char* start, size_t bytes);
+  void publish(std::span<char> changed);
+
+  Allocations& allocations_;
+  mutable std::recursive_mutex mutex_;
+  std::map<char*, size_t> reservations_;
+  std::map<uintptr_t, std::shared_ptr<Pages>> pages_;
+  std::map<const char*, Mapping> mappings_;
+  /// What the registry of allocations has been told.
+  std::map<const char*, size_t> published_;
+};
+
+}  // namespace vernier::core

@@ -1,0 +1,153 @@
+/* Devices and contexts. Part of cuda.h. */
+#ifndef __VERNIER_DRIVER_CONTEXTS_H__
+#define __VERNIER_DRIVER_CONTEXTS_H__
+
+#define CU_DEVICE_CPU ((CUdevice)(-1))
+#define CU_DEVICE_INVALID ((CUdevice)(-2))
+
+typedef enum CUcomputemode_enum {
+  CU_COMPUTEMODE_DEFAULT = 0,
+  CU_COMPUTEMODE_PROHIBITED = 2,
+  CU_COMPUTEMODE_EXCLUSIVE_PROCESS = 3
+} CUcomputemode;
+
+typedef enum CUdevice_P2PAttribute_enum {
+  CU_DEVICE_P2P_ATTRIBUTE_PERFORMANCE_RANK = 1,
+  CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED = 2,
+  CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED = 3,
+  CU_DEVICE_P2P_ATTRIBUTE_CUDA_ARRAY_ACCESS_SUPPORTED = 4
+} CUdevice_P2PAttribute;
+
+typedef enum CUctx_flags_enum {
+  CU_CTX_SCHED_AUTO = 0x00,
+  CU_CTX_SCHED_SPIN = 0x01,
+  CU_CTX_SCHED_YIELD = 0x02,
+  CU_CTX_SCHED_BLOCKING_SYNC = 0x04,
+  CU_CTX_BLOCKING_SYNC = 0x04,
+  CU_CTX_SCHED_MASK = 0x07,
+  CU_CTX_MAP_HOST = 0x08,
+  CU_CTX_LMEM_RESIZE_TO_MAX = 0x10,
+  CU_CTX_COREDUMP_ENABLE = 0x20,
+  CU_CTX_USER_COREDUMP_ENABLE = 0x40,
+  CU_CTX_SYNC_MEMOPS = 0x80,
+  CU_CTX_FLAGS_MASK = 0xff
+} CUctx_flags;
+
+typedef enum CUlimit_enum {
+  CU_LIMIT_STACK_SIZE = 0,
+  CU_LIMIT_PRINTF_FIFO_SIZE = 1,
+  CU_LIMIT_MALLOC_HEAP_SIZE = 2,
+  CU_LIMIT_DEV_RUNTIME_SYNC_DEPTH = 3,
+  CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT = 4,
+  CU_LIMIT_MAX_L2_FETCH_GRANULARITY = 5,
+  CU_LIMIT_PERSISTING_L2_CACHE_SIZE = 6
+} CUlimit;
+
+typedef enum CUfunc_cache_enum {
+  CU_FUNC_CACHE_PREFER_NONE = 0,
+  CU_FUNC_CACHE_PREFER_SHARED = 1,
+  CU_FUNC_CACHE_PREFER_L1 = 2,
+  CU_FUNC_CACHE_PREFER_EQUAL = 3
+} CUfunc_cache;
+
+typedef enum CUsharedconfig_enum {
+  CU_SHARED_MEM_CONFIG_DEFAULT_BANK_SIZE = 0,
+  CU_SHARED_MEM_CONFIG_FOUR_BYTE_BANK_SIZE = 1,
+  CU_SHARED_MEM_CONFIG_EIGHT_BYTE_BANK_SIZE = 2
+} CUsharedconfig;
+
+typedef enum CUdriverProcAddress_flags_enum {
+  CU_GET_PROC_ADDRESS_DEFAULT = 0,
+  CU_GET_PROC_ADDRESS_LEGACY_STREAM = 1,
+  CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM = 2
+} CUdriverProcAddress_flags;
+
+typedef enum CUdriverProcAddressQueryResult_enum {
+  CU_GET_PROC_ADDRESS_SUCCESS = 0,
+  CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND = 1,
+  CU_GET_PROC_ADDRESS_VERSION_NOT_SUFFICIENT = 2
+} CUdriverProcAddressQueryResult;
+
+typedef struct CUdevprop_st {
+  int maxThreadsPerBlock, maxThreadsDim[3], maxGridSize[3];
+  int sharedMemPerBlock, totalConstantMemory, SIMDWidth, memPitch, regsPerBlock, clockRate, textureAlign;
+} CUdevprop;
+
+/* No device has execution affinity, so only empty lists of these are taken. */
+typedef struct CUexecAffinityParam_st CUexecAffinityParam;
+typedef struct CUctxCigParam_st CUctxCigParam;
+
+typedef struct CUctxCreateParams_st {
+  CUexecAffinityParam* execAffinityParams;
+  int numExecAffinityParams;
+  CUctxCigParam* cigParams;
+} CUctxCreateParams;
+
+/* These need no cuInit */
+
+__VERNIER_DRIVER_API CUresult cuInit(unsigned int flags);
+__VERNIER_DRIVER_API CUresult cuDriverGetVersion(int* version);
+__VERNIER_DRIVER_API CUresult cuGetErrorName(CUresult error, const char** name);
+__VERNIER_DRIVER_API CUresult cuGetErrorString(CUresult error, const char** text);
+__VERNIER_DRIVER_API CUresult cuGetProcAddress_v2(const char* name, void** function, int version, cuuint64_t flags,
+                                                  CUdriverProcAddressQueryResult* outcome);
+
+/* Devices */
+
+__VERNIER_DRIVER_API CUresult cuDeviceGet(CUdevice* device, int ordinal);
+__VERNIER_DRIVER_API CUresult cuDeviceGetCount(int* count);
+__VERNIER_DRIVER_API CUresult cuDeviceGetName(char* name, int capacity, CUdevice device);
+__VERNIER_DRIVER_API CUresult cuDeviceGetUuid_v2(CUuuid* uuid, CUdevice device);
+__VERNIER_DRIVER_API CUresult cuDeviceGetUuid(CUuuid* uuid, CUdevice device);
+__VERNIER_DRIVER_API CUresult cuDeviceTotalMem_v2(size_t* bytes, CUdevice device);
+__VERNIER_DRIVER_API CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice device);
+__VERNIER_DRIVER_API CUresult cuDeviceGetProperties(CUdevprop* properties, CUdevice device);
+__VERNIER_DRIVER_API CUresult cuDeviceComputeCapability(int* major, int* minor, CUdevice device);
+__VERNIER_DRIVER_API CUresult cuDeviceGetPCIBusId(char* text, int capacity, CUdevice device);
+__VERNIER_DRIVER_API CUresult cuDeviceGetByPCIBusId(CUdevice* device, const char* text);
+__VERNIER_DRIVER_API CUresult cuDeviceCanAccessPeer(int* canAccess, CUdevice device, CUdevice peer);
+__VERNIER_DRIVER_API CUresult cuDeviceGetP2PAttribute(int* value, CUdevice_P2PAttribute attribute, CUdevice device,
+                                                      CUdevice peer);
+
+/* Primary contexts, which the runtime API uses too */
+
+__VERNIER_DRIVER_API CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device);
+__VERNIER_DRIVER_API CUresult cuDevicePrimaryCtxRelease_v2(CUdevice device);
+__VERNIER_DRIVER_API CUresult cuDevicePrimaryCtxReset_v2(CUdevice device);
+__VERNIER_DRIVER_API CUresult cuDevicePrimaryCtxSetFlags_v2(CUdevice device, unsigned int flags);
+__VERNIER_DRIVER_API CUresult cuDevicePrimaryCtxGetState(CUdevice device, unsigned int* flags, int* isActive);
+
+/* Contexts */
+
+__VERNIER_DRIVER_API CUresult cuCtxCreate_v2(CUcontext* context, unsigned int flags, CUdevice device);
+__VERNIER_DRIVER_API CUresult cuCtxCreate_v3(CUcontext* context, CUexecAffinityParam* affinities, int count,
+                                             unsigned int flags, CUdevice device);
+__VERNIER_DRIVER_API CUresult cuCtxCreate_v4(CUcontext* context, CUctxCreateParams* parameters, unsigned int flags,
+                                             CUdevice device);
+__VERNIER_DRIVER_API CUresult cuCtxDestroy_v2(CUcontext context);
+__VERNIER_DRIVER_API CUresult cuCtxAttach(CUcontext* context, unsigned int flags);
+__VERNIER_DRIVER_API CUresult cuCtxDetach(CUcontext context);
+__VERNIER_DRIVER_API CUresult cuCtxPushCurrent_v2(CUcontext context);
+__VERNIER_DRIVER_API CUresult cuCtxPopCurrent_v2(CUcontext* context);
+__VERNIER_DRIVER_API CUresult cuCtxSetCurrent(CUcontext context);
+__VERNIER_DRIVER_API CUresult cuCtxGetCurrent(CUcontext* context);
+__VERNIER_DRIVER_API CUresult cuCtxGetDevice(CUdevice* device);
+__VERNIER_DRIVER_API CUresult cuCtxGetFlags(unsigned int* flags);
+__VERNIER_DRIVER_API CUresult cuCtxSetFlags(unsigned int flags);
+__VERNIER_DRIVER_API CUresult cuCtxGetId(CUcontext context, unsigned long long* id);
+__VERNIER_DRIVER_API CUresult cuCtxGetApiVersion(CUcontext context, unsigned int* version);
+__VERNIER_DRIVER_API CUresult cuCtxSynchronize(void);
+__VERNIER_DRIVER_API CUresult cuCtxSetLimit(CUlimit limit, size_t value);
+__VERNIER_DRIVER_API CUresult cuCtxGetLimit(size_t* value, CUlimit limit);
+__VERNIER_DRIVER_API CUresult cuCtxSetCacheConfig(CUfunc_cache preference);
+__VERNIER_DRIVER_API CUresult cuCtxGetCacheConfig(CUfunc_cache* preference);
+__VERNIER_DRIVER_API CUresult cuCtxSetSharedMemConfig(CUsharedconfig banks);
+__VERNIER_DRIVER_API CUresult cuCtxGetSharedMemConfig(CUsharedconfig* banks);
+__VERNIER_DRIVER_API CUresult cuCtxGetStreamPriorityRange(int* least, int* greatest);
+__VERNIER_DRIVER_API CUresult cuCtxResetPersistingL2Cache(void);
+__VERNIER_DRIVER_API CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned int flags);
+__VERNIER_DRIVER_API CUresult cuCtxDisablePeerAccess(CUcontext peer);
+__VERNIER_DRIVER_API CUresult cuProfilerStart(void);
+__VERNIER_DRIVER_API CUresult cuProfilerStop(void);
+
+#endif

@@ -1,0 +1,63 @@
+#include "tests/driver/support.h"
+
+namespace {
+
+class EntryPoints : public DriverTest {
+ protected:
+  template <typename Function>
+  static Function* lookUp(const char* name, int version = CUDA_VERSION, cuuint64_t flags = 0) {
+    void* found = nullptr;
+    CUdriverProcAddressQueryResult outcome{};
+    EXPECT_DRIVER(cuGetProcAddress(name, &found, version, flags, &outcome));
+    EXPECT_EQ(outcome, found != nullptr ? CU_GET_PROC_ADDRESS_SUCCESS : CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND);
+    return reinterpret_cast<Function*>(found);
+  }
+};
+
+TEST_F(EntryPoints, ANameGivesTheVersionThatTheCallerKnows) {
+  CUcontext first = nullptr;
+  CUcontext second = nullptr;
+  EXPECT_DRIVER(lookUp<decltype(cuCtxCreate_v2)>("cuCtxCreate", 11000)(&first, 0, 0));
+  EXPECT_DRIVER(lookUp<decltype(cuCtxCreate_v4)>("cuCtxCreate", 12050)(&second, nullptr, CU_CTX_SCHED_SPIN, 0));
+  unsigned flags = 0;
+  EXPECT_DRIVER(cuCtxGetFlags(&flags));
+  EXPECT_EQ(flags, CU_CTX_SCHED_SPIN);
+  for (CUcontext each : {second, first}) EXPECT_DRIVER(lookUp<decltype(cuCtxDestroy_v2)>("cuCtxDestroy")(each));
+  CUdeviceptr pointer = 0;
+  EXPECT_DRIVER(lookUp<decltype(cuMemAlloc_v2)>("cuMemAlloc")(&pointer, 4));
+  EXPECT_NE(lookUp<void>("cuGetProcAddress", 11030), lookUp<void>("cuGetProcAddress", 12000));
+  EXPECT_EQ(lookUp<void>("cuNothing"), nullptr);
+  EXPECT_EQ(lookUp<void>("cudaMalloc"), nullptr);
+  void* found = nullptr;
+  EXPECT_EQ(cuGetProcAddress("cuInit", &found, CUDA_VERSION + 10, 0, nullptr), CUDA_ERROR_INVALID_VALUE);
+  EXPECT_EQ(cudaGetDriverEntryPoint("cuInit", &found, cudaEnableDefault), cudaSuccess);
+  EXPECT_EQ(found, lookUp<void>("cuInit"));
+}
+
+TEST_F(EntryPoints, StreamZeroCanBeTheThreadsOwn) {
+  unsigned long long own = 0;
+  unsigned long long meant = 1;
+  EXPECT_DRIVER(cuStreamGetId(CU_STREAM_PER_THREAD, &own));
+  EXPECT_DRIVER(lookUp<decltype(cuStreamGetId)>("cuStreamGetId", CUDA_VERSION,
+                                                CU_GET_PROC_ADDRESS_PER_THREAD_DEFAULT_STREAM)(nullptr, &meant));
+  EXPECT_EQ(meant, own);
+  EXPECT_DRIVER(cuStreamGetId(nullptr, &meant));
+  EXPECT_NE(meant, own);
+}
+
+TEST_F(EntryPoints, AMissingCallSaysSo) {
+  EXPECT_REFUSED(lookUp<CUresult()>("cuTensorMapEncodeTiled")(), CUDA_ERROR_NOT_SUPPORTED,
+                 "cuTensorMapEncodeTiled: Vernier does not have");
+}
+
+TEST_F(EntryPoints, EachCodeHasANameAndAText) {
+  const char* text = nullptr;
+  EXPECT_DRIVER(cuGetErrorName(CUDA_ERROR_NOT_FOUND, &text));
+  EXPECT_STREQ(text, "CUDA_ERROR_NOT_FOUND");
+  EXPECT_DRIVER(cuGetErrorString(CUDA_ERROR_OUT_OF_MEMORY, &text));
+  EXPECT_STREQ(text, "out of memory");
+  EXPECT_EQ(cuGetErrorString(static_cast<CUresult>(cudaErrorInvalidConfiguration), &text), CUDA_ERROR_INVALID_VALUE);
+  EXPECT_EQ(text, nullptr);
+}
+
+}  // namespace

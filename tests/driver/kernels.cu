@@ -1,0 +1,26 @@
+// The device code of the driver API's tests.
+
+extern "C" {
+
+__device__ int counter = 40;
+__managed__ int shared = 5;
+
+__global__ void scaleBy(char offset, int* values, double factor) {
+  values[threadIdx.x] = values[threadIdx.x] * factor + offset;
+}
+
+__global__ void count() {
+  ++counter;
+  ++shared;
+}
+
+__global__ void insist(int condition) { assert(condition != 0); }
+
+__global__ void sample(cudaTextureObject_t texture, float* out) {
+  out[threadIdx.x] = tex2D<float>(texture, threadIdx.x + 0.5F, 1.5F);
+}
+
+__global__ void paint(cudaSurfaceObject_t surface) { surf2Dwrite(threadIdx.x + 10, surface, threadIdx.x * 4, 1); }
+}
+
+__global__ void __launch_bounds__(96) mangled(float* /*unused*/) {}

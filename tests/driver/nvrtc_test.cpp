@@ -1,0 +1,111 @@
+#include <nvrtc.h>
+
+#include "tests/driver/support.h"
+
+namespace {
+
+class Nvrtc : public DriverTest {
+ protected:
+  void TearDown() override {
+    EXPECT_EQ(nvrtcDestroyProgram(&program), NVRTC_SUCCESS);
+    DriverTest::TearDown();
+  }
+
+  void create(const char* source, std::vector<const char*> headers = {}, std::vector<const char*> names = {}) {
+    ASSERT_EQ(nvrtcCreateProgram(&program, source, "my \"file\".cu", headers.size(), headers.data(), names.data()),
+              NVRTC_SUCCESS);
+  }
+
+  nvrtcResult compile(std::vector<const char*> options = {}) const {
+    return nvrtcCompileProgram(program, options.size(), options.data());
+  }
+
+  std::string fetch(auto getSize, auto get) const {
+    size_t bytes = 0;
+    EXPECT_EQ(getSize(program, &bytes), NVRTC_SUCCESS);
+    std::string contents(bytes, '?');
+    EXPECT_EQ(get(program, contents.data()), NVRTC_SUCCESS);
+    return contents;
+  }
+
+  std::string log() const { return fetch(nvrtcGetProgramLogSize, nvrtcGetProgramLog); }
+  std::string ptx() const { return fetch(nvrtcGetPTXSize, nvrtcGetPTX); }
+  std::string cubin() const { return fetch(nvrtcGetCUBINSize, nvrtcGetCUBIN); }
+
+  const char* lowered(const char* expression) const {
+    const char* name = "";
+    EXPECT_EQ(nvrtcGetLoweredName(program, expression, &name), NVRTC_SUCCESS);
+    return name;
+  }
+
+  static int resultOf(const std::string& image, const char* kernel = "k") {
+    CUmodule module = nullptr;
+    EXPECT_DRIVER(cuModuleLoadData(&module, image.data()));
+    const CUdeviceptr out = upload<int>({-1});
+    EXPECT_DRIVER(launch(find(module, kernel), 1, out));
+    return download(out, 1)[0];
+  }
+
+  nvrtcProgram program = nullptr;
+};
+
+TEST_F(Nvrtc, HeadersAndMacrosReachTheKernel) {
+  create(
+      "\xef\xbb\xbf#include \"a/one.h\"\r\n#include <../two.h>\r\nextern \"C\" __global__ void k(int* out) { *out = "
+      "SUM(ONE, TWO) * TEN; }",
+      {"#define ONE 1", "#define TWO 2"}, {"a/one.h", "../two.h"});
+  ASSERT_EQ(compile({"-DSUM(a,b)=(a+b)", "--define-macro", "TEN=10", "--gpu-architecture=sm_86", "--std=c++14"}),
+            NVRTC_SUCCESS)
+      << log();
+  EXPECT_EQ(log(), std::string(1, '\0'));
+  EXPECT_EQ(resultOf(ptx()), 30);
+  EXPECT_EQ(resultOf(cubin()), 30);
+}
+
+TEST_F(Nvrtc, NameExpressionsInstantiateAndName) {
+  create(
+      "namespace n { __device__ int base = 4; template <int A, int B> __global__ void k(int* out) { *out = base + A * "
+      "B; } }");
+  for (const char* expression : {"n::k<2, 3>", "&n::base"})
+    EXPECT_EQ(nvrtcAddNameExpression(program, expression), NVRTC_SUCCESS);
+  const char* name = nullptr;
+  EXPECT_EQ(nvrtcGetLoweredName(program, "&n::base", &name), NVRTC_ERROR_NO_LOWERED_NAMES_BEFORE_COMPILATION);
+  ASSERT_EQ(compile({"-arch=compute_70"}), NVRTC_SUCCESS) << log();
+  EXPECT_STREQ(lowered("&n::base"), "_ZN1n4baseE");
+  EXPECT_EQ(resultOf(ptx(), lowered("n::k<2, 3>")), 10);
+  EXPECT_EQ(cubin(), "");
+  EXPECT_EQ(nvrtcGetLoweredName(program, "n::k<1, 1>", &name), NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID);
+  EXPECT_EQ(nvrtcAddNameExpression(program, "n::k<1, 1>"), NVRTC_ERROR_NO_NAME_EXPRESSIONS_AFTER_COMPILATION);
+}
+
+TEST_F(Nvrtc, AProgramMayDefineWhatTheStandardHeadersWould) {
+  create(R"(#include <math.h>
+    #include <cooperative_groups/reduce.h>
+    #include <cuda_fp16.h>
+    typedef long long int64_t;
+    namespace std { template <class T> struct is_pointer { static const bool value = false; }; }
+    int64_t plain(int n) { int sum = 0; for (int each : {1, n}) sum += std::move(each); return sum; }
+    extern "C" __global__ void k(int* out) {
+      assert(!isnan(sqrt(2)) && !std::is_pointer<int>::value);
+      namespace cg = cooperative_groups;
+      *out = plain(cg::reduce(cg::coalesced_threads(), STAND_IN, cg::plus<int>())) + (int)pow(2.0f, 3) + __half2int_rn(__float2half(1.f));
+    })",
+         {"#define STAND_IN 5"}, {"math.h"});
+  ASSERT_EQ(compile({"-default-device"}), NVRTC_SUCCESS) << log();
+  EXPECT_EQ(resultOf(ptx()), 15);
+}
+
+TEST_F(Nvrtc, TheLogHasErrorsAndWarningsByTheProgramsNames) {
+  create("#include \"h.h\"\n#warning look\n__global__ void k() { MAYBE; }", {"\n#ifdef BAD\nint int;\n#endif"},
+         {"h.h"});
+  EXPECT_EQ(compile({"-DMAYBE=absent", "-DBAD"}), NVRTC_ERROR_COMPILATION);
+  EXPECT_THAT(log(), testing::AllOf(HasSubstr("my \"file\".cu:3:"), HasSubstr("'absent'"), HasSubstr("h.h:3:")));
+  EXPECT_EQ(compile({"-DMAYBE="}), NVRTC_SUCCESS);
+  EXPECT_THAT(log(), HasSubstr("warning: look"));
+  for (const char* option : {"--frobnicate", "-std=c++99", "-I"}) {
+    EXPECT_EQ(compile({option}), NVRTC_ERROR_INVALID_OPTION) << option;
+    EXPECT_GT(log().size(), 1U);
+  }
+}
+
+}  // namespace
