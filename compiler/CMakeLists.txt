@@ -38,6 +38,7 @@ add_library(vernier_compiler STATIC
   lower/managed.cpp
   lower/math_functions.cpp
   lower/nvvm.cpp
+  lower/pointers.cpp
   lower/primitives.cpp
   lower/simplify.cpp
   lower/unsupported.cpp
@@ -48,16 +49,35 @@ add_library(vernier_compiler STATIC
   nvcc/host_side.cpp
   nvcc/option_table.cpp
   nvcc/options.cpp
+  nvcc/ptx_code.cpp
   nvcc/targets.cpp
   nvcc/words.cpp
+  ptx/adapters.cpp
+  ptx/calls.cpp
   ptx/conversions.cpp
+  ptx/data_type.cpp
+  ptx/declarations.cpp
   ptx/emitter.cpp
+  ptx/expressions.cpp
   ptx/floats.cpp
+  ptx/functions.cpp
+  ptx/images.cpp
+  ptx/initialisers.cpp
   ptx/inline_assembly.cpp
   ptx/integers.cpp
+  ptx/library_calls.cpp
+  ptx/line_table.cpp
+  ptx/linker.cpp
   ptx/memory.cpp
+  ptx/module.cpp
+  ptx/operands.cpp
   ptx/parser.cpp
+  ptx/readable_names.cpp
+  ptx/scanner.cpp
+  ptx/source_text.cpp
+  ptx/symbols.cpp
   ptx/threads.cpp
+  ptx/variables.cpp
   ptx/video.cpp
   support/bitcode.cpp
   support/machine_code.cpp

@@ -34,6 +34,7 @@ add_subdirectory(device)
 add_subdirectory(interop)
 add_subdirectory(unit)
 add_subdirectory(tools)
+add_subdirectory(ptx)
 add_subdirectory(bench)
 
 vernier_test(corpus.quick COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/corpus/run ${PROJECT_BINARY_DIR} --quick --jobs 1)

@@ -123,6 +123,8 @@ Shape Shapes::ofCast(const CastInst& conversion) const {
   if (!shape.isAffine()) return Shape::varying();
   switch (conversion.getOpcode()) {
     case Instruction::AddrSpaceCast: return shape;
+    case Instruction::PtrToInt:
+    case Instruction::IntToPtr: return conversion.isNoopCast(conversion.getDataLayout()) ? shape : Shape::varying();
     case Instruction::Trunc:
       return conversion.getType()->isIntegerTy(32) ? Shape::affine(shape.stride) : Shape::varying();
     case Instruction::SExt:

@@ -1,6 +1,7 @@
 // Whole texels of an abi::ImageDescriptor, for surfaces and textures.
 #pragma once
 
+#include "compiler/devicelib/image_properties.h"
 #include "compiler/devicelib/primitives.h"
 
 #define INLINE [[gnu::always_inline]] inline
@@ -24,6 +25,11 @@ EXPORT void __vernier_tiled_store(Image* image, uint32_t x, uint32_t y, Texel te
 
 INLINE bool isTiled(Image* image) {
   return __vernier_has_tiled_images != 0 && image->form == vernier::abi::ImageForm::HardwareDescriptor;
+}
+
+INLINE uint32_t sizeOf(Image* image, vernier::ImageProperty axis) {
+  if (axis == vernier::ImageProperty::Width) return image->rowBytes >> __builtin_ctz(image->texelBytes);
+  return axis == vernier::ImageProperty::Height ? image->height : image->depth;
 }
 
 INLINE int32_t clampIndex(int32_t value, int32_t last) {

@@ -245,3 +245,14 @@ EXPORT void __vernier_texture_element(uint64_t handle, int32_t index, uint32_t* 
   const bool inside = static_cast<uint32_t>(index) < image->rowBytes >> __builtin_ctz(image->texelBytes);
   give(result, inside ? decode(texture, loadRaw(image, index, 0, 0)) : Words{});
 }
+
+EXPORT uint32_t __vernier_texture_property(uint64_t handle, uint32_t which, int32_t level) {
+  using vernier::ImageProperty;
+  Texture* texture = textureAt(handle);
+  switch (const auto property = static_cast<ImageProperty>(which)) {
+    case ImageProperty::Levels: return texture->levels;
+    case ImageProperty::IsNormalised: return texture->isNormalised ? 1 : 0;
+    case ImageProperty::IsLinear: return texture->isLinear ? 1 : 0;
+    default: return sizeOf(levelOf(texture, clampIndex(level, texture->levels - 1)), property);
+  }
+}

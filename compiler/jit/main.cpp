@@ -1,7 +1,9 @@
-// vernier-jit TARGET IR-VERSION
+// The runtime's helper. It reads standard input, and writes a container to standard output, or a log to standard error.
 //
-// The runtime's helper. It reads portable IR from standard input, and writes a container with the target's code.
+// vernier-jit TARGET IR-VERSION   from portable IR to the target's code
+// vernier-jit --link TARGET       from a container of PTX and relocatable IR to a complete one
 
+#include <llvm/Support/MemoryBuffer.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -12,6 +14,7 @@
 #include "common/kernel_abi.h"
 #include "compiler/amdgpu/backend.h"
 #include "compiler/lower/lower.h"
+#include "compiler/nvcc/ptx_code.h"
 #include "compiler/support/bitcode.h"
 
 namespace {
@@ -19,8 +22,20 @@ namespace {
 using namespace vernier;
 using namespace vernier::compiler;
 
+Status linkInputs(const std::string& target) {
+  if (target != kHostTarget && !isAmdTarget(target)) return failure("unknown target '", target, "'");
+  const auto request = MemoryBuffer::getSTDIN();
+  if (!request) return failure("cannot read the inputs: ", request.getError().message());
+  const Container inputs = TRY(readContainer((*request)->getBuffer()));
+  const TemporaryFolder folder = TRY(TemporaryFolder::create());
+  const DeviceCode code = TRY(linkAndCompile(
+      inputs, {TRY(Toolkit::ofThisProgram()), folder.path() / "linked.bc", {target}, folder.path() / "linked"}));
+  return writeAll(OwnedFd(STDOUT_FILENO), code.container);
+}
+
 Status compile(const std::vector<std::string>& arguments) {
   if (arguments.size() != 2) return failure("the runtime starts this program, with a target and a version");
+  if (arguments[0] == "--link") return linkInputs(arguments[1]);
   const std::string& target = arguments[0];
   if (std::strtoul(arguments[1].c_str(), nullptr, 10) > kPortableIrVersion)
     return failure("the portable IR has version ", arguments[1], ", and Vernier " VERNIER_VERSION " reads up to ",

@@ -6,6 +6,7 @@
 #include "compiler/lower/managed.h"
 #include "compiler/lower/math_functions.h"
 #include "compiler/lower/nvvm.h"
+#include "compiler/lower/pointers.h"
 #include "compiler/lower/primitives.h"
 #include "compiler/lower/simplify.h"
 #include "compiler/lower/unsupported.h"
@@ -54,9 +55,11 @@ Status lowerToPortable(Module& module, const Toolkit& toolkit, Purpose purpose) 
   describeMathFunctions(module);
 
   if (purpose == Purpose::Speed) {
+    recoverPointers(module);
     tidy(module);
     inlineCalls(module);
     ptx::joinInlineAssembly(module);
+    recoverPointers(module);
     simplify(module);
     TRY(rejectUnsupported(module));
   } else {

@@ -9,9 +9,6 @@
 namespace vernier::compiler {
 namespace {
 
-/// host_defines.h marks them with this, which clang keeps even on a declaration.
-constexpr StringRef kManagedSection = "vernier.managed";
-
 bool initialisesVariable(const User& user) {
   if (const auto* variable = dyn_cast<GlobalVariable>(&user)) return !variable->getName().starts_with("llvm.");
   return isa<Constant>(user) && any_of(user.users(), [](const User* each) { return initialisesVariable(*each); });

@@ -5,6 +5,9 @@
 
 namespace vernier::compiler {
 
+/// host_defines.h marks them with this, which clang keeps even on a declaration.
+inline constexpr StringRef kManagedSection = "vernier.managed";
+
 /// Replaces each use of such a variable by what `addressOf` builds there.
 Status redirectManagedVariables(Module& module, function_ref<Value*(IRBuilderBase&, GlobalVariable&)> addressOf);
 

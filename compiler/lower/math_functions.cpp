@@ -67,7 +67,10 @@ constexpr std::array kMathFunctions{
     MathFunction{"fast_sin", "native_sin", "sin", "u35"},
 };
 
-/// `name` is spelled as in C, with a final f for the float version.
+std::string spelling(StringRef base, const Type& result) { return (base + (result.isFloatTy() ? "f" : "")).str(); }
+
+}  // namespace
+
 const MathFunction* findMathFunction(StringRef name, const Type& result) {
   if (result.isFloatTy() ? !name.consume_back("f") : !result.isDoubleTy()) return nullptr;
   const auto* found =
@@ -75,9 +78,9 @@ const MathFunction* findMathFunction(StringRef name, const Type& result) {
   return found != kMathFunctions.end() ? found : nullptr;
 }
 
-std::string spelling(StringRef base, const Type& result) { return (base + (result.isFloatTy() ? "f" : "")).str(); }
-
-}  // namespace
+unsigned operandCount(const MathFunction& function) {
+  return is_contained({"atan2", "fmod", "hypot", "pow", "remainder", "rhypot"}, function.name) ? 2 : 1;
+}
 
 const MathFunction* mathFunctionOf(const Function& function) {
   StringRef name = function.getName();

@@ -17,6 +17,10 @@ struct MathFunction {
   std::string_view sleefAccuracy;
 };
 
+/// `name` is spelled as in C, with a final f for the float version.
+const MathFunction* findMathFunction(StringRef name, const Type& result);
+unsigned operandCount(const MathFunction& function);
+
 /// Null for any other function, and for one that has been given a body.
 const MathFunction* mathFunctionOf(const Function& function);
 

@@ -43,7 +43,7 @@ Primitive primitiveOf(const Function& function) {
       .Case("nanoseconds", Primitive::Nanoseconds)
       .Case("sleep", Primitive::Sleep)
       .Cases({"surface_read", "surface_write", "volume_read", "volume_write", "texture_sample", "texture_element",
-              "texture_level"},
+              "texture_level", "texture_property", "surface_property"},
              Primitive::ImageAccess)
       .Default(Primitive::None);
 }

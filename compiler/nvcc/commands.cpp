@@ -143,9 +143,18 @@ Command Commands::deviceIr(const Unit& unit, const std::string& output) const {
   return command;
 }
 
-Command Commands::ptx(const Unit& unit, const std::string& output) const {
+Command Commands::irForPtx(const Unit& unit, const std::string& output) const {
   Command command = deviceSide(unit);
-  append(command, {"-S", "-o", output});
+  append(command, {options_.ptxOptimization, "-Xclang", "-disable-llvm-passes"});
+  if (options_.lineInfo) append(command, {"-Xclang", "-debug-info-kind=line-directives-only"});
+  append(command, {"-emit-llvm", "-c", "-o", output});
+  return command;
+}
+
+Command Commands::ptxFromIr(const std::string& ir, const std::string& output) const {
+  Command command = clang();
+  append(command, {"--target=nvptx64-nvidia-cuda", "-march=sm_86", "--cuda-feature=+ptx87", "-nogpulib",
+                   options_.ptxOptimization, "-w", "-x", "ir", ir, "-S", "-o", output});
   return command;
 }
 

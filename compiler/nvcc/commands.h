@@ -24,7 +24,8 @@ class Commands {
 
   /// Also for dependencies. With no output it writes to stdout.
   Command preprocess(const Unit& unit, const std::string& output) const;
-  Command ptx(const Unit& unit, const std::string& output) const;
+  Command irForPtx(const Unit& unit, const std::string& output) const;
+  Command ptxFromIr(const std::string& ir, const std::string& output) const;
   Command deviceIr(const Unit& unit, const std::string& output) const;
   /// `object` is what a dependency file names.
   Command hostIr(const Unit& unit, const std::string& container, const std::string& object,

@@ -8,6 +8,7 @@
 #include "compiler/nvcc/device_code.h"
 #include "compiler/nvcc/device_link.h"
 #include "compiler/nvcc/host_side.h"
+#include "compiler/nvcc/ptx_code.h"
 #include "compiler/nvcc/targets.h"
 
 namespace vernier::compiler {
@@ -80,19 +81,42 @@ class Driver {
     };
     switch (options_.action) {
       case Action::Compile: return compile(unit, output(".o"));
-      case Action::Ptx: return execute(commands_.ptx(unit, output(".ptx")));
+      case Action::Ptx: return writePtx(unit, output(".ptx"));
       case Action::CodeObject: return writeCodeObject(unit, output(".cubin"));
       case Action::Container: return writeContainerFile(unit, output(".fatbin"), false);
       default: return execute(commands_.preprocess(unit, options_.output));
     }
   }
 
-  Result<std::string> compileIr(const std::string& ir, const std::string& stem, bool withHost) const {
+  Status writePtx(const Unit& unit, const std::string& path) const {
+    const std::string ir = unit.stem + ".nvvm.bc";
+    TRY(execute(commands_.irForPtx(unit, ir)));
+    if (!options_.dryRun) TRY(prepareForPtx(ir));
+    return execute(commands_.ptxFromIr(ir, path));
+  }
+
+  DeviceCodeJob jobFor(const std::string& stem, bool withHost) const {
     std::vector<std::string> targets = amdTargets_;
     if (withHost) targets.emplace(targets.begin(), kHostTarget);
-    DeviceCode code = TRY(compileDeviceCode({toolkit_, ir, targets, stem, options_.keep, options_.deviceDebug}));
+    return {toolkit_, stem + ".nvvm.bc", targets, stem, options_.keep, options_.deviceDebug};
+  }
+
+  std::string containerOf(DeviceCode code) const {
     if (options_.resourceUsage) std::fputs(code.report.c_str(), stderr);
     return std::move(code.container);
+  }
+
+  /// Empty in a dry run.
+  Result<std::string> compileDeviceSide(const Unit& unit, bool withHost) const {
+    DeviceCodeJob job = jobFor(unit.stem, withHost);
+    if (unit.input.language != Language::Ptx) TRY(execute(commands_.deviceIr(unit, job.frontEndIr)));
+    if (options_.dryRun) return std::string();
+    if (unit.input.language != Language::Ptx) return containerOf(TRY(compileDeviceCode(job)));
+    // PTX has no variables to show a debugger.
+    job.debug = false;
+    const std::string text = TRY(readFile(unit.input.path));
+    return containerOf(
+        TRY(linkAndCompile({unit.input.path, {}, {}, {{ImageKind::Ptx, 0, unit.input.path, text}}}, job)));
   }
 
   Status writeCodeObject(const Unit& unit, const std::string& path) const {
@@ -100,26 +124,27 @@ class Driver {
       return failure("-cubin needs exactly one AMD target, and there are ", amdTargets_.size(),
                      "; name one, as in -arch=gfx1100");
     }
-    const std::string ir = unit.stem + ".nvvm.bc";
-    TRY(execute(commands_.deviceIr(unit, ir)));
+    const std::string bytes = TRY(compileDeviceSide(unit, false));
     if (options_.dryRun) return {};
-    const std::string bytes = TRY(compileIr(ir, unit.stem, false));
     return writeFile(path, TRY(readContainer(bytes)).findImage(ImageKind::AmdCode, amdTargets_.front())->bytes);
   }
 
   Status writeContainerFile(const Unit& unit, const std::string& path, bool relocatable) const {
+    if (!relocatable) {
+      const std::string bytes = TRY(compileDeviceSide(unit, true));
+      return options_.dryRun ? Status() : writeFile(path, bytes);
+    }
     const std::string ir = unit.stem + ".nvvm.bc";
     TRY(execute(commands_.deviceIr(unit, ir)));
-    if (options_.dryRun) return {};
-    if (relocatable) return writeFile(path, packRelocatable({unit.id, TRY(readFile(ir)), false}));
-    return writeFile(path, TRY(compileIr(ir, unit.stem, true)));
+    return options_.dryRun ? Status() : writeFile(path, packRelocatable({unit.id, TRY(readFile(ir)), false}));
   }
 
   Status compile(const Unit& unit, const std::string& object) const {
     if (unit.input.language != Language::Cuda) return execute(commands_.hostObject(unit, object));
     const std::string container = unit.stem + ".container";
     const std::string ir = unit.stem + ".application.bc";
-    TRY(writeContainerFile(unit, container, options_.relocatable));
+    // clang ends what it embeds with a NUL.
+    TRY(options_.embedsPtx ? writePtx(unit, container) : writeContainerFile(unit, container, options_.relocatable));
     TRY(execute(commands_.hostIr(unit, container, object, ir)));
     if (!options_.dryRun) TRY(adaptHostSide(ir, linkedSymbolOf(unit.id), options_.perThreadStream));
     return execute(commands_.objectFromIr(ir, object));
@@ -134,7 +159,7 @@ class Driver {
     std::string container;
     if (!code.units.empty()) {
       TRY(linkUnits(code.units, stem + ".nvvm.bc"));
-      container = TRY(compileIr(stem + ".nvvm.bc", stem, true));
+      container = containerOf(TRY(compileDeviceCode(jobFor(stem, true))));
     }
     TRY(writeLinkedContainer(code.units, container, stem + ".bc"));
     return execute(commands_.objectFromIr(stem + ".bc", object));

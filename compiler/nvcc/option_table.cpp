@@ -134,6 +134,14 @@ Status checkMachine(Parser& /*parser*/, Value bits) {
   return bits == "64" ? Status() : failure("only 64-bit programs are supported");
 }
 
+/// The other options of NVIDIA's device compiler have no meaning here.
+Status setPtxOptimization(Parser& parser, Value flags) {
+  for (Value flag : splitList(flags, ", \t\"")) {
+    if (flag.size() == 3 && flag >= "-O0" && flag <= "-O3") parser.options.ptxOptimization = flag;
+  }
+  return {};
+}
+
 Status addHostFlags(Parser& parser, Value flags) {
   for (Value flag : forwardedFlags(flags)) parser.options.hostFlags.push_back(flag);
   return {};
@@ -161,6 +169,9 @@ constexpr std::array kOptions = std::to_array<Option>({
     {"run-args", "run-args", Takes::List, [](Parser& p, Value v) { return add(p.options.runArguments, {v}); }, "Give it these arguments."},
     {"E", "preprocess", Takes::Nothing, choose<Action::Preprocess>, "Only preprocess, CUDA source as for the device."},
     {"ptx", "ptx", Takes::Nothing, choose<Action::Ptx>, "Write the device code as PTX."},
+    {"embed-ptx", "embed-ptx", Takes::Nothing, turn<&Options::embedsPtx>, "Embed the device code as PTX alone, to be compiled when the program runs."},
+    {"Xcicc", "Xcicc", Takes::OneValue, setPtxOptimization, "With -O0 to -O3 (the default), choose how far that PTX is optimised."},
+    {"lineinfo", "generate-line-info", Takes::Nothing, turn<&Options::lineInfo>, "Give that PTX the source's line numbers. Other output always has them."},
     {"cubin", "cubin", Takes::Nothing, choose<Action::CodeObject>, "Write the AMDGPU ELF file of one target."},
     {"fatbin", "fatbin", Takes::Nothing, choose<Action::Container>, "Write the container of the device code alone."},
     {"shared", "shared", Takes::Nothing, [](Parser& p, Value) { return add(p.options.linkerFlags, {"-shared"}); }, "Link a shared library."},
@@ -223,7 +234,6 @@ constexpr std::array kOptions = std::to_array<Option>({
     {"Xnvlink", "nvlink-options", Takes::OneValue, ignore},
     {"Xfatbin", "fatbin-options", Takes::OneValue, ignore},
     {"Xcudafe", "Xcudafe", Takes::OneValue, ignore},
-    {"Xcicc", "Xcicc", Takes::OneValue, ignore},
     {"Xarchive", "archive-options", Takes::OneValue, ignore},
     {"diag-suppress", "diag-suppress", Takes::OneValue, ignore},
     {"diag-warn", "diag-warn", Takes::OneValue, ignore},
@@ -239,7 +249,6 @@ constexpr std::array kOptions = std::to_array<Option>({
     {"frandom-seed", "frandom-seed", Takes::OneValue, ignore},
     {"opt-info", "optimization-info", Takes::OneValue, ignore},
     {"time", "time", Takes::OneValue, ignore},
-    {"lineinfo", "generate-line-info", Takes::Nothing, ignore},
     {"extended-lambda", "extended-lambda", Takes::Nothing, ignore},
     {"expt-extended-lambda", "expt-extended-lambda", Takes::Nothing, ignore},
     {"expt-relaxed-constexpr", "expt-relaxed-constexpr", Takes::Nothing, ignore},

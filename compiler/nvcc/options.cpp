@@ -43,23 +43,29 @@ Result<Language> languageOf(Value path, std::optional<Language> forced) {
   if (ending == ".o" || ending == ".obj" || ending == ".lo" || ending == ".a" || ending == ".so" ||
       path.find(".so.") != std::string::npos)
     return Language::Linkable;
+  if (ending == ".ptx") return Language::Ptx;
   if (forced) return *forced;
   if (ending == ".cu") return Language::Cuda;
   if (ending == ".cpp" || ending == ".cc" || ending == ".cxx" || ending == ".C") return Language::Cxx;
   if (ending == ".c") return Language::C;
-  return failure("cannot tell what '", path, "' is; name a .cu, .cpp, .c, .o, .a or .so file, or use -x");
+  return failure("cannot tell what '", path, "' is; name a .cu, .cpp, .c, .ptx, .o, .a or .so file, or use -x");
 }
 
 Status checkInputs(const Options& options) {
   if (options.action >= Action::ShowHelp) return {};
   if (options.inputs.empty()) return failure("no input files; see nvcc --help");
+  for (const Input& input : options.inputs) {
+    if (input.language == Language::Ptx && options.action != Action::CodeObject && options.action != Action::Container)
+      return failure("'", input.path, "' is PTX, which has no host code; compile it with -cubin or -fatbin");
+  }
+  if (options.embedsPtx && options.relocatable) return failure("--embed-ptx cannot embed relocatable device code");
   if (options.action < Action::Compile) return {};
   if (options.inputs.size() > 1 && !options.output.empty())
     return failure("-o cannot name the outputs of several files");
   for (const Input& input : options.inputs) {
     if (input.language == Language::Linkable)
       return failure("'", input.path, "' is not a source file, and nothing is linked");
-    if (options.action >= Action::Ptx && input.language != Language::Cuda)
+    if (options.action >= Action::Ptx && input.language != Language::Cuda && input.language != Language::Ptx)
       return failure("-ptx, -cubin and -fatbin need CUDA source, which '", input.path, "' is not");
   }
   return {};

@@ -26,7 +26,7 @@ enum class Action : uint8_t {
   ShowRealArchitectures,
 };
 
-enum class Language : uint8_t { Cuda, Cxx, C, Linkable };
+enum class Language : uint8_t { Cuda, Cxx, C, Ptx, Linkable };
 enum class RuntimeLinkage : uint8_t { Static, Shared, None };
 
 struct Input {
@@ -55,6 +55,11 @@ struct Options {
   Words dependencyFlags;
   Words linkerFlags;
 
+  /// These two shape PTX output alone.
+  std::string ptxOptimization = "-O3";
+  bool lineInfo = false;
+
+  bool embedsPtx = false;
   bool relocatable = false;
   bool linksDeviceCode = true;
   bool perThreadStream = false;

@@ -29,7 +29,8 @@ Value* toInteger(Emitter& e, Value* value, DataType from, DataType to) {
   if (from.isReal()) {
     const bool isNarrow = to.bits < 32;
     const auto id = to.isSigned() || isNarrow ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat;
-    value = e.CreateIntrinsic(id, {e.getIntNTy(std::max(to.bits, 32U)), value->getType()}, {roundToWhole(e, value)});
+    value = e.CreateIntrinsic(id, {e.getIntNTy(std::max(to.bits, 32U)), value->getType()},
+                              {e.has("rzi") ? value : roundToWhole(e, value)});
     if (isNarrow) value = saturate(e, value, to);
   } else if (saturates) {
     value = saturate(e, e.CreateIntCast(value, e.getIntNTy(2 * std::max(from.bits, to.bits)), from.isSigned()), to);
@@ -71,6 +72,7 @@ void convert(Emitter& e) {
   if (e.has("pack")) return pack(e);
   const DataType to = e.type(0);
   const DataType from = e.type(1);
+  if (from.bits > 64 || to.bits > 64) return e.reject("it cannot convert 128 bits");
   const auto source = [&](size_t index) {
     Value* value = e.read(index, from);
     return from.isReal() ? flushDenormal(e, widen(e, value, from), from.isNarrow() ? kFloat : from) : value;

@@ -1,33 +1,14 @@
 // Turns PTX statements into the IR that clang's front end makes. A register is a variable of an integer type.
 #pragma once
 
-#include <llvm/ADT/StringMap.h>
-
 #include <span>
 
-#include "compiler/ptx/parser.h"
-#include "compiler/support/ir.h"
+#include "compiler/ptx/source_text.h"
+#include "compiler/ptx/symbols.h"
 
 namespace vernier::compiler::ptx {
 
-struct DataType {
-  enum class Kind : uint8_t { Bits, Unsigned, Signed, Predicate, Float, Half, Bfloat };
-
-  static std::optional<DataType> named(StringRef name);
-
-  bool isSigned() const { return kind == Kind::Signed; }
-  bool isReal() const { return kind >= Kind::Float; }
-  /// A half type is kept as its bits, and has one or two numbers in them.
-  bool isNarrow() const { return kind > Kind::Float; }
-
-  Kind kind;
-  unsigned bits;
-};
-
-inline constexpr DataType kPredicate{DataType::Kind::Predicate, 1};
-inline constexpr DataType kWord{DataType::Kind::Unsigned, 32};
-inline constexpr DataType kLong{DataType::Kind::Unsigned, 64};
-inline constexpr DataType kFloat{DataType::Kind::Float, 32};
+class LineTable;
 
 /// Registers that outlive a piece of text, by name, with their widths.
 using LastingRegisters = StringMap<unsigned>;
@@ -36,19 +17,34 @@ using LastingRegisters = StringMap<unsigned>;
 inline constexpr const char* kLastingRegisterMarker = "vernier.ptx.register.";
 inline constexpr const char* kExitMarker = "vernier.ptx.exit";
 
+/// What lies around the statements: a module, or for inline assembly the other pieces.
+struct Surroundings {
+  const SourceText& source;
+  const Symbols* moduleSymbols = nullptr;
+  LineTable* lines = nullptr;
+  /// Where `ret` goes.
+  BasicBlock* returnBlock = nullptr;
+  const LastingRegisters* lasting = nullptr;
+  bool accessesAreVolatile = false;
+};
+
 /// After a first failure its calls give harmless values, so that an instruction's handler needs no checks of its own.
 class Emitter : public IRBuilder<> {
  public:
-  Emitter(BasicBlock& entry, const LastingRegisters& lasting, bool accessesAreVolatile)
-      : IRBuilder(&entry), isVolatile(accessesAreVolatile), lasting_(lasting) {}
+  Emitter(BasicBlock& entry, const Surroundings& surroundings)
+      : IRBuilder(&entry), around(surroundings), scopes_(*entry.getParent()) {}
 
-  AllocaInst* declareRegister(const std::string& name, unsigned bits);
-  void addAlias(const std::string& name, AllocaInst& variable) { scopes_.back()[name].address = &variable; }
+  /// The declaration must outlive the emitter.
+  void declare(const Variable& declaration);
+  void bind(std::string_view name, const Symbol& symbol);
+  /// Null if there is none.
+  const Symbol* find(StringRef name);
   /// Leaves the builder where control falls out of the end.
   Status emit(std::span<const Statement> statements);
 
   // The rest is for handlers, and concerns the current instruction.
 
+  bool inModule() const { return around.moduleSymbols != nullptr; }
   StringRef opcode() const { return current_->opcode; }
   size_t operandCount() const { return current_->operands.size(); }
   const Operand& operand(size_t index);
@@ -63,7 +59,11 @@ class Emitter : public IRBuilder<> {
   /// The same, which must be of a kind that the instruction takes.
   DataType integerType(size_t index = 0);
   Type* irType(DataType type);
+  /// From its .v2 or .v4, or 1.
+  unsigned vectorLanes();
 
+  /// The parts of a vector, which is in braces or is a vector register. One value needs no braces.
+  SmallVector<Operand, 4> lanesOf(const Operand& whole, unsigned count);
   Value* read(const Operand& source, DataType type);
   Value* read(size_t index, DataType type) { return read(operand(index), type); }
   /// A narrower value is extended as `type` says.
@@ -75,45 +75,53 @@ class Emitter : public IRBuilder<> {
   /// Of an operand in brackets.
   Value* address(size_t index, unsigned space);
   /// The flag of add.cc and its kin.
-  Value* carry() { return lastingRegister("%carry", 1); }
+  Value* carry();
   BasicBlock* label(const Operand& name);
   /// After a jump.
   void startUnreachableBlock();
+  /// After what never returns.
+  void endPath();
 
   /// A function of the device library, or a primitive.
   Value* call(const Twine& name, Type* result, ArrayRef<Value*> arguments);
   template <typename... Parts>
   void reject(const Parts&... parts) {
-    if (problem_.empty()) problem_ = concat(parts...);
+    rejectAt(current_->where, parts...);
+  }
+  template <typename... Parts>
+  void rejectAt(const char* where, const Parts&... parts) {
+    if (problem_.ok()) problem_ = around.source.errorAt(where != nullptr ? where : current_->where, parts...);
   }
 
-  const bool isVolatile;
+  const Surroundings around;
 
  private:
-  /// One of the three is set.
-  struct Symbol {
+  struct Register {
     Value* address = nullptr;
-    Value* variable = nullptr;
-    BasicBlock* label = nullptr;
+    unsigned bits = 0;
   };
 
-  const Symbol* find(StringRef name) const;
-  Value* lastingRegister(StringRef name, unsigned bits);
-  /// Null if there is none of that name.
-  std::pair<Value*, Type*> findRegister(const Operand& named);
+  /// With no address if there is none of that name.
+  Register findRegister(const Operand& named);
+  unsigned lanesOfRegister(const Operand& named);
+  Value* addressOfSymbol(const Operand& named);
+  Value* addressOfElement(const Operand& element);
+  Value* readAddress(Value* pointer, const Operand& source, DataType type);
   Value* readName(const Operand& source, DataType type);
+  Value* readBits(const Operand& source, DataType type);
   void openScope(std::span<const Statement> rest);
-  void declare(const Statement& declaration);
+  void declareTargets(const Statement& statement);
+  void emitStatement(const Statement& statement);
   void emitInstruction(const Statement& instruction);
   BasicBlock* createBlock();
 
-  const LastingRegisters& lasting_;
-  std::vector<StringMap<Symbol>> scopes_{1};
+  Scopes scopes_;
+  AllocaInst* carry_ = nullptr;
   const Statement* current_ = nullptr;
-  std::vector<std::string> unusedModifiers_;
+  std::vector<std::string_view> unusedModifiers_;
   SmallVector<DataType> types_;
   size_t operandsUsed_ = 0;
-  std::string problem_;
+  Status problem_;
 };
 
 }  // namespace vernier::compiler::ptx

@@ -33,8 +33,19 @@ void elementwise(Emitter& e) {
 /// The exact result of an approximate instruction is as good as any.
 Value* rounded(Emitter& e, Reals inputs) {
   e.ignore({"approx", "full"});
-  const char* suffix = kRoundingSuffixes[std::max(0, e.choice(kRoundings))];
+  const int rounding = std::max(0, e.choice(kRoundings));
+  const char* suffix = kRoundingSuffixes[rounding];
   Type* type = inputs[0]->getType();
+  // The commonest instructions of all need not wait for the inliner.
+  if (rounding == 0 && inputs.size() == 3) return e.CreateIntrinsic(Intrinsic::fma, {type}, inputs);
+  if (rounding == 0 && inputs.size() == 2) {
+    return e.CreateBinOp(StringSwitch<Instruction::BinaryOps>(e.opcode())
+                             .Case("add", Instruction::FAdd)
+                             .Case("sub", Instruction::FSub)
+                             .Case("mul", Instruction::FMul)
+                             .Default(Instruction::FDiv),
+                         inputs[0], inputs[1]);
+  }
   if (inputs.size() == 3) return e.call(concat("__nv_fma", type->isFloatTy() ? "f" : "", suffix), type, inputs);
   return e.call(concat("__nv_", type->isFloatTy() ? "f" : "d", e.opcode().str(), suffix), type, inputs);
 }
@@ -49,6 +60,7 @@ Value* approximate(Emitter& e, Reals inputs) {
                          .Case("tanh", "tanh")
                          .Default("rsqrt");
   Type* type = inputs[0]->getType();
+  if (type->isDoubleTy() && e.opcode() != "rsqrt") e.reject("it has no .f64 form");
   return e.call(concat("__nv_", name, type->isFloatTy() ? "f" : ""), type, inputs);
 }
 

@@ -3,7 +3,10 @@
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include <deque>
+
 #include "compiler/ptx/emitter.h"
+#include "compiler/ptx/parser.h"
 
 namespace vernier::compiler::ptx {
 namespace {
@@ -20,7 +23,7 @@ unsigned outputCount(const CallBase& call) {
 std::string registerName(unsigned number) { return concat("%", number); }
 
 /// Operands become registers, or numbers where they are constant inputs.
-Result<std::vector<Statement>> parse(const CallBase& call) {
+Result<std::string> textOf(const CallBase& call) {
   const InlineAsm::ConstraintInfoVector constraints = assemblyOf(call).ParseConstraints();
   std::string text;
   for (StringRef rest = assemblyOf(call).getAsmString(); !rest.empty();) {
@@ -46,34 +49,53 @@ Result<std::vector<Statement>> parse(const CallBase& call) {
       text += constant != nullptr ? std::to_string(constant->getSExtValue()) : registerName(number);
     }
   }
-  return parseStatements(text);
+  return text;
 }
+
+/// Its statements point into its text, so it never moves.
+struct Piece {
+  explicit Piece(CallBase& assembly)
+      : call(assembly),
+        text(textOf(assembly)),
+        source(SourceText::ofInlineAssembly(text.ok() ? std::string_view(*text) : "")),
+        statements(text.ok() ? parseInlineAssembly(source) : text.error()) {}
+
+  CallBase& call;
+  Result<std::string> text;
+  SourceText source;
+  Result<std::vector<Statement>> statements;
+};
 
 /// Those whose scope is still open when the statements end.
 void noteLastingRegisters(std::span<const Statement> statements, LastingRegisters& lasting) {
-  std::vector<std::vector<const Statement*>> open(1);
+  std::vector<std::vector<const Variable*>> open(1);
   for (const Statement& statement : statements) {
     if (statement.kind == Statement::Kind::OpenScope) open.emplace_back();
     if (statement.kind == Statement::Kind::CloseScope && open.size() > 1) open.pop_back();
-    if (statement.kind == Statement::Kind::Declaration && statement.opcode == "reg" && statement.modifiers.size() == 1)
-      open.back().push_back(&statement);
+    for (const Variable& variable : statement.variables) {
+      if (variable.space == Space::Register && variable.lanes == 1) open.back().push_back(&variable);
+    }
   }
   for (const auto& scope : open) {
-    for (const Statement* declaration : scope) {
-      const unsigned bits = DataType::named(declaration->modifiers.front()).value_or(kWord).bits;
-      for (const Operand& declared : declaration->operands)
-        lasting[declared.name] = std::max(lasting[declared.name], bits);
+    for (const Variable* variable : scope) {
+      for (uint64_t number = 0; number < variable->numbered.value_or(1); ++number) {
+        unsigned& bits = lasting[concat(variable->name, variable->numbered ? std::to_string(number) : "")];
+        bits = std::max(bits, variable->type.bits);
+      }
     }
   }
 }
 
-Status define(Function& function, const CallBase& call, std::span<const Statement> statements,
-              const LastingRegisters& lasting) {
+Status define(Function& function, const Piece& piece, const LastingRegisters& lasting) {
+  const CallBase& call = piece.call;
+  const std::vector<Statement>& statements = *piece.statements;
   const InlineAsm& assembly = assemblyOf(call);
   const InlineAsm::ConstraintInfoVector constraints = assembly.ParseConstraints();
   const bool clobbersMemory = assembly.getConstraintString().contains("~{memory}");
-  Emitter e(*BasicBlock::Create(function.getContext(), "", &function), lasting,
-            assembly.hasSideEffects() && clobbersMemory);
+  Emitter e(*BasicBlock::Create(function.getContext(), "", &function),
+            {.source = piece.source,
+             .lasting = &lasting,
+             .accessesAreVolatile = assembly.hasSideEffects() && clobbersMemory});
 
   const unsigned outputs = outputCount(call);
   Type* result = call.getType();
@@ -86,10 +108,11 @@ Status define(Function& function, const CallBase& call, std::span<const Statemen
       return failure("operand ", number, " is not a register");
     unsigned tied = 0;
     if (input != nullptr && !StringRef(constraints[number].Codes.front()).getAsInteger(10, tied)) {
-      e.addAlias(registerName(number), *registers.emplace_back(registers[tied]));
+      registers.push_back(registers[tied]);
     } else {
-      registers.push_back(e.declareRegister(registerName(number), function.getDataLayout().getTypeSizeInBits(type)));
+      registers.push_back(createVariable(function, e.getIntNTy(function.getDataLayout().getTypeSizeInBits(type))));
     }
+    e.bind(registerName(number), {.lanes = {registers.back()}});
     if (input == nullptr) continue;
     Value* bits = e.CreateBitOrPointerCast(input, e.getIntNTy(function.getDataLayout().getTypeSizeInBits(type)));
     e.CreateStore(e.CreateZExtOrTrunc(bits, registers.back()->getAllocatedType()), registers.back());
@@ -107,13 +130,15 @@ Status define(Function& function, const CallBase& call, std::span<const Statemen
     returned = result->isStructTy() ? e.CreateInsertValue(returned, value, number) : value;
   }
   e.Insert(ReturnInst::Create(function.getContext(), returned));
+  promoteRegisters(function);
   return {};
 }
 
-Status translate(CallBase& call, std::span<const Statement> statements, const LastingRegisters& lasting) {
+Status translate(const Piece& piece, const LastingRegisters& lasting) {
+  CallBase& call = piece.call;
   Function& function = *Function::Create(call.getFunctionType(), GlobalValue::InternalLinkage, "asm", call.getModule());
   function.setConvergent();
-  const Status status = define(function, call, statements, lasting);
+  const Status status = define(function, piece, lasting);
   if (!status.ok()) {
     function.eraseFromParent();
     return status;
@@ -125,16 +150,16 @@ Status translate(CallBase& call, std::span<const Statement> statements, const La
 }  // namespace
 
 void translateInlineAssembly(Module& module) {
-  std::vector<std::pair<CallBase*, Result<std::vector<Statement>>>> pieces;
+  std::deque<Piece> pieces;
   LastingRegisters lasting;
   for (CallBase* call : allOf<CallBase>(module)) {
     if (!call->isInlineAsm()) continue;
-    const auto& statements = pieces.emplace_back(call, parse(*call)).second;
+    const auto& statements = pieces.emplace_back(*call).statements;
     if (statements.ok()) noteLastingRegisters(*statements, lasting);
   }
-  for (const auto& [call, statements] : pieces) {
-    const Status status = statements.ok() ? translate(*call, *statements, lasting) : statements.error();
-    if (!status.ok()) call->addFnAttr(Attribute::get(module.getContext(), kProblem, status.error().message));
+  for (const Piece& piece : pieces) {
+    const Status status = piece.statements.ok() ? translate(piece, lasting) : piece.statements.error();
+    if (!status.ok()) piece.call.addFnAttr(Attribute::get(module.getContext(), kProblem, status.error().message));
   }
 }
 

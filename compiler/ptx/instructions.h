@@ -13,6 +13,8 @@ Handler realHandler(StringRef opcode);
 Handler conversionHandler(StringRef opcode);
 Handler memoryHandler(StringRef opcode);
 Handler threadHandler(StringRef opcode);
+Handler callHandler(StringRef opcode);
+Handler imageHandler(StringRef opcode);
 Handler videoHandler(StringRef opcode);
 
 /// Null if there is none of that name.

@@ -42,9 +42,11 @@ void multiply(Emitter& e) {
     Value* value = e.read(index, type);
     return extend(e, is24 ? e.CreateIntCast(value, e.getIntNTy(24), false) : value, type);
   };
-  Value* product = e.CreateMul(factor(1), factor(2));
   const int half = e.choice({"lo", "hi", "wide"});
+  Value* product =
+      half == 0 && !is24 ? e.CreateMul(e.read(1, type), e.read(2, type)) : e.CreateMul(factor(1), factor(2));
   if (half < 0) e.reject("it needs .lo, .hi or .wide");
+  if (is24 && type.bits != 32) return e.reject("it needs .u32 or .s32");
   if (half == 1) product = e.CreateLShr(product, is24 ? 16 : type.bits);
   if (half == 2) type.bits *= 2;
   product = e.CreateTrunc(product, e.irType(type));
@@ -107,7 +109,7 @@ void unary(Emitter& e) {
   if (name == "clz") value = e.CreateBinaryIntrinsic(Intrinsic::ctlz, value, e.getFalse());
   if (name == "popc") value = e.CreateUnaryIntrinsic(Intrinsic::ctpop, value);
   if (name == "brev") value = e.CreateUnaryIntrinsic(Intrinsic::bitreverse, value);
-  e.give(value, type);
+  e.give(name == "clz" || name == "popc" ? e.CreateZExtOrTrunc(value, e.getInt32Ty()) : value, type);
 }
 
 void findHighestBit(Emitter& e) {
@@ -254,7 +256,15 @@ void select(Emitter& e) {
   e.give(e.CreateSelect(first, e.read(1, type), e.read(2, type)), type);
 }
 
-void move(Emitter& e) { e.give(e.read(1, e.type()), e.type()); }
+void move(Emitter& e) {
+  const DataType type = e.type();
+  const unsigned lanes = e.vectorLanes();
+  if (lanes == 1) return e.give(e.read(1, type), type);
+  SmallVector<Value*> values;
+  for (const Operand& source : e.lanesOf(e.operand(1), lanes)) values.push_back(e.read(source, type));
+  for (const auto& [destination, value] : zip(e.lanesOf(e.operand(0), lanes), values))
+    e.write(destination, value, type);
+}
 
 }  // namespace
 

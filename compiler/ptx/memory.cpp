@@ -11,7 +11,9 @@ namespace {
 bool inShared(Emitter& e) { return e.choice({"shared", "shared::cta"}) >= 0; }
 
 unsigned stateSpace(Emitter& e) {
-  e.choice({"global", "const", "local"});
+  // Inline assembly is often given a generic address whatever it says, since __isGlobal is true of a local one.
+  if (e.choice({"global", "const", "local", "param", "param::entry", "param::func"}) == 0 && e.inModule())
+    return kGlobalSpace;
   return inShared(e) ? kSharedSpace : kGenericSpace;
 }
 
@@ -37,12 +39,12 @@ AtomicOrdering orderingOf(Emitter& e, AtomicOrdering otherwise) {
 struct Access {
   explicit Access(Emitter& e) : type(e.type()), space(stateSpace(e)), scope(scopeOf(e)) {
     ignoreCacheHints(e);
-    const int vector = e.choice({"v2", "v4"});
-    lanes = vector < 0 ? 1 : 2 << vector;
+    lanes = e.vectorLanes();
     // What goes past the first cache is seen by other blocks, and programs pass messages that way.
     const bool isCoherent = e.choice({"cg", "cv", "wt"}) >= 0 && !e.has("nc");
     ordering = orderingOf(e, isCoherent ? AtomicOrdering::Monotonic : AtomicOrdering::NotAtomic);
-    isVolatile = e.has("volatile") || (e.isVolatile && !e.has("nc") && e.opcode() != "st");
+    isVolatile =
+        e.choice({"volatile", "mmio"}) >= 0 || (e.around.accessesAreVolatile && !e.has("nc") && e.opcode() != "st");
     e.choice({"ca", "cs", "lu", "wb", "weak"});
     e.has("nc");
     if (bits() > 64 && ordering == AtomicOrdering::Monotonic) {
@@ -63,14 +65,6 @@ struct Access {
     return FixedVectorType::get(e.getInt32Ty(), bits() / 32);
   }
 
-  const Operand& element(Emitter& e, size_t index, unsigned lane) const {
-    const Operand& whole = e.operand(index);
-    if (whole.kind != Operand::Kind::Vector && lanes == 1) return whole;
-    if (whole.parts.size() == lanes) return whole.parts[lane];
-    e.reject("it needs ", lanes, " values in braces");
-    return whole;
-  }
-
   DataType type;
   unsigned space;
   SyncScope::ID scope;
@@ -82,6 +76,7 @@ struct Access {
 void load(Emitter& e) {
   const Access access(e);
   Value* address = e.address(1, access.space);
+  const SmallVector<Operand, 4> destinations = e.lanesOf(e.operand(0), access.lanes);
   Value* whole = nullptr;
   if (access.isOnePiece()) {
     LoadInst* piece = e.CreateAlignedLoad(access.pieceType(e), address, access.alignment(), access.isVolatile);
@@ -94,17 +89,18 @@ void load(Emitter& e) {
                        ? e.CreateTrunc(e.CreateLShr(whole, 8 * offset), e.getIntNTy(access.type.bits))
                        : e.CreateAlignedLoad(e.irType(access.type), e.CreatePtrAdd(address, e.getInt32(offset)),
                                              commonAlignment(access.alignment(), offset));
-    e.write(access.element(e, 0, lane), value, access.type);
+    e.write(destinations[lane], value, access.type);
   }
 }
 
 void store(Emitter& e) {
   const Access access(e);
   Value* address = e.address(0, access.space);
+  const SmallVector<Operand, 4> sources = e.lanesOf(e.operand(1), access.lanes);
   Value* whole = e.getIntN(access.bits(), 0);
   for (unsigned lane = 0; lane < access.lanes; ++lane) {
     const unsigned offset = lane * access.type.bits / 8;
-    Value* value = e.read(access.element(e, 1, lane), access.type);
+    Value* value = e.read(sources[lane], access.type);
     if (access.isOnePiece()) {
       Value* bits = e.CreateZExt(e.CreateBitCast(value, e.getIntNTy(access.type.bits)), whole->getType());
       whole = e.CreateOr(whole, e.CreateShl(bits, 8 * offset));
@@ -143,6 +139,7 @@ void atomic(Emitter& e) {
     old = e.call(concat("__vernier_atomic_add_", type.kind == DataType::Kind::Half ? "f16" : "bf16"), e.getInt32Ty(),
                  {e.CreateAddrSpaceCast(address, e.getPtrTy()), e.CreateZExt(value, e.getInt32Ty()),
                   e.getInt32(type.bits / 16)});
+    old = e.CreateTrunc(old, e.irType(type));
   } else if (type.isNarrow()) {
     return e.reject("only .add.noftz is supported for half types");
   } else if (!type.isReal() && e.has("cas")) {
@@ -168,6 +165,7 @@ void convertAddress(Emitter& e) {
   const DataType type = e.integerType();
   const bool toSpace = e.has("to");
   const unsigned space = stateSpace(e);
+  if (e.inModule() && type.bits != 64) return e.reject("only 64-bit addresses are supported");
   Value* from = e.CreateIntToPtr(e.read(1, type), e.getPtrTy(toSpace ? kGenericSpace : space));
   e.give(e.CreatePtrToInt(e.CreateAddrSpaceCast(from, e.getPtrTy(toSpace ? space : kGenericSpace)), e.irType(type)),
          type);

@@ -1,287 +1,264 @@
 #include "compiler/ptx/parser.h"
 
-#include <array>
-#include <bit>
-#include <cctype>
+#include <algorithm>
 #include <charconv>
+
+#include "compiler/ptx/declarations.h"
+#include "compiler/ptx/expressions.h"
+#include "compiler/ptx/limits.h"
 
 namespace vernier::compiler::ptx {
 namespace {
 
-constexpr int kDeepestNesting = 64;
-constexpr uint64_t kMostNumberedNames = 1 << 16;
-
-bool isWordPart(char character) {
-  return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_' || character == '$';
-}
-
-template <typename T>
-bool readAll(std::string_view text, T& value, auto... base) {
-  const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), value, base...);
-  return problem == std::errc() && end == text.data() + text.size();
-}
-
-Operand realOperand(double value) {
-  Operand operand;
-  operand.kind = Operand::Kind::Real;
-  operand.bits = std::bit_cast<uint64_t>(value);
-  return operand;
-}
-
-Result<Operand> parseNumber(std::string_view word) {
-  Operand operand;
-  operand.kind = Operand::Kind::Integer;
-  const char mark = word.size() > 2 && word[0] == '0' ? static_cast<char>(std::tolower(word[1])) : '\0';
-  if (mark == 'f' && word.size() == 10 && readAll(word.substr(2), operand.bits, 16))
-    return realOperand(std::bit_cast<float>(static_cast<uint32_t>(operand.bits)));
-  if (mark == 'd' && word.size() == 18 && readAll(word.substr(2), operand.bits, 16))
-    return realOperand(std::bit_cast<double>(operand.bits));
-  const std::string_view digits = word.substr(0, word.find_last_not_of("uU") + 1);
-  if (mark == 'x' || mark == 'b' ? readAll(digits.substr(2), operand.bits, mark == 'x' ? 16 : 2)
-                                 : readAll(digits, operand.bits, word[0] == '0' ? 8 : 10)) {
-    return operand;
-  }
-  if (double real = 0; word.find_first_of(".eE") != std::string_view::npos && readAll(word, real))
-    return realOperand(real);
-  return failure("'", word, "' is not a number");
+/// The number that the text starts with, which is then removed from it.
+std::optional<unsigned> takeNumber(std::string_view& text) {
+  uint16_t number = 0;
+  const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
+  text.remove_prefix(end - text.data());
+  return problem == std::errc() ? std::optional<unsigned>(number) : std::nullopt;
 }
 
 class Parser {
  public:
-  explicit Parser(std::string_view text) : rest_(text) {}
+  explicit Parser(const SourceText& source) : in_(source) {}
 
-  Result<std::vector<Statement>> statements() {
+  Result<ModuleSyntax> module() {
+    TRY(version());
+    if (!in_.acceptWord(".target")) return in_.unexpected("'.target'");
+    TRY(target());
+    while (!in_.atEnd()) TRY(moduleDirective());
+    return std::move(module_);
+  }
+
+  /// Up to the end of the text, or for a function up to the brace that ends it.
+  Result<std::vector<Statement>> statements(bool inFunction) {
     std::vector<Statement> all;
-    while (skipBlanks(), !rest_.empty()) {
-      if (accept(";")) continue;
-      const std::string_view start = rest_;
-      Result<Statement> next = statement();
-      const std::string_view text =
-          start.substr(0, next.ok() ? start.size() - rest_.size() : start.find_first_of(";\n"));
-      if (!next.ok()) return failure("'", text, "': ", next.error().message);
-      next->text = text.substr(0, text.find_last_not_of("; \t\r\n") + 1);
-      all.push_back(next.take());
+    unsigned depth = 0;
+    while (inFunction ? depth > 0 || !in_.accept("}") : !in_.atEnd()) {
+      if (in_.atEnd()) return in_.unexpected("'}'");
+      if (in_.accept(";") || TRY(acceptAnnotation())) continue;
+      if (in_.sees("{") && ++depth > kDeepestNesting)
+        return in_.errorAt(in_.here(), "scopes are nested more than ", kDeepestNesting, " deep");
+      if (in_.sees("}") && depth > 0) --depth;
+      TRY(in_.countItem());
+      TRY(statement(all.emplace_back()));
     }
     return all;
   }
 
  private:
-  void skipUntil(std::string_view end) {
-    rest_.remove_prefix(std::min(rest_.size() - end.size(), rest_.find(end, 2)) + end.size());
+  Status version() {
+    if (in_.sees("\xff\xfe") || in_.sees("\xfe\xff"))
+      return in_.errorAt(in_.here(), "the text is UTF-16; save it as UTF-8");
+    if (!in_.acceptWord(".version")) return in_.unexpected("'.version', which starts a PTX module");
+    const std::string_view written = in_.numeral();
+    std::string_view rest = written;
+    const std::optional<unsigned> major = takeNumber(rest);
+    if (!major || rest.size() != 2 || rest[0] != '.' || !isDigit(rest[1]))
+      return in_.errorAt(written.data(), "expected a version such as 8.7");
+    const unsigned number = 10 * *major + rest[1] - '0';
+    if (number >= kOldestVersion && number <= kNewestVersion) return {};
+    return in_.errorAt(written.data(), "PTX ", written, " is not supported; the versions are ", kOldestVersion / 10,
+                       ".", kOldestVersion % 10, " to ", kNewestVersion / 10, ".", kNewestVersion % 10);
   }
 
-  void skipBlanks() {
-    while (!rest_.empty()) {
-      if (rest_.starts_with("//")) {
-        skipUntil("\n");
-      } else if (rest_.starts_with("/*")) {
-        skipUntil("*/");
-      } else if (std::isspace(static_cast<unsigned char>(rest_.front())) != 0) {
-        rest_.remove_prefix(1);
-      } else {
-        return;
-      }
-    }
-  }
-
-  char peek() {
-    skipBlanks();
-    return rest_.empty() ? '\0' : rest_.front();
-  }
-
-  bool accept(std::string_view token) {
-    skipBlanks();
-    if (!rest_.starts_with(token)) return false;
-    rest_.remove_prefix(token.size());
-    return true;
-  }
-
-  Error unexpected(std::string_view wanted) {
-    if (peek() == '\0') return failure("it ends where ", wanted, " should come");
-    return failure("expected ", wanted, ", not '",
-                   rest_.substr(0, std::max<size_t>(1, rest_.find_first_of(" \t\r\n,;"))), "'");
-  }
-
-  Status expect(std::string_view token) { return accept(token) ? Status() : unexpected(concat("'", token, "'")); }
-
-  Result<std::string> word() {
-    size_t length = peek() == '%' ? 1 : 0;
-    while (length < rest_.size() && (isWordPart(rest_[length]) || rest_.substr(length).starts_with("::")))
-      length += rest_[length] == ':' ? 2 : 1;
-    if (length == 0) return unexpected("a name");
-    const std::string_view found = rest_.substr(0, length);
-    rest_.remove_prefix(length);
-    return std::string(found);
-  }
-
-  Result<Operand> number() {
-    size_t length = 0;
-    const bool isDecimal =
-        rest_.size() < 2 || std::isalpha(static_cast<unsigned char>(rest_[1])) == 0 || rest_[0] != '0';
-    const auto isExponentSign = [&] {
-      return isDecimal && std::tolower(rest_[length - 1]) == 'e' && (rest_[length] == '-' || rest_[length] == '+');
-    };
-    while (length < rest_.size() && (isWordPart(rest_[length]) || rest_[length] == '.' || isExponentSign())) ++length;
-    const std::string_view found = rest_.substr(0, length);
-    rest_.remove_prefix(length);
-    return parseNumber(found);
-  }
-
-  Result<Operand> primary() {
-    if (std::isdigit(static_cast<unsigned char>(peek())) != 0) return number();
-    if (accept("(")) {
-      Operand inner = TRY(expression(0));
-      TRY(expect(")"));
-      return inner;
-    }
-    for (const char* sign : {"-", "!", "~", "+"}) {
-      if (!accept(sign)) continue;
-      Operand inner = TRY(expression(kOperators.size()));
-      if (*sign == '+') return inner;
-      if (inner.kind == Operand::Kind::Real) inner.bits ^= uint64_t{1} << 63;
-      if (inner.kind == Operand::Kind::Integer)
-        inner.bits = *sign == '-' ? -inner.bits : (*sign == '~' ? ~inner.bits : uint64_t{inner.bits == 0});
-      inner.isNegated = inner.kind == Operand::Kind::Name && !inner.isNegated;
-      return inner;
-    }
-    Operand named;
-    named.name = TRY(word());
-    if (named.name == "WARP_SZ") return parseNumber("32");
-    if (rest_.starts_with('.') && accept(".")) named.selector = TRY(word());
-    return named;
-  }
-
-  /// From the loosest binding to the tightest.
-  static constexpr std::array<std::string_view, 6> kOperators{"|", "^", "&", "<< >>", "+ -", "* / %"};
-
-  static Result<uint64_t> fold(char operation, uint64_t left, uint64_t right) {
-    switch (operation) {
-      case '|': return left | right;
-      case '^': return left ^ right;
-      case '&': return left & right;
-      case '<': return right < 64 ? left << right : 0;
-      case '>': return static_cast<uint64_t>(static_cast<int64_t>(left) >> std::min<uint64_t>(right, 63));
-      case '+': return left + right;
-      case '-': return left - right;
-      case '*': return left * right;
-      default:
-        if (right == 0) return failure("a constant is divided by zero");
-        return operation == '/' ? left / right : left % right;
-    }
-  }
-
-  /// Only integers have operators.
-  Result<Operand> expression(size_t level) {
-    if (level == kOperators.size()) {
-      if (++depth_ > kDeepestNesting) return failure("an expression is nested more than ", kDeepestNesting, " deep");
-      Result<Operand> inner = primary();
-      --depth_;
-      return inner;
-    }
-    Operand left = TRY(expression(level + 1));
-    for (bool found = true; found && left.kind == Operand::Kind::Integer;) {
-      found = false;
-      for (const std::string& operation : splitList(kOperators[level], " ")) {
-        if (!accept(operation)) continue;
-        const Operand right = TRY(expression(level + 1));
-        if (right.kind != Operand::Kind::Integer) return failure("'", operation, "' needs two integers");
-        left.bits = TRY(fold(operation[0], left.bits, right.bits));
-        found = true;
-      }
-    }
-    return left;
-  }
-
-  Result<uint64_t> integer(size_t level = 0) {
-    const Operand value = TRY(expression(level));
-    if (value.kind != Operand::Kind::Integer) return failure("expected an integer");
-    return value.bits;
-  }
-
-  Result<Operand> operand() {
-    Operand whole;
-    if (accept("[")) {
-      whole.kind = Operand::Kind::Address;
-      whole.parts.push_back(TRY(expression(0)));
-      if (peek() == '+' || peek() == '-') whole.bits = TRY(integer());
-      TRY(expect("]"));
-    } else if (accept("{")) {
-      whole.kind = Operand::Kind::Vector;
-      do {
-        whole.parts.push_back(TRY(expression(0)));
-      } while (accept(","));
-      TRY(expect("}"));
-    } else {
-      Operand first = TRY(expression(0));
-      if (!accept("|")) return first;
-      whole.kind = Operand::Kind::Pair;
-      whole.parts.push_back(std::move(first));
-      whole.parts.push_back(TRY(expression(0)));
-    }
-    return whole;
-  }
-
-  Status declaredNames(Statement& declaration) {
-    Operand declared;
-    declared.name = TRY(word());
-    if (accept("<")) {
-      const uint64_t count = TRY(integer(kOperators.size()));
-      if (count > kMostNumberedNames) return failure("it declares more than ", kMostNumberedNames, " names");
-      for (uint64_t index = 0; index < count; ++index)
-        declaration.operands.emplace_back().name = concat(declared.name, index);
-      return expect(">");
-    }
-    while (accept("[")) {
-      declared.bits = std::max<uint64_t>(declared.bits, 1) * TRY(integer());
-      TRY(expect("]"));
-    }
-    declaration.operands.push_back(std::move(declared));
+  Status target() {
+    do {
+      const std::string_view word = TRY(in_.word());
+      if (word == "debug" || word == "texmode_unified") continue;
+      if (!word.starts_with("sm_") && !word.starts_with("compute_"))
+        return in_.errorAt(word.data(), "the target '", word, "' is not supported");
+      std::string_view rest = word.substr(word.find('_') + 1);
+      if (takeNumber(rest).value_or(kNewestTarget + 1) > kNewestTarget || !rest.empty())
+        return in_.errorAt(word.data(), "the target '", word, "' is not supported; compile for sm_", kNewestTarget,
+                           " or older");
+    } while (in_.accept(","));
     return {};
   }
 
-  Result<Statement> statement() {
-    Statement next;
-    if (peek() == '{' || peek() == '}') {
-      next.kind = accept("{") || !accept("}") ? Statement::Kind::OpenScope : Statement::Kind::CloseScope;
-      return next;
-    }
-    if (accept("@")) next.guard = TRY(expression(kOperators.size()));
-    if (accept(".")) next.kind = Statement::Kind::Declaration;
-    next.opcode = TRY(word());
-    if (accept(":")) {
-      next.kind = Statement::Kind::Label;
-      return next;
-    }
-    if (next.opcode == "pragma") {
-      rest_.remove_prefix(std::min(rest_.size(), rest_.find(';')));
-      return next;
-    }
-    while (accept(".")) {
-      std::string modifier = TRY(word());
-      if (modifier == "align") {
-        next.alignment = TRY(integer(kOperators.size()));
-      } else {
-        next.modifiers.push_back(std::move(modifier));
-      }
-    }
-    if (accept(";")) return next;
-    do {
-      if (next.kind == Statement::Kind::Declaration) {
-        TRY(declaredNames(next));
-      } else {
-        next.operands.push_back(TRY(operand()));
-      }
-    } while (accept(","));
-    TRY(expect(";"));
-    return next;
+  Status addressSize() {
+    const char* where = in_.here();
+    if (TRY(parseIntegerTerm(in_)) == 64) return {};
+    return in_.errorAt(where, "only 64-bit addresses are supported; compile for '.address_size 64'");
   }
 
-  std::string_view rest_;
-  int depth_ = 0;
+  Status file() {
+    std::string& path = module_.files[TRY(parseIntegerTerm(in_))];
+    path = TRY(in_.quoted());
+    if (in_.sees("\"")) {
+      const std::string name = TRY(in_.quoted());
+      path = name.starts_with('/') ? name : path + "/" + name;
+    }
+    while (in_.accept(",")) TRY(parseIntegerTerm(in_));
+    return in_.countItem();
+  }
+
+  /// The directives that may stand anywhere, and change nothing that runs.
+  Result<bool> acceptAnnotation() {
+    if (in_.peek() != '.') return false;
+    if (in_.acceptWord(".file")) {
+      TRY(file());
+    } else if (in_.acceptWord(".section")) {
+      TRY(in_.skipBlock());
+    } else if (in_.acceptWord(".pragma")) {
+      do {
+        TRY(in_.quoted());
+      } while (in_.accept(","));
+      TRY(in_.expect(";"));
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  Error unknownDirective() {
+    const char* where = in_.here();
+    if (!in_.accept(".")) return in_.unexpected("a directive");
+    const Result<std::string_view> word = in_.word();
+    if (!word.ok()) return word.error();
+    if (*word == "tex") return in_.errorAt(where, "'.tex' is not supported; use texture objects");
+    return in_.errorAt(where, "the directive '.", *word, "' is unknown, or not supported here");
+  }
+
+  Status moduleDirective() {
+    if (in_.accept(";") || TRY(acceptAnnotation())) return {};
+    if (in_.acceptWord(".target")) return target();
+    if (in_.acceptWord(".address_size")) return addressSize();
+    TRY(in_.countItem());
+    if (in_.acceptWord(".loc")) {
+      Statement unused;
+      return location(unused);
+    }
+    if (in_.acceptWord(".alias")) {
+      ModuleSyntax::Alias& alias = module_.aliases.emplace_back();
+      alias.name = TRY(in_.word());
+      TRY(in_.expect(","));
+      alias.target = TRY(in_.word());
+      return in_.expect(";");
+    }
+    const Linkage linkage = parseLinkage(in_);
+    if (seesStateSpace(in_)) return parseVariables(in_, linkage, module_.variables);
+    const bool isKernel = in_.acceptWord(".entry");
+    if (!isKernel && !in_.acceptWord(".func")) return unknownDirective();
+    FunctionSyntax& next = module_.functions.emplace_back();
+    next.linkage = linkage;
+    next.isKernel = isKernel;
+    return function(next);
+  }
+
+  Result<uint64_t> blockThreads() {
+    uint64_t threads = 1;
+    do {
+      const char* where = in_.here();
+      const uint64_t extent = TRY(parseIntegerTerm(in_));
+      if (extent == 0) return in_.errorAt(where, "a block needs at least one thread in each dimension");
+      threads = std::min<uint64_t>(threads * std::min<uint64_t>(extent, INT32_MAX), INT32_MAX);
+    } while (in_.accept(","));
+    return threads;
+  }
+
+  Status function(FunctionSyntax& function) {
+    if (!function.isKernel) function.signature.results = TRY(parseParameters(in_));
+    function.name = TRY(in_.word());
+    function.signature.parameters = TRY(parseParameters(in_));
+    while (in_.peek() == '.') {
+      if (in_.acceptWord(".noreturn")) {
+        function.signature.returns = false;
+      } else if (in_.acceptWord(".maxntid") || in_.acceptWord(".reqntid")) {
+        function.mostThreads = TRY(blockThreads());
+      } else if (in_.acceptWord(".minnctapersm") || in_.acceptWord(".maxnctapersm") || in_.acceptWord(".maxnreg")) {
+        TRY(parseIntegerTerm(in_));
+      } else if (!TRY(acceptAnnotation())) {
+        // Some compilers end a declaration with no semicolon.
+        return function.linkage == Linkage::Extern ? Status() : unknownDirective();
+      }
+    }
+    if (in_.accept(";")) return {};
+    TRY(in_.expect("{"));
+    function.body = TRY(statements(true));
+    return {};
+  }
+
+  Status location(Statement& next) {
+    next.kind = Statement::Kind::Location;
+    const auto place = [&]() -> Status {
+      for (int field = 0; field < 3; ++field) next.operands.emplace_back().bits = TRY(parseIntegerTerm(in_));
+      return {};
+    };
+    TRY(place());
+    if (!in_.accept(",")) return {};
+    TRY(in_.expect("function_name"));
+    in_.accept(".");
+    TRY(parseValue(in_));
+    for (const char* token : {",", "inlined_at"}) TRY(in_.expect(token));
+    return place();
+  }
+
+  Status operands(Statement& next) {
+    do {
+      next.operands.push_back(TRY(parseOperand(in_, next.opcode == "call")));
+    } while (in_.accept(","));
+    return in_.expect(";");
+  }
+
+  Status labelled(Statement& next) {
+    next.kind = Statement::Kind::Label;
+    if (in_.acceptWord(".callprototype")) {
+      next.kind = Statement::Kind::Prototype;
+      next.prototype.results = TRY(parseParameters(in_));
+      TRY(in_.expect("_"));
+      next.prototype.parameters = TRY(parseParameters(in_));
+      next.prototype.returns = !in_.acceptWord(".noreturn");
+      return in_.expect(";");
+    }
+    if (in_.acceptWord(".branchtargets")) {
+      next.kind = Statement::Kind::BranchTargets;
+    } else if (in_.acceptWord(".calltargets")) {
+      next.kind = Statement::Kind::CallTargets;
+    }
+    return next.kind == Statement::Kind::Label ? Status() : operands(next);
+  }
+
+  Status statement(Statement& next) {
+    next.where = in_.here();
+    if (in_.sees("{") || in_.sees("}")) {
+      next.kind = in_.accept("{") || !in_.accept("}") ? Statement::Kind::OpenScope : Statement::Kind::CloseScope;
+      return {};
+    }
+    if (in_.acceptWord(".loc")) return location(next);
+    if (in_.peek() == '.') {
+      next.kind = Statement::Kind::Declaration;
+      const Linkage linkage = parseLinkage(in_);
+      return seesStateSpace(in_) ? parseVariables(in_, linkage, next.variables) : unknownDirective();
+    }
+    if (in_.accept("@")) next.guard = TRY(parseTerm(in_));
+    const Result<std::string_view> opcode = in_.word();
+    if (!opcode.ok()) return in_.unexpected("an instruction");
+    next.opcode = *opcode;
+    if (!next.guard && in_.accept(":")) return labelled(next);
+    while (in_.accept(".")) {
+      TRY(in_.countItem());
+      next.modifiers.push_back(TRY(in_.word()));
+    }
+    return in_.accept(";") ? Status() : operands(next);
+  }
+
+  Scanner in_;
+  ModuleSyntax module_;
 };
 
 }  // namespace
 
-Result<std::vector<Statement>> parseStatements(std::string_view text) { return Parser(text).statements(); }
+Result<ModuleSyntax> parseModule(const SourceText& source) {
+  if (source.text().size() > kMostTextBytes) {
+    return source.errorAt(source.text().data(), "the text has ", source.text().size(), " bytes; the limit is ",
+                          kMostTextBytes);
+  }
+  return Parser(source).module();
+}
+
+Result<std::vector<Statement>> parseInlineAssembly(const SourceText& source) {
+  return Parser(source).statements(false);
+}
 
 }  // namespace vernier::compiler::ptx

@@ -20,10 +20,32 @@ void branch(Emitter& e) {
   e.startUnreachableBlock();
 }
 
-void trap(Emitter& e) { e.call("__vernier_trap", e.getVoidTy(), {}); }
+/// PTX leaves an index outside the table undefined. Here it takes the last entry.
+void branchByIndex(Emitter& e) {
+  e.ignore({"idx", "uni"});
+  const Symbol* table = e.find(e.operand(1).name);
+  if (table == nullptr || table->kind != Symbol::Kind::BranchTargets)
+    return e.rejectAt(e.operand(1).where, "it needs the label of a .branchtargets list");
+  const std::vector<Operand>& targets = table->targets->operands;
+  SwitchInst* jump = e.CreateSwitch(e.read(0, kWord), e.label(targets.back()), targets.size());
+  for (const auto& [index, target] : enumerate(drop_end(targets))) jump->addCase(e.getInt32(index), e.label(target));
+  e.startUnreachableBlock();
+}
 
-/// Lowering makes this a return, once it has been inlined into the kernel.
-void exitThread(Emitter& e) { e.call(kExitMarker, e.getVoidTy(), {}); }
+void trap(Emitter& e) {
+  e.call("__vernier_trap", e.getVoidTy(), {});
+  e.endPath();
+}
+
+/// Lowering makes the marker a return, once it has been inlined into the kernel.
+void exitThread(Emitter& e) {
+  if (isKernel(*e.GetInsertBlock()->getParent())) {
+    e.CreateBr(e.around.returnBlock);
+    return e.startUnreachableBlock();
+  }
+  e.call(kExitMarker, e.getVoidTy(), {});
+  if (e.inModule()) e.endPath();
+}
 
 void sleep(Emitter& e) { e.call("__vernier_sleep", e.getVoidTy(), e.read(0, kWord)); }
 
@@ -70,6 +92,8 @@ void phasedBarrier(Emitter& e) {
     e.give(
         word(e, byParity ? "mbarrier_test_parity" : "mbarrier_test", {object(1), e.read(2, byParity ? kWord : kLong)}),
         kWord);
+  } else {
+    e.reject("it needs an operation that is supported");
   }
 }
 
@@ -135,7 +159,7 @@ Value* readSpecialRegister(Emitter& e, const Operand& named) {
                               .Case("%ctaid", "block_index")
                               .Case("%nctaid", "grid_size")
                               .Default("");
-  if (!index.empty() && is_contained({"x", "y", "z"}, named.selector))
+  if (!index.empty() && is_contained({"x", "y", "z"}, StringRef(named.selector)))
     return word(e, index, e.getInt32(named.selector[0] - 'x'));
   if (name.consume_front("%lanemask_")) return laneMask(e, name);
   if (name == "%laneid") return word(e, "lane_index");
@@ -153,6 +177,7 @@ Value* readSpecialRegister(Emitter& e, const Operand& named) {
 Handler threadHandler(StringRef opcode) {
   return StringSwitch<Handler>(opcode)
       .Case("bra", branch)
+      .Case("brx", branchByIndex)
       .Cases({"trap", "brkpt"}, trap)
       .Case("exit", exitThread)
       .Case("nanosleep", sleep)

@@ -9,13 +9,13 @@ namespace {
 
 Value* readWhole(Emitter& e, size_t index) {
   Operand whole = e.operand(index);
-  whole.selector.clear();
+  whole.selector = {};
   return e.read(whole, kWord);
 }
 
 void writeWhole(Emitter& e, Value* value) {
   Operand whole = e.operand(0);
-  whole.selector.clear();
+  whole.selector = {};
   e.write(whole, e.CreateTrunc(value, e.getInt32Ty()), kWord);
 }
 

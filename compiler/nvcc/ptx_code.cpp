@@ -1,0 +1,52 @@
+#include "compiler/nvcc/ptx_code.h"
+
+#include "common/files.h"
+#include "compiler/lower/managed.h"
+#include "compiler/lower/nvvm.h"
+#include "compiler/nvcc/device_link.h"
+#include "compiler/ptx/linker.h"
+#include "compiler/support/bitcode.h"
+
+namespace vernier::compiler {
+namespace {
+
+Status addInput(ptx::InputLinker& linker, const Image& input, const std::string& otherwise) {
+  if (input.kind == ImageKind::Ptx) return linker.addPtx(input.target.empty() ? otherwise : input.target, input.bytes);
+  if (input.kind != ImageKind::RelocatableIr)
+    return failure("'", input.target, "' is neither PTX nor relocatable device code");
+  if (input.version > kRelocatableIrVersion)
+    return failure("the relocatable code has version ", input.version, "; upgrade Vernier");
+  return linker.addBitcode(input.target, input.bytes);
+}
+
+}  // namespace
+
+Result<DeviceCode> linkAndCompile(const Container& inputs, const DeviceCodeJob& job) {
+  LLVMContext context;
+  ptx::InputLinker linker(context);
+  for (const Image& input : inputs.images) TRY(addInput(linker, input, inputs.source));
+  {
+    const std::unique_ptr<Module> library = TRY(loadLibrary(job.toolkit.deviceLibrary("portable"), context));
+    const std::unique_ptr<Module> linked = TRY(linker.link(*library));
+    linked->setSourceFileName(inputs.source);
+    TRY(writeFile(job.frontEndIr, writeBitcode(*linked)));
+  }
+  Result<DeviceCode> code = compileDeviceCode(job);
+  return code.ok() ? std::move(code) : linker.withSourceLines(code.error());
+}
+
+Status prepareForPtx(const std::filesystem::path& frontEndIr) {
+  LLVMContext context;
+  const std::unique_ptr<Module> module = TRY(loadModule(frontEndIr, context));
+  applyAtomicScopes(*module);
+  if (GlobalVariable* annotations = module->getNamedGlobal("llvm.global.annotations")) annotations->eraseFromParent();
+  for (GlobalVariable& variable : module->globals()) {
+    if (variable.getSection() != kManagedSection) continue;
+    Metadata* fields[] = {ValueAsMetadata::get(&variable), MDString::get(context, "managed"),
+                          ValueAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), 1))};
+    module->getOrInsertNamedMetadata("nvvm.annotations")->addOperand(MDNode::get(context, fields));
+  }
+  return writeFile(frontEndIr, writeBitcode(*module));
+}
+
+}  // namespace vernier::compiler

@@ -1,0 +1,211 @@
+// What the front end and the linker refuse, and where they say that the fault lies.
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "compiler/ptx/limits.h"
+#include "compiler/ptx/linker.h"
+#include "tests/ptx/modules.h"
+
+namespace vernier::tests {
+namespace {
+
+using namespace compiler::ptx;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+
+constexpr const char* kHeader = ".version 8.7\n.target sm_86\n.address_size 64\n";
+
+/// The log, or else the IR. The inputs are named a.ptx, b.ptx and so on.
+std::string outcomeOf(const std::vector<std::string>& texts) {
+  llvm::LLVMContext context;
+  InputLinker linker(context);
+  char letter = 'a';
+  for (const std::string& text : texts) {
+    if (const Status added = linker.addPtx(concat(letter++, ".ptx"), text); !added.ok()) return added.error().message;
+  }
+  const auto linked = linker.link(llvm::Module("an empty library", context));
+  if (!linked.ok()) return linked.error().message;
+  std::string ir;
+  llvm::raw_string_ostream(ir) << **linked;
+  return ir;
+}
+
+std::string inKernel(const std::string& body) {
+  return concat(kHeader, ".entry k() {\n.reg .b32 %r<4>; .reg .b64 %rd<4>; .reg .pred p;\n", body, "\n}\n");
+}
+
+std::string repeated(const std::string& text, size_t count) { return join(std::vector(count, text), ""); }
+
+/// A backquote in the text marks where the caret belongs.
+void expectRefusal(std::string text, const std::string& cause) {
+  const size_t mark = text.find('`');
+  text.erase(mark, 1);
+  const std::string before = text.substr(0, mark);
+  const std::string position =
+      concat("a.ptx:", std::ranges::count(before, '\n') + 1, ":", mark - (before.rfind('\n') + 1) + 1, ": error: ");
+  const std::string log = outcomeOf({text});
+  EXPECT_THAT(log.substr(0, log.find('\n')), AllOf(StartsWith(position), HasSubstr(cause))) << text.substr(0, 400);
+}
+
+TEST(Refusals, TheLogHasThePositionTheCauseTheLineAndACaret) {
+  EXPECT_EQ(outcomeOf({inKernel("\t/* größe */ add.s32 \t%r1, %r2, %r4;\r")}),
+            "a.ptx:6:33: error: '%r4' is not declared, or not supported\n"
+            "\t/* größe */ add.s32 \t%r1, %r2, %r4;\n"
+            "\t                    \t          ^");
+}
+
+TEST(Refusals, ALongLineIsCutAroundTheCaret) {
+  const std::string log = outcomeOf({inKernel(repeated("ret; ", 1000) + "oops; " + repeated("ret; ", 1000))});
+  const std::vector<std::string> lines = splitList(log, "\n");
+  ASSERT_EQ(lines.size(), 3U);
+  EXPECT_THAT(lines[0], StartsWith("a.ptx:6:5001: "));
+  EXPECT_LT(lines[1].size(), 250U);
+  EXPECT_EQ(lines[1].find("oops"), log.size() - log.rfind('\n') - 2);
+}
+
+TEST(Refusals, TheHeaderMustBeOneThatIsSupported) {
+  expectRefusal("`", "'.version'");
+  expectRefusal("`__global__ void k() {}", "expected '.version'");
+  expectRefusal(".version `8.8\n.target sm_86", "PTX 8.8 is not supported; the versions are 1.4 to 8.7");
+  expectRefusal(".version `8\n.target sm_86", "a version such as 8.7");
+  expectRefusal(".version 8.0\n`.entry k() {}", "'.target'");
+  expectRefusal(".version 8.0\n.target `sm_90a", "compile for sm_86 or older");
+  expectRefusal(".version 1.4\n.target sm_10, `map_f64_to_f32", "'map_f64_to_f32' is not supported");
+  expectRefusal(".version 3.2\n.target sm_20\n.address_size `32", "only 64-bit addresses");
+}
+
+TEST(Refusals, InstructionsPointAtTheirFault) {
+  const std::pair<std::string, std::string> cases[] = {
+      {"`frobnicate.b32 %r1;", "'frobnicate' is unknown"},
+      {"`mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%rd1}, {%rd1};", "the matrix instruction 'mma'"},
+      {"add`.odd.s32 %r1, %r1, 1;", "'.odd' is not supported"},
+      {"add.s32 %r1, %r1 `1;", "expected ';', not '1'"},
+      {"add.s32 %r1, %r1, 1\n`ret;", "expected ';', not 'ret'"},
+      {"`add.s32 %r1, %r1;", "operand 3 is missing"},
+      {"neg.s32 %r1, %r1, `%r1;", "it has 3 operands, and takes 2"},
+      {"add.s64 %rd1, `%r1, 1;", "'%r1' has 32 bits, and this needs 64"},
+      {"mul.wide.s32 `%r1, %r1, 1;", "the result has 64"},
+      {"@`%r1 ret;", "not a predicate"},
+      {"mov.b32 `3, %r1;", "needs a register"},
+      {"mov.b32 %r1, `%r01;", "not declared"},
+      {"mov.b32 %r1, `0x1g;", "not a number"},
+      {"mov.b32 %r1, 1 / `0;", "divided by zero"},
+      {"mov.b32 %r1, `%envreg1;", "'%envreg1' is not declared, or not supported"},
+      {"ld.global.v2.b32 `{%r1}, [%rd1];", "2 values in braces"},
+      {"ld.global.b32 %r1, [`%r1];", "needs 64"},
+      {".shared .b32 s; ld.global.b32 %r1, [`s];", "another state space"},
+      {"{ inner: } bra `inner;", "no label 'inner'"},
+      {"again: `again:", "defined twice"},
+      {"brx.idx %r1, `p;", ".branchtargets"},
+      {"call `nowhere;", "not a function"},
+      {"call `k;", "is a kernel"},
+      {"call `%rd1, (%r1);", "prototype"},
+      {"s: .callprototype _ (.param .b32 _); call `%rd1, (), s;", "the call has 0 arguments"},
+      {"s: .callprototype _ (.param .b32 _); .param .b64 a; call %rd1, (`a), s;", "'a' has 8 bytes"},
+      {"tex.2d.v4.f32.f32 {_, _, _, _}, [%rd1, {%r1, %r1}], `{1, 1};", "offsets and depth comparisons"},
+      {"`/* no end", "the comment has no end"},
+      {"`\x01", "the byte 0x1"},
+  };
+  for (const auto& [body, cause] : cases) expectRefusal(inKernel(body), cause);
+}
+
+TEST(Refusals, DeclarationsPointAtTheirFault) {
+  const std::pair<std::string, std::string> cases[] = {
+      {".global .b32 a;\n.global .b32 `a;", "defined on line 4 already"},
+      {".func f(.param .b32 a);\n.func `f(.param .b64 a) {}", "declared differently on line 4"},
+      {".global .b32 a[2] = {1, 2, `3};", "too many values"},
+      {".global .b32 a; .global .b32 b = `a;", "64-bit"},
+      {".global .b64 a = `b;", "'b' is not declared"},
+      {".shared .b32 s; .global .b64 a = `s;", "not a constant"},
+      {".global .b8 a[1] = {0xff(`a)};", "all eight bytes"},
+      {".shared .b32 s `= 1;", "initialiser"},
+      {".global .align `3 .b32 a;", "power of two"},
+      {".global `.texref t;", "texture and surface objects"},
+      {".global .b32 `__vernier_heap;", "reserved"},
+      {".entry k() `.reqnctapercluster 2 {}", "'.reqnctapercluster'"},
+      {".entry k() { ret;`\n\n", "the text ends where '}' should come"},
+  };
+  for (const auto& [text, cause] : cases) expectRefusal(kHeader + text, cause);
+}
+
+TEST(Limits, EachIsNamedWhereItIsPassed) {
+  expectRefusal(inKernel(".reg .b32 %x<`4000000000>;"), "more than 4194304 names");
+  expectRefusal(inKernel(repeated("{", kDeepestNesting) + "`" + repeated("{", 100000)), "nested more than 64");
+  expectRefusal(inKernel("mov.b32 %r1, " + repeated("(", kDeepestNesting + 1) + "`" + repeated("(", 100000)),
+                "nested more than 64");
+  expectRefusal(inKernel(".local .b8 `a[524289];"), "the limit for .local is 524288 bytes");
+  expectRefusal(inKernel(".shared .b32 `a[12289];"), "the limit for .shared is 49152 bytes");
+  expectRefusal(concat(kHeader, ".global .b64 `a[0x100000][0x100000][0x1000000];"), "too large");
+  expectRefusal(concat(kHeader, ".global .b8 a", repeated("[1]", kDeepestNesting), "`[1];"), "64 dimensions");
+  expectRefusal(concat(kHeader, ".global .b8 a[1 << 30], `b;"), "the limit is 1073741824");
+  expectRefusal(concat(kHeader, ".const .b8 a[40000], `b[40000];"), "the limit is 65536");
+  expectRefusal(concat(kHeader, ".func f(", repeated(".reg .b8 a,", kMostParameters), "`.reg .b8 a);"),
+                "8192 parameters");
+  EXPECT_THAT(outcomeOf({std::string(kMostTextBytes + 1, ' ')}), HasSubstr("the limit is 268435456"));
+}
+
+TEST(Limits, WhatIsAtALimitLoads) {
+  const std::string body = concat(repeated("{ .reg .b32 %x<4194304>;", kDeepestNesting), "mov.b32 %x4194303, 1;",
+                                  repeated("}", kDeepestNesting));
+  EXPECT_THAT(outcomeOf({inKernel(body) + ".global .b8 a[1 << 30] = {1};"}), HasSubstr("define internal ptx_kernel"));
+}
+
+TEST(TextVariants, EachLoadsLikeTheCleanFile) {
+  const std::string clean = ptxModule("old") + ".pragma \"x\";";
+  const auto with = [&](char old, const std::string& replacement) {
+    std::string text;
+    for (const char character : clean) text += character == old ? replacement : std::string(1, character);
+    return text;
+  };
+  const std::string expected = outcomeOf({clean});
+  ASSERT_THAT(expected, HasSubstr("ptx_kernel void @run"));
+  for (const std::string& variant :
+       {with('\n', "\r\n"), with(' ', "\t"), with('\n', " // größe 大小 \xff\n"), with(',', "/* é */,"),
+        "\xef\xbb\xbf" + clean, clean + '\0', clean + "// no end"}) {
+    EXPECT_EQ(outcomeOf({variant}), expected);
+  }
+}
+
+std::string calling(const std::string& name) {
+  return concat(kHeader, ".extern .func `", name, "();\n.entry k() { call ", name, "; }");
+}
+
+TEST(Linking, WhatIsUnresolvedIsNamedAsInItsSource) {
+  expectRefusal(calling("plain"), "the function 'plain' is used, and no input defines it");
+  expectRefusal(calling("__nv_nothing"), "'__nv_nothing'");
+  expectRefusal(calling("_ZN2ns5scaleEPfi"), "'ns::scale(float*, int)'");
+  expectRefusal(calling("_ZN4core9panicking5panic17h0123456789abcdefE"), "'core::panicking::panic'");
+  expectRefusal(calling("_ZN28_$LT$T$u20$as$u20$a_$__$_Add$GT$3add17h0123456789abcdefE"), "'<T as a::Add>::add'");
+  expectRefusal(calling("_RNvCs1234_7mycrate3foo"), "'mycrate::foo'");
+  expectRefusal(concat(kHeader, ".extern .global .b32 `_ZN2ns1vE; .visible .global .b64 p = _ZN2ns1vE;"),
+                "the variable 'ns::v'");
+  expectRefusal(concat(kHeader, ".extern .func `__nv_sinf();\n.entry k() { call __nv_sinf; }"), "does not match");
+}
+
+TEST(Linking, OnlyOneStrongDefinitionMayHaveAName) {
+  const auto defining = [](const char* linkage, int value) {
+    return concat(kHeader, linkage, " .global .b8 v = ", value, ";");
+  };
+  EXPECT_THAT(outcomeOf({defining(".visible", 'A'), defining(".visible", 'B')}),
+              StartsWith("b.ptx:4:22: error: 'v' is defined in 'a.ptx' already"));
+  EXPECT_THAT(outcomeOf({defining(".weak", 'A'), defining(".visible", 'B')}),
+              AllOf(HasSubstr("c\"B\""), Not(HasSubstr("c\"A\""))));
+  EXPECT_THAT(outcomeOf({defining("", 'A'), defining("", 'B')}), AllOf(HasSubstr("c\"A\""), HasSubstr("c\"B\"")));
+}
+
+TEST(Linking, ADeclarationMustMatchItsDefinition) {
+  const std::string caller = concat(kHeader, ".extern .func f();\n.entry k() { call f; }");
+  EXPECT_THAT(outcomeOf({caller, concat(kHeader, ".visible .func f() {}")}), HasSubstr("define void @f()"));
+  EXPECT_THAT(outcomeOf({caller, concat(kHeader, ".func f() {}")}), HasSubstr("no input defines it"));
+  for (const char* other :
+       {".visible .func f(.param .b32 a) {}", ".visible .global .b32 f;", ".visible .entry f() {}"}) {
+    EXPECT_THAT(outcomeOf({caller, concat(kHeader, other)}),
+                StartsWith("a.ptx:4:15: error: the declaration of 'f' does not match its definition in 'b.ptx'"));
+  }
+}
+
+}  // namespace
+}  // namespace vernier::tests
