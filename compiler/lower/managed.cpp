@@ -9,9 +9,6 @@
 namespace vernier::compiler {
 namespace {
 
-/// host_defines.h marks them with this, which clang keeps even on a declaration.
-constexpr StringRef kManagedSection = "vernier.managed";
-
 bool initialisesVariable(const User& user) {
   // The compiler's own lists only keep what they name.
   if (const auto* variable = dyn_cast<GlobalVariable>(&user))
