@@ -80,6 +80,7 @@ add_library(vernier_compiler STATIC
   ptx/variables.cpp
   ptx/video.cpp
   support/bitcode.cpp
+  support/elf_sections.cpp
   support/machine_code.cpp
   support/passes.cpp
   support/process.cpp

@@ -122,8 +122,9 @@ Command Commands::frontEnd(const char* side, const Unit& unit) const {
 
 Command Commands::deviceSide(const Unit& unit) const {
   Command command = frontEnd("--cuda-device-only", unit);
-  // Warnings come once, from the host side.
-  append(command, {"--cuda-feature=+ptx87", "-O3", "-fno-strict-float-cast-overflow", "-w"});
+  append(command, {"--cuda-feature=+ptx87", "-O3", "-fno-strict-float-cast-overflow"});
+  // Warnings come once: from the host side, if there is one.
+  if (options_.action < Action::Ptx || std::ranges::count(options_.hostFlags, "-w") != 0) command.emplace_back("-w");
   // CUB, like much CUDA code, reads memory as another type than it was written as.
   command.emplace_back("-fno-strict-aliasing");
   append(command, sharedHostFlags(options_.hostFlags));
@@ -220,7 +221,8 @@ Command Commands::link(const Command& linkables, const std::string& output) cons
   append(command, {"-Wl,--end-group", "-lcudadevrt"});
   if (options_.runtime != RuntimeLinkage::None)
     command.emplace_back(options_.runtime == RuntimeLinkage::Static ? "-lcudart_static" : "-lcudart");
-  if (std::ranges::find(command, "-lcudart") != command.end())
+  if (std::ranges::any_of(
+          command, [](const std::string& word) { return word == "-lcudart" || word == "-lcuda" || word == "-lnvrtc"; }))
     append(command, {"-Xlinker", "-rpath", "-Xlinker", libraries});
   append(command, {"-lstdc++", "-lm", "-ldl", "-pthread"});
   return command;

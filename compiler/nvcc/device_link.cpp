@@ -16,8 +16,6 @@ namespace vernier::compiler {
 namespace {
 
 constexpr StringRef kSymbolPrefix = "__vernier_linked_";
-/// Where clang puts the container of relocatable code.
-constexpr StringRef kSection = "__nv_relfatbin";
 
 class Finder {
  public:
@@ -56,7 +54,7 @@ class Finder {
       }
     }
     for (const object::SectionRef& section : object->sections()) {
-      if (expectedToOptional(section.getName()) != kSection) continue;
+      if (expectedToOptional(section.getName()) != StringRef(kRelocatableSection)) continue;
       // `ld -r` puts several containers in one section, with zeros between them.
       StringRef rest = expectedToOptional(section.getContents()).value_or("");
       while (!(rest = rest.ltrim('\0')).empty()) {

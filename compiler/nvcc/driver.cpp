@@ -10,6 +10,7 @@
 #include "compiler/nvcc/host_side.h"
 #include "compiler/nvcc/ptx_code.h"
 #include "compiler/nvcc/targets.h"
+#include "compiler/support/elf_sections.h"
 
 namespace vernier::compiler {
 namespace {
@@ -83,7 +84,7 @@ class Driver {
       case Action::Compile: return compile(unit, output(".o"));
       case Action::Ptx: return writePtx(unit, output(".ptx"));
       case Action::CodeObject: return writeCodeObject(unit, output(".cubin"));
-      case Action::Container: return writeContainerFile(unit, output(".fatbin"), false);
+      case Action::Container: return writeContainerFile(unit, output(".fatbin"));
       default: return execute(commands_.preprocess(unit, options_.output));
     }
   }
@@ -95,9 +96,9 @@ class Driver {
     return execute(commands_.ptxFromIr(ir, path));
   }
 
-  DeviceCodeJob jobFor(const std::string& stem, bool withHost) const {
+  DeviceCodeJob jobFor(const std::string& stem) const {
     std::vector<std::string> targets = amdTargets_;
-    if (withHost) targets.emplace(targets.begin(), kHostTarget);
+    targets.emplace(targets.begin(), kHostTarget);
     return {toolkit_, stem + ".nvvm.bc", targets, stem, options_.keep, options_.deviceDebug};
   }
 
@@ -107,8 +108,8 @@ class Driver {
   }
 
   /// Empty in a dry run.
-  Result<std::string> compileDeviceSide(const Unit& unit, bool withHost) const {
-    DeviceCodeJob job = jobFor(unit.stem, withHost);
+  Result<std::string> compileDeviceSide(const Unit& unit) const {
+    DeviceCodeJob job = jobFor(unit.stem);
     if (unit.input.language != Language::Ptx) TRY(execute(commands_.deviceIr(unit, job.frontEndIr)));
     if (options_.dryRun) return std::string();
     if (unit.input.language != Language::Ptx) return containerOf(TRY(compileDeviceCode(job)));
@@ -119,19 +120,22 @@ class Driver {
         TRY(linkAndCompile({unit.input.path, {}, {}, {{ImageKind::Ptx, 0, unit.input.path, text}}}, job)));
   }
 
+  /// Whichever it writes, the driver API can load.
   Status writeCodeObject(const Unit& unit, const std::string& path) const {
-    if (amdTargets_.size() != 1) {
+    if (amdTargets_.size() > 1 && !options_.targets.empty()) {
       return failure("-cubin needs exactly one AMD target, and there are ", amdTargets_.size(),
                      "; name one, as in -arch=gfx1100");
     }
-    const std::string bytes = TRY(compileDeviceSide(unit, false));
+    if (amdTargets_.size() != 1 || options_.relocatable) return writeContainerFile(unit, path);
+    const std::string bytes = TRY(compileDeviceSide(unit));
     if (options_.dryRun) return {};
-    return writeFile(path, TRY(readContainer(bytes)).findImage(ImageKind::AmdCode, amdTargets_.front())->bytes);
+    const std::string_view code = TRY(readContainer(bytes)).findImage(ImageKind::AmdCode, amdTargets_.front())->bytes;
+    return writeFile(path, TRY(withSection(code, kContainerSection, bytes)));
   }
 
-  Status writeContainerFile(const Unit& unit, const std::string& path, bool relocatable) const {
-    if (!relocatable) {
-      const std::string bytes = TRY(compileDeviceSide(unit, true));
+  Status writeContainerFile(const Unit& unit, const std::string& path) const {
+    if (!options_.relocatable || unit.input.language == Language::Ptx) {
+      const std::string bytes = TRY(compileDeviceSide(unit));
       return options_.dryRun ? Status() : writeFile(path, bytes);
     }
     const std::string ir = unit.stem + ".nvvm.bc";
@@ -144,7 +148,7 @@ class Driver {
     const std::string container = unit.stem + ".container";
     const std::string ir = unit.stem + ".application.bc";
     // clang ends what it embeds with a NUL.
-    TRY(options_.embedsPtx ? writePtx(unit, container) : writeContainerFile(unit, container, options_.relocatable));
+    TRY(options_.embedsPtx ? writePtx(unit, container) : writeContainerFile(unit, container));
     TRY(execute(commands_.hostIr(unit, container, object, ir)));
     if (!options_.dryRun) TRY(adaptHostSide(ir, linkedSymbolOf(unit.id), options_.perThreadStream));
     return execute(commands_.objectFromIr(ir, object));
@@ -159,7 +163,7 @@ class Driver {
     std::string container;
     if (!code.units.empty()) {
       TRY(linkUnits(code.units, stem + ".nvvm.bc"));
-      container = containerOf(TRY(compileDeviceCode(jobFor(stem, true))));
+      container = containerOf(TRY(compileDeviceCode(jobFor(stem))));
     }
     TRY(writeLinkedContainer(code.units, container, stem + ".bc"));
     return execute(commands_.objectFromIr(stem + ".bc", object));

@@ -5,11 +5,13 @@ add_executable(tool_tests EXCLUDE_FROM_ALL
   builds_test.cpp
   debugger_test.cpp
   demo_test.cpp
+  driver_test.cpp
   footprint_test.cpp
   independence_test.cpp
   jit_test.cpp
   kernel_generator.cpp
   kernel_paths_test.cpp
+  layouts_test.cpp
   nvcc_test.cpp
   processes_test.cpp
   production_test.cpp
@@ -28,8 +30,8 @@ add_dependencies(tool_tests toolkit heat hello particles post_processing reactio
   as_state_machines amdsim simulator_clients conformance)
 add_dependencies(tests tool_tests)
 
-foreach(suite AmdCode AmdDiscovery Builds Debugger Demo Footprint Independence JitHelper KernelPaths Nvcc
-    Processes RandomKernels Released Runtime Scaleenv Scaleinfo)
+foreach(suite AmdCode AmdDiscovery Builds Debugger Demo Footprint Independence JitHelper KernelPaths Layouts Nvcc
+    Processes RandomKernels Released Runtime RustSample Scaleenv Scaleinfo)
   vernier_test(tools.${suite} COMMAND tool_tests --gtest_filter=${suite}.*)
 endforeach()
 foreach(gpu IN LISTS VERNIER_SIMULATED_GPUS)
@@ -39,6 +41,7 @@ foreach(gpu IN LISTS VERNIER_SIMULATED_GPUS)
   endforeach()
 endforeach()
 foreach(device host gfx1030 gfx90a)
+  vernier_test(tools.Driver.${device} COMMAND tool_tests --gtest_filter=Driver.*/${device})
   vernier_test(tools.Production.${device} COMMAND tool_tests --gtest_filter=Production.*/${device})
 endforeach()
 set_property(TEST tools.Demo PROPERTY RESOURCE_LOCK xvfb)

@@ -78,7 +78,7 @@ TEST_F(AmdCode, ATargetGetsIntoTheProgramFromEitherPlace) {
                       scaleenv --target=gfx942 nvcc -arch=gfx1201 -c "$SOURCE/samples/hello/hello.cu"; targets
                       nvcc hello.o; ./a.out)sh"),
             "gfx1030 gfx942\ngfx1201\nMax error: 0\n");
-  EXPECT_THAT(run(R"(nvcc -cubin -arch=host "$SOURCE/samples/hello/hello.cu")").err,
+  EXPECT_THAT(run(R"(nvcc -cubin -arch=gfx1100,gfx90a "$SOURCE/samples/hello/hello.cu")").err,
               HasSubstr("exactly one AMD target"));
 }
 
