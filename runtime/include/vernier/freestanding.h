@@ -9,6 +9,12 @@ typedef long clock_t;
 
 #define NULL __null
 
+/* For clang's math header alone. freestanding_math.h takes them back. */
+#define INT_MAX __INT_MAX__
+#define INT_MIN (-__INT_MAX__ - 1)
+#define HUGE_VAL __builtin_huge_val()
+#define HUGE_VALF __builtin_huge_valf()
+
 #ifdef NDEBUG
 #define assert(...) ((void)0)
 #else

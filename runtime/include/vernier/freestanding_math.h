@@ -2,6 +2,11 @@
 #ifndef __VERNIER_FREESTANDING_MATH_H__
 #define __VERNIER_FREESTANDING_MATH_H__
 
+#undef INT_MAX
+#undef INT_MIN
+#undef HUGE_VAL
+#undef HUGE_VALF
+
 /* An integer counts as a double. */
 #define __VERNIER_UNARY(NAME)                                     \
   __VERNIER_DEVICE float NAME(float __x) { return NAME##f(__x); } \
