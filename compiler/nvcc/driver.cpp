@@ -95,6 +95,12 @@ class Driver {
     return execute(commands_.ptxFromIr(ir, path));
   }
 
+  /// The runtime finds the end of the text by its NUL.
+  Status writeEmbeddedPtx(const Unit& unit, const std::string& path) const {
+    TRY(writePtx(unit, path));
+    return options_.dryRun ? Status() : writeFile(path, TRY(readFile(path)) + '\0');
+  }
+
   DeviceCodeJob jobFor(const std::string& stem, bool withHost) const {
     std::vector<std::string> targets = amdTargets_;
     if (withHost) targets.emplace(targets.begin(), kHostTarget);
@@ -143,8 +149,7 @@ class Driver {
     if (unit.input.language != Language::Cuda) return execute(commands_.hostObject(unit, object));
     const std::string container = unit.stem + ".container";
     const std::string ir = unit.stem + ".application.bc";
-    // clang ends what it embeds with a NUL.
-    TRY(options_.embedsPtx ? writePtx(unit, container) : writeContainerFile(unit, container, options_.relocatable));
+    TRY(options_.embedsPtx ? writeEmbeddedPtx(unit, container) : writeContainerFile(unit, container, options_.relocatable));
     TRY(execute(commands_.hostIr(unit, container, object, ir)));
     if (!options_.dryRun) TRY(adaptHostSide(ir, linkedSymbolOf(unit.id), options_.perThreadStream));
     return execute(commands_.objectFromIr(ir, object));

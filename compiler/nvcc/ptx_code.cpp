@@ -1,6 +1,7 @@
 #include "compiler/nvcc/ptx_code.h"
 
 #include "common/files.h"
+#include "compiler/lower/arithmetic.h"
 #include "compiler/lower/managed.h"
 #include "compiler/lower/nvvm.h"
 #include "compiler/nvcc/device_link.h"
@@ -38,6 +39,7 @@ Result<DeviceCode> linkAndCompile(const Container& inputs, const DeviceCodeJob& 
 Status prepareForPtx(const std::filesystem::path& frontEndIr) {
   LLVMContext context;
   const std::unique_ptr<Module> module = TRY(loadModule(frontEndIr, context));
+  defineArithmetic(*module);
   applyAtomicScopes(*module);
   if (GlobalVariable* annotations = module->getNamedGlobal("llvm.global.annotations")) annotations->eraseFromParent();
   for (GlobalVariable& variable : module->globals()) {

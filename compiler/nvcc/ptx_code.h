@@ -9,7 +9,7 @@ namespace vernier::compiler {
 /// Links images of PTX and of relocatable IR, and compiles them. The link is written to the job's `frontEndIr`.
 Result<DeviceCode> linkAndCompile(const Container& inputs, const DeviceCodeJob& job);
 
-/// Restates what the headers annotate in the front end's IR, so that LLVM writes it into PTX.
+/// Restates what the headers annotate, and what CUDA defines beyond C++, so that LLVM writes it into PTX.
 Status prepareForPtx(const std::filesystem::path& frontEndIr);
 
 }  // namespace vernier::compiler

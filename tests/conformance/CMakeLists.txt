@@ -1,9 +1,11 @@
-# Building the suite also compiles every kernel of it for each AMD target.
-vernier_cuda_program(conformance EXCLUDE_FROM_ALL
-  SOURCES allocation.cu assembly.cu atomics.cu barriers.cu control_flow.cu graphs.cu groups.cu halves.cu indices.cu
+# tests/ptx builds these too.
+set(sources allocation.cu assembly.cu atomics.cu barriers.cu control_flow.cu graphs.cu groups.cu halves.cu indices.cu
     intrinsics.cu language.cu launches.cu math.cu memory.cu
     peers.cu progress.cu reports.cu streams.cu surfaces.cu
-    texture_levels.cu textures.cu volumes.cu warps.cu
+    texture_levels.cu textures.cu volumes.cu warps.cu)
+
+# Building the suite also compiles every kernel of it for each AMD target.
+vernier_cuda_program(conformance EXCLUDE_FROM_ALL SOURCES ${sources}
   OPTIONS -arch=${VERNIER_TESTED_GPUS} --extended-lambda
   LIBRARIES GTest::gmock GTest::gtest_main)
 add_dependencies(tests conformance)

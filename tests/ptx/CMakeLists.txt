@@ -9,7 +9,8 @@ function(vernier_ptx_test name program)
 endfunction()
 
 # The conformance suite, with no device code but clang's PTX.
-file(GLOB conformance CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ../conformance/*.cu)
+get_directory_property(conformance DIRECTORY ../conformance DEFINITION sources)
+list(TRANSFORM conformance PREPEND ../conformance/)
 set(options_O0 -Xcicc -O0)
 set(options_O3 -Xcicc -O3 -lineinfo)
 foreach(level O0 O3)
@@ -31,13 +32,15 @@ add_executable(ptx_tests EXCLUDE_FROM_ALL mutation_test.cpp refusals_test.cpp to
 target_link_libraries(ptx_tests PRIVATE vernier_compiler GTest::gmock GTest::gtest_main)
 get_property(folders SOURCE ../tools/shell.cpp DIRECTORY ../tools PROPERTY COMPILE_DEFINITIONS)
 target_compile_definitions(ptx_tests PRIVATE ${modules} ${folders})
-add_dependencies(ptx_tests toolkit)
+add_dependencies(ptx_tests nvcc vernier-jit vernier cudart_static)
 add_dependencies(tests ptx_tests)
 vernier_test(ptx.front_end COMMAND ptx_tests --gtest_filter=-PtxTools.*)
 vernier_test(ptx.tools COMMAND ptx_tests --gtest_filter=PtxTools.*)
 
 # Its own, instrumented copy of the front end comes before the one in the library.
-file(GLOB front_end CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/compiler/ptx/*.cpp)
+get_target_property(front_end vernier_compiler SOURCES)
+list(FILTER front_end INCLUDE REGEX "^ptx/")
+list(TRANSFORM front_end PREPEND ${PROJECT_SOURCE_DIR}/compiler/)
 list(FILTER front_end EXCLUDE REGEX "/(inline_assembly|library_calls|linker|readable_names)\\.cpp$")
 add_executable(ptx_fuzzer EXCLUDE_FROM_ALL fuzzer.cpp ${front_end})
 target_compile_options(ptx_fuzzer PRIVATE -O1 -gline-tables-only -fsanitize=fuzzer,address)
