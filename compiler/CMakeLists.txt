@@ -49,7 +49,8 @@ add_library(vernier_compiler STATIC
   nvcc/host_side.cpp
   nvcc/option_table.cpp
   nvcc/options.cpp
-  nvcc/ptx_code.cpp
+  nvcc/ptx_input.cpp
+  nvcc/ptx_output.cpp
   nvcc/targets.cpp
   nvcc/words.cpp
   ptx/adapters.cpp

@@ -14,7 +14,7 @@
 #include "common/kernel_abi.h"
 #include "compiler/amdgpu/backend.h"
 #include "compiler/lower/lower.h"
-#include "compiler/nvcc/ptx_code.h"
+#include "compiler/nvcc/ptx_input.h"
 #include "compiler/support/bitcode.h"
 
 namespace {

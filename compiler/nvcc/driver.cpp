@@ -8,7 +8,8 @@
 #include "compiler/nvcc/device_code.h"
 #include "compiler/nvcc/device_link.h"
 #include "compiler/nvcc/host_side.h"
-#include "compiler/nvcc/ptx_code.h"
+#include "compiler/nvcc/ptx_input.h"
+#include "compiler/nvcc/ptx_output.h"
 #include "compiler/nvcc/targets.h"
 
 namespace vernier::compiler {
@@ -149,7 +150,8 @@ class Driver {
     if (unit.input.language != Language::Cuda) return execute(commands_.hostObject(unit, object));
     const std::string container = unit.stem + ".container";
     const std::string ir = unit.stem + ".application.bc";
-    TRY(options_.embedsPtx ? writeEmbeddedPtx(unit, container) : writeContainerFile(unit, container, options_.relocatable));
+    TRY(options_.embedsPtx ? writeEmbeddedPtx(unit, container)
+                           : writeContainerFile(unit, container, options_.relocatable));
     TRY(execute(commands_.hostIr(unit, container, object, ir)));
     if (!options_.dryRun) TRY(adaptHostSide(ir, linkedSymbolOf(unit.id), options_.perThreadStream));
     return execute(commands_.objectFromIr(ir, object));

@@ -185,6 +185,8 @@ void joinInlineAssembly(Module& module) {
         block->getTerminator()->eraseFromParent();
         IRBuilder<>(block).CreateRetVoid();
         call->eraseFromParent();
+      } else if (name == kExitMarker && call->hasFnAttr(kExitBeforeTrap)) {
+        call->eraseFromParent();
       }
     }
   }

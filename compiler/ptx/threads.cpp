@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/StringSwitch.h>
 
+#include "compiler/ptx/inline_assembly.h"
 #include "compiler/ptx/instructions.h"
 
 namespace vernier::compiler::ptx {
@@ -33,6 +34,11 @@ void branchByIndex(Emitter& e) {
 }
 
 void trap(Emitter& e) {
+  auto* last = e.GetInsertBlock()->empty() ? nullptr : dyn_cast<CallInst>(&e.GetInsertBlock()->back());
+  if (last != nullptr && last->getCalledOperand()->getName() == kExitMarker) {
+    last->removeFnAttr(Attribute::NoReturn);
+    last->addFnAttr(Attribute::get(e.getContext(), kExitBeforeTrap));
+  }
   e.call("__vernier_trap", e.getVoidTy(), {});
   e.endPath();
 }
@@ -43,8 +49,8 @@ void exitThread(Emitter& e) {
     e.CreateBr(e.around.returnBlock);
     return e.startUnreachableBlock();
   }
-  e.call(kExitMarker, e.getVoidTy(), {});
-  if (e.inModule()) e.endPath();
+  auto* marker = cast<CallInst>(e.call(kExitMarker, e.getVoidTy(), {}));
+  if (e.inModule()) marker->setDoesNotReturn();
 }
 
 void sleep(Emitter& e) { e.call("__vernier_sleep", e.getVoidTy(), e.read(0, kWord)); }

@@ -59,7 +59,8 @@ Result<GlobalVariable*> declareVariable(Module& module, const Variable& declarat
   if (declaration.space < Space::Shared)
     return source.errorAt(where, "a .reg, .param or .local variable must be declared inside a function");
   // The cooperative groups of Vernier's headers keep their tiles in this one.
-  if (isReservedName(declaration.name) && declaration.name != "__vernier_warp_tile_memory") return source.errorAt(where, "the name '", declaration.name, "' is reserved");
+  if (isReservedName(declaration.name) && declaration.name != "__vernier_warp_tile_memory")
+    return source.errorAt(where, "the name '", declaration.name, "' is reserved");
   if (declaration.linkage == Linkage::Common && declaration.space != Space::Global)
     return source.errorAt(where, "only a .global variable can be .common");
   constexpr unsigned kSpaces[] = {kSharedSpace, kGlobalSpace, kConstantSpace};

@@ -103,8 +103,8 @@ TEST_F(PtxTools, PtxTakesTheFastPathsOfItsSource) {
         concat("nvcc -ptx k.cu -Xcicc ", level, "; nvcc -fatbin k.ptx -arch=gfx90a --resource-usage --keep 2>&1"));
     EXPECT_THAT(report, AllOf(HasSubstr("host: vector path"), HasSubstr("gfx90a: lockstep path"))) << level;
     EXPECT_THAT(output("cat k.0.portable.ll"), AllOf(HasSubstr("ptr addrspace(3)"), Not(HasSubstr("alloca")))) << level;
-    EXPECT_THAT(output("cat k.0.host*.ll"),
-                AllOf(HasSubstr("<16 x float>"), Not(HasSubstr("masked.gather")), Not(HasSubstr("masked.scatter"))))
+    EXPECT_THAT(output("cat k.0.host*.ll"), AllOf(ContainsRegex("load <16 x (float|i32)>"),
+                                                  Not(HasSubstr("masked.gather")), Not(HasSubstr("masked.scatter"))))
         << level;
   }
 }
@@ -120,8 +120,9 @@ TEST_F(PtxTools, NvccCompilesPtxToDeviceCodeOnly) {
 }
 
 TEST_F(PtxTools, NvccWritesWhatTheHeadersAnnotate) {
-  write("k.cu", "__managed__ int m; __global__ void k() { atomicAdd_block(&m, 1); }");
-  EXPECT_THAT(output("nvcc -ptx k.cu; cat k.ptx"), AllOf(HasSubstr(".attribute(.managed)"), Not(HasSubstr(".loc\t"))));
+  write("k.cu", "__managed__ int m; __global__ void k() { atomicAdd_system(&m, 1); }");
+  EXPECT_THAT(output("nvcc -ptx k.cu; cat k.ptx"),
+              AllOf(HasSubstr(".attribute(.managed)"), HasSubstr("atom.relaxed.sys.add"), Not(HasSubstr(".loc\t"))));
   EXPECT_THAT(output("nvcc -ptx -lineinfo k.cu; cat k.ptx"), HasSubstr(".loc\t"));
   EXPECT_THAT(output("nvcc -c --embed-ptx -Xcicc -O0 k.cu; objcopy -O binary -j .nv_fatbin k.o text; cat text"),
               AllOf(HasSubstr(".version"), HasSubstr("__local_depot"), Not(HasSubstr("VERNIER"))));

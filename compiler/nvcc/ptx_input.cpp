@@ -1,9 +1,6 @@
-#include "compiler/nvcc/ptx_code.h"
+#include "compiler/nvcc/ptx_input.h"
 
 #include "common/files.h"
-#include "compiler/lower/arithmetic.h"
-#include "compiler/lower/managed.h"
-#include "compiler/lower/nvvm.h"
 #include "compiler/nvcc/device_link.h"
 #include "compiler/ptx/linker.h"
 #include "compiler/support/bitcode.h"
@@ -34,21 +31,6 @@ Result<DeviceCode> linkAndCompile(const Container& inputs, const DeviceCodeJob& 
   }
   Result<DeviceCode> code = compileDeviceCode(job);
   return code.ok() ? std::move(code) : linker.withSourceLines(code.error());
-}
-
-Status prepareForPtx(const std::filesystem::path& frontEndIr) {
-  LLVMContext context;
-  const std::unique_ptr<Module> module = TRY(loadModule(frontEndIr, context));
-  defineArithmetic(*module);
-  applyAtomicScopes(*module);
-  if (GlobalVariable* annotations = module->getNamedGlobal("llvm.global.annotations")) annotations->eraseFromParent();
-  for (GlobalVariable& variable : module->globals()) {
-    if (variable.getSection() != kManagedSection) continue;
-    Metadata* fields[] = {ValueAsMetadata::get(&variable), MDString::get(context, "managed"),
-                          ValueAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), 1))};
-    module->getOrInsertNamedMetadata("nvvm.annotations")->addOperand(MDNode::get(context, fields));
-  }
-  return writeFile(frontEndIr, writeBitcode(*module));
 }
 
 }  // namespace vernier::compiler

@@ -1,0 +1,78 @@
+#include "compiler/nvcc/ptx_output.h"
+
+#include <llvm/IR/InlineAsm.h>
+
+#include "common/files.h"
+#include "compiler/lower/arithmetic.h"
+#include "compiler/lower/managed.h"
+#include "compiler/lower/nvvm.h"
+#include "compiler/support/bitcode.h"
+
+namespace vernier::compiler {
+namespace {
+
+/// The operation and the type, as `atom` spells them. Empty if it has no such form.
+std::string spellingOf(const AtomicRMWInst& update) {
+  const Type* type = update.getType();
+  const unsigned bits = type->getPrimitiveSizeInBits();
+  if ((bits != 32 && bits != 64) || type->isVectorTy() || update.getPointerAddressSpace() != kGenericSpace) return "";
+  switch (update.getOperation()) {
+    case AtomicRMWInst::Xchg: return type->isIntegerTy() ? concat("exch.b", bits) : "";
+    case AtomicRMWInst::Add:
+    case AtomicRMWInst::Sub: return concat("add.u", bits);
+    case AtomicRMWInst::FAdd: return concat("add.f", bits);
+    case AtomicRMWInst::And: return concat("and.b", bits);
+    case AtomicRMWInst::Or: return concat("or.b", bits);
+    case AtomicRMWInst::Xor: return concat("xor.b", bits);
+    case AtomicRMWInst::Min: return concat("min.s", bits);
+    case AtomicRMWInst::Max: return concat("max.s", bits);
+    case AtomicRMWInst::UMin: return concat("min.u", bits);
+    case AtomicRMWInst::UMax: return concat("max.u", bits);
+    case AtomicRMWInst::UIncWrap: return bits == 32 ? "inc.u32" : "";
+    case AtomicRMWInst::UDecWrap: return bits == 32 ? "dec.u32" : "";
+    default: return "";
+  }
+}
+
+/// LLVM writes every update as a relaxed one of the device's scope, so a stronger one is written here.
+void keepOrderingAndScope(AtomicRMWInst& update) {
+  const AtomicOrdering ordering = update.getOrdering();
+  const bool isSystemWide = update.getSyncScopeID() == SyncScope::System;
+  const std::string spelling = spellingOf(update);
+  if (spelling.empty() || (!isSystemWide && ordering == AtomicOrdering::Monotonic)) return;
+  const char* scope = isSystemWide ? "sys" : "gpu";
+  const char* acquires = isReleaseOrStronger(ordering) ? "acq_rel" : "acquire";
+  const char* doesNot = isReleaseOrStronger(ordering) ? "release" : "relaxed";
+  const std::string text =
+      concat(ordering == AtomicOrdering::SequentiallyConsistent ? concat("fence.sc.", scope, "; ") : "", "atom.",
+             isAcquireOrStronger(ordering) ? acquires : doesNot, ".", scope, ".", spelling, " $0, [$1], $2;");
+
+  IRBuilder<> builder(&update);
+  Value* value = update.getValOperand();
+  if (update.getOperation() == AtomicRMWInst::Sub) value = builder.CreateNeg(value);
+  Type* type = value->getType();
+  const char kind = (type->isIntegerTy() ? "rl" : "fd")[type->getPrimitiveSizeInBits() / 64];
+  InlineAsm* assembly = InlineAsm::get(FunctionType::get(type, {builder.getPtrTy(), type}, false), text,
+                                       concat("=", kind, ",l,", kind, ",~{memory}"), true);
+  replaceAndErase(update, builder.CreateCall(assembly, {update.getPointerOperand(), value}));
+}
+
+}  // namespace
+
+Status prepareForPtx(const std::filesystem::path& frontEndIr) {
+  LLVMContext context;
+  const std::unique_ptr<Module> module = TRY(loadModule(frontEndIr, context));
+  defineArithmetic(*module);
+  applyAtomicScopes(*module);
+  for (AtomicRMWInst* update : allOf<AtomicRMWInst>(*module)) keepOrderingAndScope(*update);
+  if (GlobalVariable* annotations = module->getNamedGlobal("llvm.global.annotations")) annotations->eraseFromParent();
+  for (GlobalVariable& variable : module->globals()) {
+    if (variable.getSection() != kManagedSection) continue;
+    Metadata* fields[] = {ValueAsMetadata::get(&variable), MDString::get(context, "managed"),
+                          ValueAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), 1))};
+    module->getOrInsertNamedMetadata("nvvm.annotations")->addOperand(MDNode::get(context, fields));
+  }
+  return writeFile(frontEndIr, writeBitcode(*module));
+}
+
+}  // namespace vernier::compiler
