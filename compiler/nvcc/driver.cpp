@@ -8,7 +8,8 @@
 #include "compiler/nvcc/device_code.h"
 #include "compiler/nvcc/device_link.h"
 #include "compiler/nvcc/host_side.h"
-#include "compiler/nvcc/ptx_code.h"
+#include "compiler/nvcc/ptx_input.h"
+#include "compiler/nvcc/ptx_output.h"
 #include "compiler/nvcc/targets.h"
 #include "compiler/support/elf_sections.h"
 
@@ -96,6 +97,12 @@ class Driver {
     return execute(commands_.ptxFromIr(ir, path));
   }
 
+  /// The runtime finds the end of the text by its NUL.
+  Status writeEmbeddedPtx(const Unit& unit, const std::string& path) const {
+    TRY(writePtx(unit, path));
+    return options_.dryRun ? Status() : writeFile(path, TRY(readFile(path)) + '\0');
+  }
+
   DeviceCodeJob jobFor(const std::string& stem) const {
     std::vector<std::string> targets = amdTargets_;
     targets.emplace(targets.begin(), kHostTarget);
@@ -147,8 +154,7 @@ class Driver {
     if (unit.input.language != Language::Cuda) return execute(commands_.hostObject(unit, object));
     const std::string container = unit.stem + ".container";
     const std::string ir = unit.stem + ".application.bc";
-    // clang ends what it embeds with a NUL.
-    TRY(options_.embedsPtx ? writePtx(unit, container) : writeContainerFile(unit, container));
+    TRY(options_.embedsPtx ? writeEmbeddedPtx(unit, container) : writeContainerFile(unit, container));
     TRY(execute(commands_.hostIr(unit, container, object, ir)));
     if (!options_.dryRun) TRY(adaptHostSide(ir, linkedSymbolOf(unit.id), options_.perThreadStream));
     return execute(commands_.objectFromIr(ir, object));
