@@ -11,7 +11,8 @@ constexpr size_t kNone = std::string::npos;
 size_t endOfTriple(const std::string& text, size_t at, char bracket) {
   for (int count = 0; count < 3; ++count) {
     if (count > 0) at = text.find_first_not_of(" \t", at);
-    if (at >= text.size() || text[at++] != bracket) return kNone;
+    if (at >= text.size() || text[at] != bracket) return kNone;
+    ++at;
   }
   return at;
 }

@@ -72,7 +72,8 @@ Result<Words> splitLikeShell(std::string_view text) {
     const char character = text[index];
     // The backslash of an escaped comma is for the option that gets the word.
     if (character == '\\' && quote != '\'' && index + 1 < text.size() && text[index + 1] != ',') {
-      if (text[++index] != '\n' && text[index] != '\r') words.back() += text[index];
+      ++index;
+      if (text[index] != '\n' && text[index] != '\r') words.back() += text[index];
     } else if (quote == 0 ? character == '"' || character == '\'' : character == quote) {
       quote ^= character;
     } else if (quote == 0 && std::isspace(static_cast<unsigned char>(character)) != 0) {

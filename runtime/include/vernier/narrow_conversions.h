@@ -82,8 +82,8 @@ struct NarrowFormat {
   }
 };
 
-typedef NarrowFormat<10> Half;
-typedef NarrowFormat<7> Bfloat16;
+using Half = NarrowFormat<10>;
+using Bfloat16 = NarrowFormat<7>;
 
 template <class Format>
 __VERNIER_ANYWHERE unsigned short toNarrow(float value, unsigned mode) {
