@@ -51,6 +51,7 @@ add_library(vernier_compiler STATIC
   nvcc/options.cpp
   nvcc/ptx_input.cpp
   nvcc/ptx_output.cpp
+  nvcc/static_variables.cpp
   nvcc/targets.cpp
   nvcc/words.cpp
   ptx/adapters.cpp

@@ -10,6 +10,7 @@
 #include "compiler/nvcc/host_side.h"
 #include "compiler/nvcc/ptx_input.h"
 #include "compiler/nvcc/ptx_output.h"
+#include "compiler/nvcc/static_variables.h"
 #include "compiler/nvcc/targets.h"
 #include "compiler/support/elf_sections.h"
 
@@ -90,9 +91,15 @@ class Driver {
     }
   }
 
+  Status runFrontEnd(const Command& command, const fs::path& ir) const {
+    TRY(execute(command));
+    const bool hasNoHostSide = options_.action >= Action::Ptx;
+    return hasNoHostSide && !options_.relocatable && !options_.dryRun ? exposeStaticVariables(ir) : Status();
+  }
+
   Status writePtx(const Unit& unit, const std::string& path) const {
     const std::string ir = unit.stem + ".nvvm.bc";
-    TRY(execute(commands_.irForPtx(unit, ir)));
+    TRY(runFrontEnd(commands_.irForPtx(unit, ir), ir));
     if (!options_.dryRun) TRY(prepareForPtx(ir));
     return execute(commands_.ptxFromIr(ir, path));
   }
@@ -117,7 +124,8 @@ class Driver {
   /// Empty in a dry run.
   Result<std::string> compileDeviceSide(const Unit& unit) const {
     DeviceCodeJob job = jobFor(unit.stem);
-    if (unit.input.language != Language::Ptx) TRY(execute(commands_.deviceIr(unit, job.frontEndIr)));
+    if (unit.input.language != Language::Ptx)
+      TRY(runFrontEnd(commands_.deviceIr(unit, job.frontEndIr), job.frontEndIr));
     if (options_.dryRun) return std::string();
     if (unit.input.language != Language::Ptx) return containerOf(TRY(compileDeviceCode(job)));
     // PTX has no variables to show a debugger.

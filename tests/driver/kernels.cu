@@ -1,5 +1,7 @@
 // The device code of the driver API's tests.
 
+static __constant__ int step;
+
 extern "C" {
 
 __device__ int counter = 40;
@@ -10,7 +12,7 @@ __global__ void scaleBy(char offset, int* values, double factor) {
 }
 
 __global__ void count() {
-  ++counter;
+  counter += 1 + step;
   ++shared;
 }
 

@@ -57,6 +57,11 @@ TEST_F(Modules, EachHasVariablesOfItsOwn) {
     EXPECT_EQ(read(first, "counter"), 41);
     EXPECT_EQ(read(first, "shared"), 6);
     EXPECT_EQ(read(second, "counter"), 40);
+    CUdeviceptr step = 0;
+    EXPECT_DRIVER(cuModuleGetGlobal(&step, nullptr, second, "step"));
+    EXPECT_DRIVER(cuMemsetD32(step, 9, 1));
+    EXPECT_DRIVER(launch(find(second, "count"), 1));
+    EXPECT_EQ(read(second, "counter"), 50);
   }
 }
 
