@@ -29,6 +29,18 @@ void moveLocalsToPrivateSpace(Module& module) {
   }
 }
 
+void moveStackPointersToPrivateSpace(Module& module) {
+  for (IntrinsicInst* call : allOf<IntrinsicInst>(module)) {
+    IRBuilder<> builder(call);
+    if (call->getIntrinsicID() == Intrinsic::stacksave) {
+      replaceAndErase(*call, builder.CreateAddrSpaceCast(builder.CreateStackSave(), call->getType()));
+    } else if (call->getIntrinsicID() == Intrinsic::stackrestore) {
+      builder.CreateStackRestore(builder.CreateAddrSpaceCast(call->getArgOperand(0), builder.getPtrTy(kPrivateSpace)));
+      call->eraseFromParent();
+    }
+  }
+}
+
 void placeVariables(Module& module) {
   for (GlobalVariable& variable : make_early_inc_range(module.globals())) {
     if (isHostVisible(variable)) variable.setVisibility(GlobalValue::ProtectedVisibility);
@@ -99,6 +111,7 @@ void retargetToAmd(Module& module, const TargetMachine& machine) {
   // Version 5 is the one that every ROCr from 5.2 on loads.
   module.addModuleFlag(Module::Error, "amdhsa_code_object_version", 500);
   moveLocalsToPrivateSpace(module);
+  moveStackPointersToPrivateSpace(module);
   placeVariables(module);
   translateAtomics(module);
 }

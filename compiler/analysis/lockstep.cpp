@@ -20,6 +20,8 @@ bool isBarrier(const Instruction& instruction) {
 bool isObservable(const Instruction& instruction) {
   if (is_contained({Primitive::AssertionFailed, Primitive::Fault, Primitive::Exit}, primitiveOf(instruction)))
     return false;
+  // Such as a call of Rust's panic handler, and the stores that prepare its message.
+  if (isa<UnreachableInst>(instruction.getParent()->getTerminator())) return false;
   return instruction.mayWriteToMemory() && !instruction.isLifetimeStartOrEnd() && !instruction.isDroppable();
 }
 

@@ -86,7 +86,7 @@ Result<Variable> parseKind(Scanner& in) {
 Status checkSize(const Scanner& in, const Variable& variable, uint64_t elements) {
   const SpaceName& space = kSpaces[static_cast<size_t>(variable.space)];
   if (elements <= space.mostBytes / variable.elementBytes()) return {};
-  return in.errorAt(variable.name.data(), "'", variable.name, "' is too large; the limit for ", space.word, " is ",
+  return in.errorAt(variable.name, "'", variable.name, "' is too large; the limit for ", space.word, " is ",
                     space.mostBytes, " bytes");
 }
 

@@ -15,7 +15,7 @@ const Symbol* Emitter::find(StringRef name) {
 }
 
 void Emitter::bind(std::string_view name, const Symbol& symbol) {
-  if (!scopes_.add(name, symbol)) rejectAt(name.data(), "'", name, "' is defined twice");
+  if (!scopes_.add(name, symbol)) rejectAt(name, "'", name, "' is defined twice");
 }
 
 void Emitter::declare(const Variable& declaration) {
@@ -23,7 +23,7 @@ void Emitter::declare(const Variable& declaration) {
   const std::string_view name = declaration.name;
   if (declaration.space == Space::Register) {
     const bool lasts = !inModule() && around.lasting->contains(concat(name, declaration.numbered ? "0" : ""));
-    if (!lasts && !scopes_.addRegisters(declaration)) rejectAt(name.data(), "'", name, "' is defined twice");
+    if (!lasts && !scopes_.addRegisters(declaration)) rejectAt(name, "'", name, "' is defined twice");
   } else if (declaration.space < Space::Shared) {
     AllocaInst* variable = createVariable(function, ArrayType::get(getInt8Ty(), declaration.bytes()));
     variable->setAlignment(Align(declaration.alignment));

@@ -89,8 +89,8 @@ class Emitter : public IRBuilder<> {
     rejectAt(current_->where, parts...);
   }
   template <typename... Parts>
-  void rejectAt(const char* where, const Parts&... parts) {
-    if (problem_.ok()) problem_ = around.source.errorAt(where != nullptr ? where : current_->where, parts...);
+  void rejectAt(Where where, const Parts&... parts) {
+    if (problem_.ok()) problem_ = around.source.errorAt(where.start != nullptr ? where : current_->where, parts...);
   }
 
   const Surroundings around;

@@ -39,9 +39,7 @@ class InitialiserParser {
     return stride == 0 ? 0 : (done + stride - 1) / stride * stride;
   }
 
-  Status finish() const {
-    return maskedBytes_ == 0 ? Status() : in_.errorAt(pieces_.back().symbol.data(), kPartOfAddress);
-  }
+  Status finish() const { return maskedBytes_ == 0 ? Status() : in_.errorAt(pieces_.back().symbol, kPartOfAddress); }
 
  private:
   /// A variable has the same address in its own space and in the generic one.

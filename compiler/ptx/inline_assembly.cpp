@@ -138,7 +138,7 @@ Status translate(const Piece& piece, const LastingRegisters& lasting) {
   CallBase& call = piece.call;
   Function& function = *Function::Create(call.getFunctionType(), GlobalValue::InternalLinkage, "asm", call.getModule());
   function.setConvergent();
-  const Status status = define(function, piece, lasting);
+  Status status = define(function, piece, lasting);
   if (!status.ok()) {
     function.eraseFromParent();
     return status;

@@ -12,7 +12,7 @@ inline constexpr unsigned kNewestTarget = 86;
 
 inline constexpr uint64_t kMostTextBytes = uint64_t{256} << 20;
 /// Statements, operands, modifiers and declared names all count.
-inline constexpr uint64_t kMostSyntaxItems = uint64_t{1} << 25;
+inline constexpr uint64_t kMostSyntaxItems = uint64_t{1} << 23;
 /// Of scopes, of expressions, and of an array's dimensions.
 inline constexpr unsigned kDeepestNesting = 64;
 /// The N of `.reg %r<N>`.

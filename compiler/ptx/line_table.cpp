@@ -9,7 +9,7 @@ LineTable::LineTable(Module& module, const SourceText& source, const ModuleSynta
 }
 
 void LineTable::startFunction(Function& function, std::string_view name) {
-  const unsigned line = source_.lineOf(name.data());
+  const unsigned line = source_.lineOf(name);
   function_ = builder_.createFunction(file_, name, "", file_, line,
                                       builder_.createSubroutineType(builder_.getOrCreateTypeArray({})), line,
                                       DINode::FlagZero, DISubprogram::SPFlagDefinition);

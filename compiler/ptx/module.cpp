@@ -63,8 +63,8 @@ class Translator {
       if (isNew) continue;
       const bool isTwice = isDefinition(*earlier) && isDefinition(next);
       if (isTwice || !agree(*earlier, next)) {
-        return source_.errorAt(next.name.data(), "'", next.name, isTwice ? "' is defined" : "' is declared differently",
-                               " on line ", source_.lineOf(earlier->name.data()), isTwice ? " already" : "");
+        return source_.errorAt(next.name, "'", next.name, isTwice ? "' is defined" : "' is declared differently",
+                               " on line ", source_.lineOf(earlier->name), isTwice ? " already" : "");
       }
       if (isDefinition(next)) earlier = &next;
     }
@@ -77,13 +77,13 @@ class Translator {
   }
 
   Status add(std::string_view name, const Symbol& symbol) {
-    places_[symbol.value->getName()] = name.data();
+    places_[symbol.value->getName()] = Where(name).start;
     if (symbols_.try_emplace(name, symbol).second) return {};
-    return source_.errorAt(name.data(), "'", name, "' is also the name of a function");
+    return source_.errorAt(name, "'", name, "' is also the name of a function");
   }
 
   Status declare(const FunctionSyntax& function) {
-    const char* where = function.name.data();
+    const Where where = function.name;
     if (function.isKernel && isReservedName(function.name))
       return source_.errorAt(where, "the name '", function.name, "' is reserved");
     if (function.linkage == Linkage::Common || (function.linkage == Linkage::Extern && function.body))
@@ -100,8 +100,8 @@ class Translator {
       uint64_t& total = isConstant ? constantBytes_ : globalBytes_;
       total += variable.bytes();
       if (total > limit) {
-        return source_.errorAt(variable.name.data(), "the ", isConstant ? ".const" : ".global", " variables take ",
-                               total, " bytes with this one; the limit is ", limit);
+        return source_.errorAt(variable.name, "the ", isConstant ? ".const" : ".global", " variables take ", total,
+                               " bytes with this one; the limit is ", limit);
       }
     }
     return add(variable.name, Symbol::ofVariable(*TRY(declareVariable(module_, variable, source_)), variable));
@@ -125,9 +125,9 @@ class Translator {
     Function* declared = function(alias.name);
     Function* target = function(alias.target);
     if (declared == nullptr || !declared->isDeclaration())
-      return source_.errorAt(alias.name.data(), "an alias must be a function that is declared with no body");
+      return source_.errorAt(alias.name, "an alias must be a function that is declared with no body");
     if (target == nullptr || target->isDeclaration() || target->getFunctionType() != declared->getFunctionType())
-      return source_.errorAt(alias.target.data(), "an alias must name a defined function with the same parameters");
+      return source_.errorAt(alias.target, "an alias must name a defined function with the same parameters");
     defineAsCallOf(*declared, *target);
     declared->setLinkage(target->getLinkage());
     return {};

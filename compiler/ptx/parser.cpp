@@ -55,11 +55,11 @@ class Parser {
     std::string_view rest = written;
     const std::optional<unsigned> major = takeNumber(rest);
     if (!major || rest.size() != 2 || rest[0] != '.' || !isDigit(rest[1]))
-      return in_.errorAt(written.data(), "expected a version such as 8.7");
+      return in_.errorAt(written, "expected a version such as 8.7");
     const unsigned number = 10 * *major + rest[1] - '0';
     if (number >= kOldestVersion && number <= kNewestVersion) return {};
-    return in_.errorAt(written.data(), "PTX ", written, " is not supported; the versions are ", kOldestVersion / 10,
-                       ".", kOldestVersion % 10, " to ", kNewestVersion / 10, ".", kNewestVersion % 10);
+    return in_.errorAt(written, "PTX ", written, " is not supported; the versions are ", kOldestVersion / 10, ".",
+                       kOldestVersion % 10, " to ", kNewestVersion / 10, ".", kNewestVersion % 10);
   }
 
   Status target() {
@@ -67,10 +67,10 @@ class Parser {
       const std::string_view word = TRY(in_.word());
       if (word == "debug" || word == "texmode_unified") continue;
       if (!word.starts_with("sm_") && !word.starts_with("compute_"))
-        return in_.errorAt(word.data(), "the target '", word, "' is not supported");
+        return in_.errorAt(word, "the target '", word, "' is not supported");
       std::string_view rest = word.substr(word.find('_') + 1);
       if (takeNumber(rest).value_or(kNewestTarget + 1) > kNewestTarget || !rest.empty())
-        return in_.errorAt(word.data(), "the target '", word, "' is not supported; compile for sm_", kNewestTarget,
+        return in_.errorAt(word, "the target '", word, "' is not supported; compile for sm_", kNewestTarget,
                            " or older");
     } while (in_.accept(","));
     return {};
@@ -251,7 +251,7 @@ class Parser {
 
 Result<ModuleSyntax> parseModule(const SourceText& source) {
   if (source.text().size() > kMostTextBytes) {
-    return source.errorAt(source.text().data(), "the text has ", source.text().size(), " bytes; the limit is ",
+    return source.errorAt(source.text(), "the text has ", source.text().size(), " bytes; the limit is ",
                           kMostTextBytes);
   }
   return Parser(source).module();

@@ -33,7 +33,7 @@ class Scanner {
 
   Error unexpected(std::string_view wanted);
   template <typename... Parts>
-  Error errorAt(const char* where, const Parts&... cause) const {
+  Error errorAt(Where where, const Parts&... cause) const {
     return source_.errorAt(where, cause...);
   }
 

@@ -57,9 +57,9 @@ const std::vector<size_t>& SourceText::lineStarts() const {
   return lineStarts_;
 }
 
-unsigned SourceText::lineOf(const char* where) const {
+unsigned SourceText::lineOf(Where where) const {
   const std::vector<size_t>& starts = lineStarts();
-  return std::ranges::upper_bound(starts, static_cast<size_t>(where - text_.data())) - starts.begin();
+  return std::ranges::upper_bound(starts, static_cast<size_t>(where.start - text_.data())) - starts.begin();
 }
 
 const char* SourceText::startOfLine(unsigned line) const {

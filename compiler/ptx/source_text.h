@@ -1,6 +1,7 @@
 // PTX text, and errors that point into it.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,7 +10,15 @@
 
 namespace vernier::compiler::ptx {
 
-/// A place in the text is a pointer into it, so the text must outlive all that is made from it.
+/// A place in the text is a pointer into it, or the start of a view of it.
+struct Where {
+  Where(const char* place) : start(place) {}
+  Where(std::string_view word) : start(std::to_address(word.begin())) {}
+
+  const char* start;
+};
+
+/// The text must outlive all that is made from it.
 class SourceText {
  public:
   /// Leaves out a byte-order mark and trailing NULs.
@@ -21,13 +30,13 @@ class SourceText {
   std::string_view text() const { return text_; }
 
   /// Lines count from 1.
-  unsigned lineOf(const char* where) const;
+  unsigned lineOf(Where where) const;
   /// Of the line's first word.
   const char* startOfLine(unsigned line) const;
 
   template <typename... Parts>
-  Error errorAt(const char* where, const Parts&... cause) const {
-    return describe(where, concat(cause...));
+  Error errorAt(Where where, const Parts&... cause) const {
+    return describe(where.start, concat(cause...));
   }
 
  private:

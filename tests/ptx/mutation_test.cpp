@@ -35,8 +35,10 @@ std::string mutated(Words words, const Words& vocabulary, std::mt19937& random) 
       other = &vocabulary[random() % vocabulary.size()];
     if (way == 0) {
       word = std::string(random() % 2, static_cast<char>(random()));
+    } else if (way == 1) {
+      word += *other;
     } else {
-      word = way == 1 ? word + *other : *other;
+      word = *other;
     }
   }
   return join(words, "");

@@ -37,7 +37,9 @@ std::string inKernel(const std::string& body) {
   return concat(kHeader, ".entry k() {\n.reg .b32 %r<4>; .reg .b64 %rd<4>; .reg .pred p;\n", body, "\n}\n");
 }
 
-std::string repeated(const std::string& text, size_t count) { return join(std::vector(count, text), ""); }
+std::string repeated(const std::string& text, size_t count) {
+  return join(std::vector<std::string_view>(count, text), "");
+}
 
 /// A backquote in the text marks where the caret belongs.
 void expectRefusal(std::string text, const std::string& cause) {
@@ -144,6 +146,7 @@ TEST(Limits, EachIsNamedWhereItIsPassed) {
   expectRefusal(concat(kHeader, ".const .b8 a[40000], `b[40000];"), "the limit is 65536");
   expectRefusal(concat(kHeader, ".func f(", repeated(".reg .b8 a,", kMostParameters), "`.reg .b8 a);"),
                 "8192 parameters");
+  EXPECT_THAT(outcomeOf({inKernel("ret" + repeated(".uni", kMostSyntaxItems))}), HasSubstr("more than 8388608"));
   EXPECT_THAT(outcomeOf({std::string(kMostTextBytes + 1, ' ')}), HasSubstr("the limit is 268435456"));
 }
 

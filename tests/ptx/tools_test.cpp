@@ -109,6 +109,21 @@ TEST_F(PtxTools, PtxTakesTheFastPathsOfItsSource) {
   }
 }
 
+TEST_F(PtxTools, ACallThatNeverReturnsKeepsAGpuInLockstep) {
+  write("k.ptx", concat(kHeader, R"(.func panic(.reg .b32 depth) {
+      .reg .pred p; setp.eq.u32 p, depth, 0;
+      @p trap;
+      sub.u32 depth, depth, 1; call panic, (depth); trap;
+    }
+    .entry k(.param .u32 size) {
+      .reg .pred p; .reg .b32 n; ld.param.u32 n, [size];
+      setp.ge.u32 p, %tid.x, n;
+      @p call panic, (n);
+      bar.sync 0;
+    })"));
+  EXPECT_THAT(output("nvcc -cubin -arch=gfx90a k.ptx --resource-usage 2>&1"), HasSubstr("gfx90a: lockstep path"));
+}
+
 TEST_F(PtxTools, NvccCompilesPtxToDeviceCodeOnly) {
   write("k.ptx", concat(kHeader, ".visible .entry famous() { ret; }"));
   EXPECT_THAT(output(R"(nvcc -cubin -arch=gfx1100 k.ptx; "$LLVM/llvm-readelf" -hs k.cubin)"),
