@@ -103,8 +103,8 @@ TEST_F(PtxTools, PtxTakesTheFastPathsOfItsSource) {
         concat("nvcc -ptx k.cu -Xcicc ", level, "; nvcc -fatbin k.ptx -arch=gfx90a --resource-usage --keep 2>&1"));
     EXPECT_THAT(report, AllOf(HasSubstr("host: vector path"), HasSubstr("gfx90a: lockstep path"))) << level;
     EXPECT_THAT(output("cat k.0.portable.ll"), AllOf(HasSubstr("ptr addrspace(3)"), Not(HasSubstr("alloca")))) << level;
-    EXPECT_THAT(output("cat k.0.host*.ll"), AllOf(ContainsRegex("load <16 x (float|i32)>"),
-                                                  Not(HasSubstr("masked.gather")), Not(HasSubstr("masked.scatter"))))
+    EXPECT_THAT(output("cat k.0.host*.ll"),
+                AllOf(HasSubstr("masked.load.v16"), Not(HasSubstr("masked.gather")), Not(HasSubstr("masked.scatter"))))
         << level;
   }
 }
