@@ -103,10 +103,25 @@ TEST_F(PtxTools, PtxTakesTheFastPathsOfItsSource) {
         concat("nvcc -ptx k.cu -Xcicc ", level, "; nvcc -fatbin k.ptx -arch=gfx90a --resource-usage --keep 2>&1"));
     EXPECT_THAT(report, AllOf(HasSubstr("host: vector path"), HasSubstr("gfx90a: lockstep path"))) << level;
     EXPECT_THAT(output("cat k.0.portable.ll"), AllOf(HasSubstr("ptr addrspace(3)"), Not(HasSubstr("alloca")))) << level;
-    EXPECT_THAT(output("cat k.0.host*.ll"), AllOf(ContainsRegex("load <16 x (float|i32)>"),
-                                                  Not(HasSubstr("masked.gather")), Not(HasSubstr("masked.scatter"))))
+    EXPECT_THAT(output("cat k.0.host*.ll"),
+                AllOf(HasSubstr("masked.load.v16"), Not(HasSubstr("masked.gather")), Not(HasSubstr("masked.scatter"))))
         << level;
   }
+}
+
+TEST_F(PtxTools, ACallThatNeverReturnsKeepsAGpuInLockstep) {
+  write("k.ptx", concat(kHeader, R"(.func panic(.reg .b32 depth) {
+      .reg .pred p; setp.eq.u32 p, depth, 0;
+      @p trap;
+      sub.u32 depth, depth, 1; call panic, (depth); trap;
+    }
+    .entry k(.param .u32 size) {
+      .reg .pred p; .reg .b32 n; ld.param.u32 n, [size];
+      setp.ge.u32 p, %tid.x, n;
+      @p call panic, (n);
+      bar.sync 0;
+    })"));
+  EXPECT_THAT(output("nvcc -cubin -arch=gfx90a k.ptx --resource-usage 2>&1"), HasSubstr("gfx90a: lockstep path"));
 }
 
 TEST_F(PtxTools, NvccCompilesPtxToDeviceCodeOnly) {
