@@ -8,7 +8,7 @@
 
 namespace vernier::compiler {
 
-inline constexpr uint32_t kPortableIrVersion = 4;
+inline constexpr uint32_t kPortableIrVersion = 3;
 
 /// For a debugger, the user's functions and variables stay as they were written.
 enum class Purpose : uint8_t { Speed, Debugging };

@@ -74,7 +74,7 @@ Result<Containers> containersIn(const ModuleImage& image) {
   if (image.start == nullptr) return fail(cudaErrorInvalidValue, "the image is null");
   const std::string_view bytes(static_cast<const char*>(image.start), image.bytes.value_or(kUnknownSize));
   // No magic number has a zero inside, so this much can be read of anything.
-  const std::string_view text(bytes.data(), strnlen(bytes.data(), bytes.size()));
+  const std::string_view text = bytes.substr(0, strnlen(static_cast<const char*>(image.start), bytes.size()));
   Containers found;
   if (text == kContainerMagic) return Containers{std::string(firstContainerIn(bytes))};
   if (text.starts_with(kWrapperMagic) && !image.bytes) return containersIn({image.name, readAt<const void*>(bytes, 8)});

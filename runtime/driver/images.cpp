@@ -60,7 +60,7 @@ CUresult createArrayCall(const char* name, CUarray* array, const CUDA_ARRAY3D_DE
 
 Result<CUDA_ARRAY3D_DESCRIPTOR> shapeOf(CUarray array) {
   const core::ArrayShape shape = TRY(runtime().arrays.find(twin<cudaArray_t>(array)))->shape();
-  CUDA_ARRAY3D_DESCRIPTOR found{shape.width, shape.height, shape.depth, {}, 0, shape.flags};
+  CUDA_ARRAY3D_DESCRIPTOR found{shape.width, shape.height, shape.depth, CU_AD_FORMAT_FLOAT, 0, shape.flags};
   split(shape.format, found.Format, found.NumChannels);
   return found;
 }
@@ -98,12 +98,13 @@ CUDA_RESOURCE_DESC driverForm(const cudaResourceDesc& resource) {
       same.res.mipmap = {reinterpret_cast<CUmipmappedArray>(given.mipmap.mipmap)};
       break;
     case cudaResourceTypeLinear:
-      same.res.linear = {addressOf(given.linear.devPtr), {}, 0, given.linear.sizeInBytes};
+      same.res.linear = {addressOf(given.linear.devPtr), CU_AD_FORMAT_FLOAT, 0, given.linear.sizeInBytes};
       split(given.linear.desc, same.res.linear.format, same.res.linear.numChannels);
       break;
     case cudaResourceTypePitch2D:
-      same.res.pitch2D = {addressOf(given.pitch2D.devPtr), {}, 0, given.pitch2D.width, given.pitch2D.height,
-                          given.pitch2D.pitchInBytes};
+      same.res.pitch2D = {
+          addressOf(given.pitch2D.devPtr), CU_AD_FORMAT_FLOAT, 0, given.pitch2D.width, given.pitch2D.height,
+          given.pitch2D.pitchInBytes};
       split(given.pitch2D.desc, same.res.pitch2D.format, same.res.pitch2D.numChannels);
       break;
   }

@@ -32,7 +32,8 @@ Status giveAttribute(void* data, CUpointer_attribute attribute, const Allocation
   const bool hostCanReach = found.isHostMemory() || found.isManaged();
   switch (attribute) {
     case CU_POINTER_ATTRIBUTE_CONTEXT: return put(isKnown ? handleOf(*found.context) : nullptr);
-    case CU_POINTER_ATTRIBUTE_MEMORY_TYPE: return put(found.isHostMemory() ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE);
+    case CU_POINTER_ATTRIBUTE_MEMORY_TYPE:
+      return put(unsigned{found.isHostMemory() ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE});
     case CU_POINTER_ATTRIBUTE_DEVICE_POINTER: return put(isKnown ? found.deviceAddress(pointer) : nullptr);
     case CU_POINTER_ATTRIBUTE_HOST_POINTER:
       return put(hostCanReach ? found.address + found.offsetOf(pointer) : nullptr);

@@ -61,7 +61,11 @@ To twin(From value) {
     static_assert(
         kAreTwins<From, To> ||
         kAreTwins<std::remove_const_t<std::remove_pointer_t<From>>, std::remove_const_t<std::remove_pointer_t<To>>>);
-    return std::bit_cast<To>(value);
+    if constexpr (std::is_pointer_v<To>) {
+      return reinterpret_cast<To>(value);
+    } else {
+      return std::bit_cast<To>(value);
+    }
   }
 }
 
