@@ -13,8 +13,10 @@ class TextureLevels : public testing::Test {
     const cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
     ASSERT_CUDA(cudaMallocMipmappedArray(&array_, &format, make_cudaExtent(side, side, slices), levels, flags));
     for (unsigned level = 0; level < levels; ++level, side /= 2) {
-      std::vector<float> texels =
-          tabulate(side * side * slices, [&](int index) -> float { return 10 * level + index / (side * side); });
+      std::vector<float> texels = tabulate(side * side * slices, [&](int index) -> float {
+        const int slice = index / (side * side);
+        return 10 * level + slice;
+      });
       cudaMemcpy3DParms copy{};
       ASSERT_CUDA(cudaGetMipmappedArrayLevel(&copy.dstArray, array_, level));
       copy.srcPtr = make_cudaPitchedPtr(texels.data(), side * sizeof(float), side, side);

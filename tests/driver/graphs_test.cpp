@@ -18,7 +18,7 @@ TEST_F(Graphs, OneIsBuiltChangedAndRun) {
   CUDA_KERNEL_NODE_PARAMS kernel{
       find(loadKernels(), "scaleBy"), 1, 1, 1, 2, 1, 1, 0, arguments.data(), nullptr, nullptr, nullptr};
   EXPECT_DRIVER(cuGraphAddKernelNode(&nodes[1], graph, nodes.data(), 1, &kernel));
-  CUDA_MEMCPY3D copy{};
+  auto copy = zeroed<CUDA_MEMCPY3D>();
   copy.srcMemoryType = CU_MEMORYTYPE_DEVICE;
   copy.srcDevice = values;
   copy.dstMemoryType = CU_MEMORYTYPE_HOST;
@@ -26,7 +26,7 @@ TEST_F(Graphs, OneIsBuiltChangedAndRun) {
   copy.WidthInBytes = sizeof results;
   copy.Height = copy.Depth = 1;
   EXPECT_DRIVER(cuGraphAddMemcpyNode(&nodes[2], graph, &nodes[1], 1, &copy, context));
-  CUDA_MEMCPY3D told{};
+  auto told = zeroed<CUDA_MEMCPY3D>();
   EXPECT_DRIVER(cuGraphMemcpyNodeGetParams(nodes[2], &told));
   EXPECT_EQ(std::tuple(told.srcDevice, told.dstMemoryType, told.WidthInBytes),
             std::tuple(values, CU_MEMORYTYPE_HOST, sizeof results));

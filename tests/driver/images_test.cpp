@@ -16,7 +16,7 @@ TEST_F(Images, SmallIntegersAreReadAsFractions) {
   const CUDA_ARRAY_DESCRIPTOR shape{2, 2, CU_AD_FORMAT_UNSIGNED_INT8, 1};
   EXPECT_DRIVER(cuArrayCreate(&array, &shape));
   const std::array<unsigned char, 4> texels{0, 0, 51, 255};
-  CUDA_MEMCPY2D copy{};
+  auto copy = zeroed<CUDA_MEMCPY2D>();
   copy.srcMemoryType = CU_MEMORYTYPE_HOST;
   copy.srcHost = texels.data();
   copy.dstMemoryType = CU_MEMORYTYPE_ARRAY;
@@ -50,7 +50,7 @@ TEST_F(Images, ASurfaceIsWrittenAndCopiedOutInBytes) {
   EXPECT_DRIVER(cuSurfObjectCreate(&surface, &resource));
   EXPECT_DRIVER(launch(find(loadKernels(), "paint"), 3, surface));
   std::array<int, 2> texels{};
-  CUDA_MEMCPY2D copy{};
+  auto copy = zeroed<CUDA_MEMCPY2D>();
   copy.srcMemoryType = CU_MEMORYTYPE_ARRAY;
   copy.srcArray = array;
   copy.srcXInBytes = 4;
@@ -70,7 +70,7 @@ TEST_F(Images, ALevelHasItsOwnShape) {
   CUDA_ARRAY3D_DESCRIPTOR shape{8, 0, 0, CU_AD_FORMAT_HALF, 2, 0};
   EXPECT_DRIVER(cuMipmappedArrayCreate(&whole, &shape, 3));
   EXPECT_DRIVER(cuMipmappedArrayGetLevel(&level, whole, 1));
-  CUDA_ARRAY_DESCRIPTOR told{};
+  auto told = zeroed<CUDA_ARRAY_DESCRIPTOR>();
   EXPECT_DRIVER(cuArrayGetDescriptor(&told, level));
   EXPECT_EQ(std::tuple(told.Width, told.Format, told.NumChannels), std::tuple(size_t{4}, CU_AD_FORMAT_HALF, 2U));
   const CUdeviceptr words = upload<int>({5, 6});

@@ -26,7 +26,7 @@ TEST_F(Memory, ASynchronousFillOfHostMemoryIsDoneOnReturn) {
 TEST_F(Memory, ABoxIsCutFromPitchedMemory) {
   const CUdeviceptr from = upload<short>({0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17});
   std::array<short, 4> to{};
-  CUDA_MEMCPY3D copy{};
+  auto copy = zeroed<CUDA_MEMCPY3D>();
   copy.srcMemoryType = CU_MEMORYTYPE_DEVICE;
   copy.srcDevice = from;
   copy.srcPitch = 6;

@@ -6,6 +6,7 @@
 #include <scale.h>
 
 #include <array>
+#include <bit>
 #include <vector>
 
 #define EXPECT_DRIVER(call) EXPECT_EQ(call, CUDA_SUCCESS) << lastMessage()
@@ -23,6 +24,12 @@ using testing::HasSubstr;
 inline std::string lastMessage() {
   const std::optional<scale::Exception> last = scale::Exception::last();
   return last ? last->what() : "";
+}
+
+/// For the structures whose enumerations have no 0.
+template <typename T>
+T zeroed() {
+  return std::bit_cast<T>(std::array<char, sizeof(T)>());
 }
 
 /// Each test has a context of its own, whose end frees what the test has made.
