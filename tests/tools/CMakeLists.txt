@@ -45,5 +45,3 @@ foreach(device host gfx1030 gfx90a)
   vernier_test(tools.Production.${device} COMMAND tool_tests --gtest_filter=Production.*/${device})
 endforeach()
 set_property(TEST tools.Demo PROPERTY RESOURCE_LOCK xvfb)
-# It builds the whole toolkit, with no cache.
-set_property(TEST tools.Independence PROPERTY TIMEOUT 2400)

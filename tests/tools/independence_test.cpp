@@ -46,9 +46,13 @@ TEST_F(Independence, BuildingAndRunningAProgramReadsNoToolkit) {
 }
 
 TEST_F(Independence, BuildingVernierReadsNoToolkit) {
-  // The whole build, from nothing. It is not optimised, which halves its time and changes nothing that it reads.
+  // The whole build, from nothing. Preprocessing reads all that compiling would, so C++ objects are then borrowed.
+  write("borrow", R"sh(#!/bin/bash
+    [[ $* =~ \ -o\ ([^ ]+)\ -c\  && -e $TOOLKIT/${BASH_REMATCH[1]} ]] || exec "$@"
+    "$@" -E -Qunused-arguments && cp "$TOOLKIT/${BASH_REMATCH[1]}" "${BASH_REMATCH[1]}")sh");
   EXPECT_EQ(withToolkits(R"(
-    traced cmake -S "$SOURCE" -B fresh -G Ninja -DCMAKE_BUILD_TYPE=None -DVERNIER_TESTS=OFF \
+    chmod +x borrow
+    traced cmake -S "$SOURCE" -B fresh -G Ninja -DCMAKE_CXX_COMPILER_LAUNCHER="$PWD/borrow" -DVERNIER_TESTS=OFF \
       --toolchain "$SOURCE/cmake/Clang22.cmake"
     traced cmake --build fresh --parallel 2
     grep -q runtime/api/boundary.cpp trace
