@@ -6,8 +6,11 @@ set(VERNIER_LIBEXEC ${PROJECT_BINARY_DIR}/libexec)
 set(VERNIER_INCLUDE ${PROJECT_BINARY_DIR}/include)
 set(VERNIER_DEVICELIB ${VERNIER_LIB}/vernier)
 
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/nvvm/libdevice/README
+  CONTENT "CMake knows a CUDA toolkit by this folder. Vernier's device library is in lib64/vernier.\n")
+
 add_custom_target(toolkit ALL)
-install(DIRECTORY ${VERNIER_BIN} ${VERNIER_LIB} ${VERNIER_LIBEXEC} ${VERNIER_INCLUDE}
+install(DIRECTORY ${VERNIER_BIN} ${VERNIER_LIB} ${VERNIER_LIBEXEC} ${VERNIER_INCLUDE} ${PROJECT_BINARY_DIR}/nvvm
   DESTINATION . USE_SOURCE_PERMISSIONS)
 
 # Puts a program or library in its place in the toolkit.

@@ -56,23 +56,6 @@ class Lenience : public ASTConsumer {
 
   void HandleInlineFunctionDefinition(FunctionDecl* function) override { visit(*function); }
 
-  void HandleTagDeclDefinition(TagDecl* type) override {
-    if (type->isDependentContext()) return;
-    for (Decl* member : type->decls()) {
-      auto* variable = dyn_cast<VarDecl>(member);
-      if (variable != nullptr && variable->isConstexpr() && !variable->isInline()) constants_.push_back(variable);
-    }
-  }
-
-  /// Libraries that detect clang take references to constexpr members that they do not define, as C++17 allows.
-  void HandleTranslationUnit(ASTContext& /*context*/) override {
-    for (VarDecl* variable : std::exchange(constants_, {})) {
-      if (!variable->isUsed() || !variable->hasInit() || variable->getDefinition() != nullptr) continue;
-      variable->setImplicitlyInline();
-      compiler_.getASTConsumer().HandleTopLevelDecl(DeclGroupRef(variable));
-    }
-  }
-
  private:
   void visit(Decl& declaration) {
     if (auto* function = dyn_cast<FunctionDecl>(&declaration)) {
@@ -114,7 +97,6 @@ class Lenience : public ASTConsumer {
   }
 
   CompilerInstance& compiler_;
-  std::vector<VarDecl*> constants_;
 };
 
 /// Mends each file before clang reads it.

@@ -68,6 +68,15 @@ void bindOpenMpCalls(Module& module) {
   }
 }
 
+/// Libraries that detect clang take references to constexpr members that they do not define, as C++17 allows.
+void defineConstantMembers(Module& module) {
+  for (GlobalVariable& variable : module.globals()) {
+    if (!variable.hasAvailableExternallyLinkage() || !variable.getName().starts_with("_ZN")) continue;
+    variable.setLinkage(GlobalValue::LinkOnceODRLinkage);
+    variable.setComdat(module.getOrInsertComdat(variable.getName()));
+  }
+}
+
 /// clang's kernel stubs call the launch by its plain name, whatever the headers say.
 void launchPerThread(Module& module) {
   Function* launch = module.getFunction("cudaLaunchKernel");
@@ -89,6 +98,7 @@ Status adaptHostSide(const std::filesystem::path& bitcode, const std::string& li
     }
   }
   TRY(reachManagedVariables(*module));
+  defineConstantMembers(*module);
   bindOpenMpCalls(*module);
   if (perThreadStream) launchPerThread(*module);
   return writeFile(bitcode, writeBitcode(*module));

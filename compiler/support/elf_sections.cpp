@@ -9,7 +9,9 @@ namespace vernier::compiler {
 using namespace llvm;
 
 Result<std::string> withSection(std::string_view file, std::string_view name, std::string_view contents) {
-  auto binary = object::createBinary({file, "code object"});
+  // The reader needs it aligned.
+  const std::unique_ptr<MemoryBuffer> copy = MemoryBuffer::getMemBufferCopy(file);
+  auto binary = object::createBinary(*copy);
   if (!binary) return failure(toString(binary.takeError()));
   objcopy::ConfigManager changes;
   changes.Common.AddSection.emplace_back(name, MemoryBuffer::getMemBuffer(contents, name, false));
