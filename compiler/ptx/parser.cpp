@@ -20,7 +20,8 @@ std::optional<unsigned> takeNumber(std::string_view& text) {
 
 class Parser {
  public:
-  explicit Parser(const SourceText& source) : in_(source) {}
+  explicit Parser(const SourceText& source)
+      : in_(source), hasDoubles_(source.text().find(".f64") != std::string_view::npos) {}
 
   Result<ModuleSyntax> module() {
     TRY(version());
@@ -66,6 +67,8 @@ class Parser {
     do {
       const std::string_view word = TRY(in_.word());
       if (word == "debug" || word == "texmode_unified") continue;
+      // Old compilers wrote this by default, and it changes nothing in a module with no doubles.
+      if (word == "map_f64_to_f32" && !hasDoubles_) continue;
       if (!word.starts_with("sm_") && !word.starts_with("compute_"))
         return in_.errorAt(word, "the target '", word, "' is not supported");
       std::string_view rest = word.substr(word.find('_') + 1);
@@ -244,6 +247,7 @@ class Parser {
   }
 
   Scanner in_;
+  bool hasDoubles_;
   ModuleSyntax module_;
 };
 

@@ -37,7 +37,8 @@ void JitOptions::Log::write(std::string_view text) const {
 }
 
 void JitOptions::writeResults(std::string_view information, std::string_view error) const {
-  information_.write(information);
+  // Many programs ask for only this log, and print it when a load fails.
+  information_.write(errors_.buffer == nullptr && !error.empty() ? error : information);
   errors_.write(error);
   const float milliseconds = elapsed_.count();
   if (wallTime_ != nullptr) std::memcpy(static_cast<void*>(wallTime_), &milliseconds, sizeof milliseconds);

@@ -149,6 +149,11 @@ TEST_F(Modules, BadPtxIsShownInTheLogAndTheMessage) {
   log.values[0] = reinterpret_cast<void*>(4);
   EXPECT_EQ(cuModuleLoadDataEx(&module, ptx.c_str(), 2, log.options.data(), log.values.data()), CUDA_ERROR_INVALID_PTX);
   EXPECT_STREQ(log.text.data(), "mod");
+
+  ErrorLog only{.options = {CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES, CU_JIT_INFO_LOG_BUFFER}};
+  EXPECT_EQ(cuModuleLoadDataEx(&module, ptx.c_str(), 2, only.options.data(), only.values.data()),
+            CUDA_ERROR_INVALID_PTX);
+  EXPECT_THAT(only.text.data(), HasSubstr(":5:3:"));
 }
 
 TEST_F(Modules, WhatIsNoImageIsRefusedWithTheCause) {
