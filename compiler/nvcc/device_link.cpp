@@ -8,7 +8,7 @@
 
 #include <set>
 
-#include "common/container.h"
+#include "common/container_section.h"
 #include "common/files.h"
 #include "compiler/support/bitcode.h"
 
@@ -55,13 +55,9 @@ class Finder {
     }
     for (const object::SectionRef& section : object->sections()) {
       if (expectedToOptional(section.getName()) != StringRef(kRelocatableSection)) continue;
-      // `ld -r` puts several containers in one section, with zeros between them.
-      StringRef rest = expectedToOptional(section.getContents()).value_or("");
-      while (!(rest = rest.ltrim('\0')).empty()) {
-        const StringRef bytes = firstContainerIn(rest);
+      for (const std::string_view bytes : containersInSection(expectedToOptional(section.getContents()).value_or(""))) {
         if (const Status added = addUnit(bytes, isFromLibrary); !added.ok())
           return failure("'", object->getFileName().str(), "': ", added.error().message);
-        rest = rest.drop_front(bytes.size());
       }
     }
     return {};
@@ -151,7 +147,7 @@ Status writeLinkedContainer(std::span<const RelocatableUnit> units, const std::s
   Module module("device link", context);
   Constant* bytes = ConstantDataArray::getString(context, container, false);
   auto* contents = new GlobalVariable(module, bytes->getType(), true, GlobalValue::PrivateLinkage, bytes);
-  contents->setSection(".nv_fatbin");
+  contents->setSection(kContainerSection);
   contents->setAlignment(Align(8));
   for (const RelocatableUnit& unit : units) {
     // Weak, since a library may have been through a device link of its own.

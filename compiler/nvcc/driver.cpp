@@ -131,8 +131,8 @@ class Driver {
     // PTX has no variables to show a debugger.
     job.debug = false;
     const std::string text = TRY(readFile(unit.input.path));
-    return containerOf(
-        TRY(linkAndCompile({unit.input.path, {}, {}, {{ImageKind::Ptx, 0, unit.input.path, text}}}, job)));
+    return containerOf(TRY(
+        linkAndCompile({unit.input.path, {}, {}, {{ImageKind::Ptx, kPtxImageVersion, unit.input.path, text}}}, job)));
   }
 
   /// Whichever it writes, the driver API can load.

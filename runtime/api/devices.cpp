@@ -6,7 +6,7 @@
 
 #include "common/kernel_abi.h"
 #include "common/shared_library.h"
-#include "runtime/api/boundary.h"
+#include "runtime/api/context_flags.h"
 
 using namespace vernier;
 using namespace vernier::api;
@@ -28,14 +28,6 @@ Result<std::atomic<size_t>*> limitOf(Context& context, cudaLimit limit) {
   if (limit == cudaLimitPrintfFifoSize) return &context.printBytes;
   if (limit == cudaLimitMaxL2FetchGranularity) return &context.fetchGranularity;
   return fail(cudaErrorUnsupportedLimit, "the device has no limit ", static_cast<int>(limit));
-}
-
-Status setFlags(Context& context, unsigned flags) {
-  TRY(checkFlags(flags, cudaDeviceScheduleMask | cudaDeviceMapHost | cudaDeviceLmemResizeToMax | cudaDeviceSyncMemops));
-  if (std::popcount(flags & cudaDeviceScheduleMask) > 1)
-    return fail(cudaErrorInvalidValue, "flags ", flags, " name two ways to wait");
-  context.flags = flags;
-  return {};
 }
 
 std::string busIdOf(const cudaDeviceProp& device) {

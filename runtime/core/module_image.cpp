@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "common/arithmetic.h"
+#include "common/container_section.h"
 #include "common/files.h"
 #include "runtime/device/jit.h"
 
@@ -50,11 +51,7 @@ void addFromElf(std::string_view file, Containers& found) {
     name.remove_prefix(std::min<size_t>(section(index).sh_name, name.size()));
     name = name.substr(0, name.find('\0'));
     if (name != kContainerSection && name != kRelocatableSection) continue;
-    // The linker pads between them.
-    for (std::string_view rest = contents(index); rest.find_first_not_of('\0') != std::string_view::npos;) {
-      rest.remove_prefix(rest.find_first_not_of('\0'));
-      rest.remove_prefix(found.emplace_back(firstContainerIn(rest)).size());
-    }
+    for (const std::string_view bytes : containersInSection(contents(index))) found.emplace_back(bytes);
   }
 }
 

@@ -1,9 +1,12 @@
 // Primary and created contexts, and each thread's stack of them.
 
+#include "runtime/api/context_flags.h"
 #include "runtime/driver/boundary.h"
 
 using namespace vernier;
 using namespace vernier::driver;
+using api::checkContextFlags;
+using api::setFlags;
 
 namespace {
 
@@ -29,19 +32,6 @@ CUresult primaryCall(const char* name, CUdevice device, auto body) {
 /// These work after a kernel has faulted too.
 CUresult currentCall(const char* name, auto body) {
   return driverCall(name, [&]() -> Status { return body(*TRY(stack().current())); });
-}
-
-Status checkContextFlags(unsigned flags) {
-  TRY(checkFlags(flags, CU_CTX_SCHED_MASK | CU_CTX_MAP_HOST | CU_CTX_LMEM_RESIZE_TO_MAX | CU_CTX_SYNC_MEMOPS));
-  if (std::popcount(flags & CU_CTX_SCHED_MASK) > 1)
-    return fail(cudaErrorInvalidValue, "flags ", flags, " name two ways to wait");
-  return {};
-}
-
-Status setFlags(Context& context, unsigned flags) {
-  TRY(checkContextFlags(flags));
-  context.flags = flags;
-  return {};
 }
 
 CUresult createCall(const char* name, CUcontext* handle, const CUctxCreateParams& wishes, unsigned flags,

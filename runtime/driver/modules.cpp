@@ -19,6 +19,11 @@ auto fromFile(const char* path) {
   return [path] { return core::containersInFile(path); };
 }
 
+template <typename Handle>
+Handle handleAs(const void* handle) {
+  return static_cast<Handle>(const_cast<void*>(handle));
+}
+
 /// A library has no owner.
 template <typename Handle>
 Status load(Handle* handle, Context* owner, JitOptions options, auto read) {
@@ -28,7 +33,7 @@ Status load(Handle* handle, Context* owner, JitOptions options, auto read) {
     std::string container = TRY(core::linkContainers(TRY(read()), target));
     const std::shared_ptr<Module> module = TRY(Module::create(runtime().programs, std::move(container), owner));
     runtime().modules.add(module->handle(), module);
-    return give(handle, static_cast<Handle>(const_cast<void*>(module->handle())));
+    return give(handle, handleAs<Handle>(module->handle()));
   });
 }
 
@@ -57,11 +62,6 @@ CUresult unloadCall(const char* name, const void* handle, bool isLibrary) {
     TRY(runtime().modules.remove(handle));
     return {};
   });
-}
-
-template <typename Handle>
-Handle handleAs(const void* handle) {
-  return static_cast<Handle>(const_cast<void*>(handle));
 }
 
 template <typename Handle>
