@@ -75,7 +75,7 @@ TEST(Refusals, TheHeaderMustBeOneThatIsSupported) {
   expectRefusal(".version `8\n.target sm_86", "a version such as 8.7");
   expectRefusal(".version 8.0\n`.entry k() {}", "'.target'");
   expectRefusal(".version 8.0\n.target `sm_90a", "compile for sm_86 or older");
-  expectRefusal(".version 1.4\n.target sm_10, `map_f64_to_f32", "'map_f64_to_f32' is not supported");
+  expectRefusal(".version 1.4\n.target sm_10, `map_f64_to_f32\n.global .f64 d;", "'map_f64_to_f32' is not supported");
   expectRefusal(".version 3.2\n.target sm_20\n.address_size `32", "only 64-bit addresses");
 }
 
