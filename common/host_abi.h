@@ -68,7 +68,8 @@ enum class GangLayout : uint8_t {
   Linear,
 };
 
-enum class HostIsa : uint8_t { Avx2 = 1 };
+/// The x86-64 levels 3 and 4. A runtime passes over a variant whose level it does not know.
+enum class HostIsa : uint8_t { Avx2 = 1, Avx512 = 2 };
 
 struct HostVariant {
   BlockEntry* entry;

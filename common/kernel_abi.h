@@ -92,6 +92,15 @@ struct alignas(ImageDescriptor) TextureDescriptor {
   float lowestLevel;
   float highestLevel;
   uint32_t border[4];
+  /// Since version 3. If not 0, there is one level with this many dimensions, and a HardwareTexture follows it.
+  uint32_t hardwareDimensions;
+};
+static_assert(sizeof(TextureDescriptor) == 48);
+
+/// AMD's descriptors, for the GPU's own sampler.
+struct HardwareTexture {
+  uint32_t image[8];
+  uint32_t sampler[4];
 };
 
 /// Where an AMD kernel leaves its fault and its printed records. The records follow this header in memory.

@@ -7,10 +7,13 @@ add_library(vernier_compiler STATIC
   amdgpu/faults.cpp
   amdgpu/resource_usage.cpp
   amdgpu/retarget.cpp
+  amdgpu/selection.cpp
+  amdgpu/shuffles.cpp
   amdgpu/state_machine.cpp
+  analysis/barriers.cpp
   analysis/block_order.cpp
-  analysis/call_graph.cpp
   analysis/divergence.cpp
+  analysis/likely_strides.cpp
   analysis/lockstep.cpp
   analysis/shapes.cpp
   analysis/spin_loops.cpp
@@ -18,17 +21,25 @@ add_library(vernier_compiler STATIC
   host/context_access.cpp
   host/debug_info.cpp
   host/descriptors.cpp
+  host/division_guards.cpp
   host/entry_points.cpp
   host/gang_loop.cpp
   host/general_path.cpp
   host/lanes.cpp
+  host/local_arrays.cpp
   host/mask_registers.cpp
   host/math_libraries.cpp
+  host/phases.cpp
   host/shared_layout.cpp
+  host/store_groups.cpp
   host/vector_path.cpp
   host/vectorizer.cpp
+  host/widen_addresses.cpp
+  host/widen_atomics.cpp
   host/widen_calls.cpp
+  host/widen_division.cpp
   host/widen_memory.cpp
+  host/widen_prefetches.cpp
   host/widener.cpp
   lower/arithmetic.cpp
   lower/calls.cpp
@@ -82,12 +93,14 @@ add_library(vernier_compiler STATIC
   ptx/variables.cpp
   ptx/video.cpp
   support/bitcode.cpp
+  support/call_graph.cpp
   support/elf_sections.cpp
   support/machine_code.cpp
   support/passes.cpp
   support/process.cpp
   support/resume_points.cpp
   support/rewrite.cpp
+  support/side_job.cpp
   support/source_errors.cpp
   support/toolkit.cpp)
 target_include_directories(vernier_compiler PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -7,6 +7,8 @@
 #include "compiler/amdgpu/faults.h"
 #include "compiler/amdgpu/resource_usage.h"
 #include "compiler/amdgpu/retarget.h"
+#include "compiler/amdgpu/selection.h"
+#include "compiler/amdgpu/shuffles.h"
 #include "compiler/amdgpu/state_machine.h"
 #include "compiler/lower/calls.h"
 #include "compiler/lower/fault_sites.h"
@@ -43,7 +45,7 @@ void defineLibraryVariables(Module& module, const std::string& processor) {
   const AMDGPU::IsaVersion isa = AMDGPU::getIsaVersion(processor);
   const bool wave32 = (AMDGPU::getArchAttrAMDGCN(AMDGPU::parseArchAMDGCN(processor)) & AMDGPU::FEATURE_WAVE32) != 0;
   define("__vernier_wave_size", wave32 ? 32 : 64);
-  define("__vernier_has_tiled_images", isa.Major == 10 || isa.Major == 11 ? 1 : 0);
+  define("__vernier_has_image_instructions", isa.Major == 10 || isa.Major == 11 ? 1 : 0);
   define("__oclc_ISA_version", isa.Major * 1000 + isa.Minor * 100 + isa.Stepping);
   define("__oclc_correctly_rounded_sqrt32", 1);
   define("__oclc_daz_opt", 0);
@@ -84,12 +86,15 @@ Result<TargetCode> compileForAmd(Module& module, const BackendJob& job) {
   inlineCalls(module);
   tidy(module);
   mergeFaults(module);
+  preferNativeForms(module);
+  specialiseShuffles(module, AMDGPU::getIsaVersion(job.target).Major);
   TRY(linkLibrary(module, job.toolkit.deviceLibrary("amdgpu")));
   callAmdMath(module);
   TRY(linkLibrary(module, tools::kAmdMathLibrary));
   defineLibraryVariables(module, job.target);
   TRY(verify(module, "retargeting"));
   runPasses(module, "default<O3>", machine.get());
+  useNativeConversions(module);
   // The code generator would do this too, but without our way around its fault.
   for (Function& function : module) {
     if (!function.isDeclaration()) makeReducible(function);

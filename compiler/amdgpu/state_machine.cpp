@@ -2,11 +2,11 @@
 
 #include <llvm/Demangle/Demangle.h>
 
-#include "compiler/analysis/call_graph.h"
 #include "compiler/analysis/spin_loops.h"
 #include "compiler/devicelib/amdgpu/reschedule.h"
 #include "compiler/lower/primitives.h"
 #include "compiler/lower/simplify.h"
+#include "compiler/support/call_graph.h"
 #include "compiler/support/passes.h"
 #include "compiler/support/resume_points.h"
 #include "compiler/support/source_errors.h"

@@ -35,6 +35,7 @@ class Divergence {
 
   Gang gang() const { return gang_; }
   Shape shapeOf(const Value* value) const { return shapes_.of(value); }
+  const Shapes& shapes() const { return shapes_; }
   const std::vector<Step>& steps() const { return steps_; }
   unsigned placeOf(const BasicBlock* block) const { return places_.lookup(block); }
   const LoopInfo& loops() const { return loops_; }

@@ -2,9 +2,9 @@
 
 #include <llvm/ADT/BitVector.h>
 
-#include "compiler/analysis/call_graph.h"
 #include "compiler/analysis/spin_loops.h"
 #include "compiler/lower/primitives.h"
+#include "compiler/support/call_graph.h"
 #include "compiler/support/source_errors.h"
 
 namespace vernier::compiler {

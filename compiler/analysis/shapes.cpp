@@ -13,7 +13,8 @@ using abi::GangLayout;
 
 /// Small enough that a gang's values wrap around 32 bits at most once.
 constexpr int64_t kLargestStride = int64_t{1} << 24;
-constexpr unsigned kDeepestSearch = 6;
+constexpr unsigned kDeepestSearch = 8;
+constexpr const char* kInterleaved = "vernier.interleaved";
 
 Shape withStride(int64_t stride, bool mayWrap) {
   // Strides that cancel out would leave no way to check for a wrap.
@@ -22,8 +23,7 @@ Shape withStride(int64_t stride, bool mayWrap) {
 }
 
 Shape sum(const Shape& left, const Shape& right) {
-  // Two wraps could hide each other from the check.
-  if (!left.isAffine() || !right.isAffine() || (left.mayWrap && right.mayWrap)) return Shape::varying();
+  if (!left.isAffine() || !right.isAffine()) return Shape::varying();
   return withStride(left.stride + right.stride, left.mayWrap || right.mayWrap);
 }
 
@@ -44,7 +44,16 @@ Shape Shape::either(const Shape& other) const {
   return varying();
 }
 
+bool extendsSign(const CastInst& extension) { return isa<SExtInst>(extension) || extension.hasNonNeg(); }
+
+void markInterleaved(AllocaInst& variable, uint64_t elementBytes) {
+  Constant* bytes = ConstantInt::get(Type::getInt64Ty(variable.getContext()), elementBytes);
+  variable.setMetadata(kInterleaved, MDNode::get(variable.getContext(), ConstantAsMetadata::get(bytes)));
+}
+
 uint64_t laneStride(const AllocaInst& variable) {
+  if (const MDNode* mark = variable.getMetadata(kInterleaved))
+    return mdconst::extract<ConstantInt>(mark->getOperand(0))->getZExtValue();
   const uint64_t bytes = variable.getAllocationSize(variable.getDataLayout()).value_or(TypeSize::getFixed(0));
   return alignTo(std::max<uint64_t>(bytes, 1), variable.getAlign());
 }
@@ -129,8 +138,9 @@ Shape Shapes::ofCast(const CastInst& conversion) const {
       return conversion.getType()->isIntegerTy(32) ? Shape::affine(shape.stride) : Shape::varying();
     case Instruction::SExt:
     case Instruction::ZExt:
-      return conversion.getType()->isIntegerTy(64) ? Shape::affine(shape.stride, !countsLanes(source))
-                                                   : Shape::varying();
+      return conversion.getType()->isIntegerTy(64)
+                 ? Shape::affine(shape.stride, !extendsExactly(source, extendsSign(conversion)))
+                 : Shape::varying();
     default: return Shape::varying();
   }
 }
@@ -184,7 +194,22 @@ bool Shapes::countsLanes(const Value* value) const {
   return of(value) == Shape::affine(1) && value->getType()->isIntegerTy() && zeroBits(value) >= Log2_32(gang_.lanes);
 }
 
-unsigned Shapes::zeroBits(const Value* value, unsigned depth) const {
+bool Shapes::cannotWrap(const Value* value) const { return of(value).isUniform() || countsLanes(value); }
+
+bool Shapes::extendsExactly(const Value* value, bool isSigned, unsigned depth) const {
+  if (cannotWrap(value)) return true;
+  const auto* operation = dyn_cast<BinaryOperator>(value);
+  if (operation == nullptr || depth > kDeepestSearch) return false;
+  const auto* checked = dyn_cast<OverflowingBinaryOperator>(operation);
+  const bool isExact = checked != nullptr ? (isSigned ? checked->hasNoSignedWrap() : checked->hasNoUnsignedWrap())
+                                          : match(operation, m_DisjointOr(m_Value(), m_Value()));
+  return isExact &&
+         all_of(operation->operands(), [&](const Value* part) { return extendsExactly(part, isSigned, depth + 1); });
+}
+
+unsigned Shapes::zeroBits(const Value* value, unsigned depth, const PHINode* cycle) const {
+  constexpr unsigned kAllBits = 64;
+  if (value == cycle) return kAllBits;
   if (const auto* constant = dyn_cast<ConstantInt>(value)) return constant->getValue().countr_zero();
   const auto* instruction = dyn_cast<Instruction>(value);
   if (instruction == nullptr || depth > kDeepestSearch) return 0;
@@ -198,9 +223,16 @@ unsigned Shapes::zeroBits(const Value* value, unsigned depth) const {
       return dimensionOf(*cast<CallBase>(value)) == 0 && gang_.layout == GangLayout::WholeRows ? laneBits : 0;
     default: break;
   }
-  const auto operand = [&](unsigned index) { return zeroBits(instruction->getOperand(index), depth + 1); };
+  const auto operand = [&](unsigned index) { return zeroBits(instruction->getOperand(index), depth + 1, cycle); };
   const APInt* amount = nullptr;
   switch (instruction->getOpcode()) {
+    case Instruction::PHI: {
+      const auto* phi = cast<PHINode>(instruction);
+      if (phi->getNumIncomingValues() > 2) return 0;
+      unsigned bits = kAllBits;
+      for (const Value* incoming : phi->incoming_values()) bits = std::min(bits, zeroBits(incoming, depth + 1, phi));
+      return bits;
+    }
     case Instruction::Add:
     case Instruction::Sub:
     case Instruction::Or: return std::min(operand(0), operand(1));

@@ -23,14 +23,13 @@ struct Shape {
 
   bool isAffine() const { return kind == Kind::Affine; }
   bool isUniform() const { return isAffine() && stride == 0; }
-  bool isVarying() const { return kind == Kind::Varying; }
   /// The shape of a value that is one or the other, for all lanes alike.
   Shape either(const Shape& other) const;
   bool operator==(const Shape&) const = default;
 
   Kind kind = Kind::Unvisited;
-  /// The value was extended from 32 bits, where it may have wrapped around between two lanes. The stride holds exactly
-  /// when it holds from the first lane to the last, which code must check before it relies on it.
+  /// The value was extended from 32 bits, where it may have wrapped around between two lanes. Code must check
+  /// that it has not before it relies on the stride.
   bool mayWrap = false;
   int64_t stride = 0;
 };
@@ -41,6 +40,9 @@ class Shapes {
   explicit Shapes(Gang gang) : gang_(gang) {}
 
   Shape of(const Value* value) const;
+
+  /// Whether an affine value of 32 bits certainly does not wrap between lanes, read as signed or as unsigned.
+  bool cannotWrap(const Value* value) const;
 
   /// Recomputes an instruction's shape from its operands, and says whether it changed. A shape only ever gets less
   /// precise. `lanesMerge` says that a phi's lanes can arrive at different times.
@@ -55,12 +57,20 @@ class Shapes {
   Shape ofCall(const CallBase& call) const;
   /// Whether the lanes hold k * lanes, k * lanes + 1 and so on.
   bool countsLanes(const Value* value) const;
-  /// How many low bits of the first lane's value are known to be zero.
-  unsigned zeroBits(const Value* value, unsigned depth = 0) const;
+  /// Whether the value can be computed in 64 bits from parts that cannot wrap, with the same result in active lanes.
+  bool extendsExactly(const Value* value, bool isSigned, unsigned depth = 0) const;
+  /// How many low bits of the first lane's value are known to be zero. `cycle` is a phi that is being worked out.
+  unsigned zeroBits(const Value* value, unsigned depth = 0, const PHINode* cycle = nullptr) const;
 
   Gang gang_;
   DenseMap<const Value*, Shape> shapes_;
 };
+
+/// An extension whose operand is known not to be negative counts as signed, which x86 is better at.
+bool extendsSign(const CastInst& extension);
+
+/// Says that the lanes' copies of a local array take turns, element by element.
+void markInterleaved(AllocaInst& variable, uint64_t elementBytes);
 
 /// The distance between two lanes' copies of a local variable.
 uint64_t laneStride(const AllocaInst& variable);

@@ -3,9 +3,9 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/PatternMatch.h>
 
-#include "compiler/analysis/call_graph.h"
 #include "compiler/lower/primitives.h"
 #include "compiler/lower/simplify.h"
+#include "compiler/support/call_graph.h"
 
 namespace vernier::compiler {
 namespace {

@@ -8,23 +8,25 @@
 
 using Texel = uint32_t __attribute__((ext_vector_type(4)));
 
-#ifdef __AMDGCN__
-/// Descriptors do not change while a kernel runs, so they can go in scalar registers.
+/// Descriptors do not change while a kernel runs, so they can stay in scalar registers.
 #define DESCRIPTOR const __attribute__((address_space(4)))
+
+#ifdef __AMDGCN__
 /// Defined by the back end for each target.
-extern "C" __attribute__((address_space(4))) const uint32_t __vernier_has_tiled_images;
+extern "C" __attribute__((address_space(4))) const uint32_t __vernier_has_image_instructions;
 #else
-#define DESCRIPTOR const
-inline constexpr uint32_t __vernier_has_tiled_images = 0;
+inline constexpr uint32_t __vernier_has_image_instructions = 0;
 #endif
 
 using Image = DESCRIPTOR vernier::abi::ImageDescriptor;
 
 EXPORT Texel __vernier_tiled_load(Image* image, uint32_t x, uint32_t y);
 EXPORT void __vernier_tiled_store(Image* image, uint32_t x, uint32_t y, Texel texel);
+EXPORT Texel __vernier_hardware_sample(DESCRIPTOR vernier::abi::HardwareTexture* texture, uint32_t dimensions, float x,
+                                       float y, float z);
 
 INLINE bool isTiled(Image* image) {
-  return __vernier_has_tiled_images != 0 && image->form == vernier::abi::ImageForm::HardwareDescriptor;
+  return __vernier_has_image_instructions != 0 && image->form == vernier::abi::ImageForm::HardwareDescriptor;
 }
 
 INLINE uint32_t sizeOf(Image* image, vernier::ImageProperty axis) {

@@ -39,5 +39,6 @@ EXPORT void __vernier_sleep(uint32_t nanoseconds);
   __vernier_exit();
 }
 
-/// For the portable library only. Lowering makes it a fence instruction, whose scope C++ cannot express on that target.
+/// Only for libraries that are built for NVPTX. Lowering makes it a fence instruction, whose scope C++ cannot express
+/// on that target.
 EXPORT void blockFence() __asm("llvm.nvvm.membar.cta");

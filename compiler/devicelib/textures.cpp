@@ -199,6 +199,56 @@ INLINE Words sample(Texture* texture, const Request& request, float lod) {
   return sum;
 }
 
+/// One level of floats or of RGBA8, clamped, and small enough for indices of 32 bits. A GPU has no use for a second
+/// sampler, whose registers would add to the first one's.
+INLINE bool isPlain([[maybe_unused]] Texture* texture) {
+#ifdef __AMDGCN__
+  return false;
+#else
+  Image* image = levelOf(texture, 0);
+  const bool isColour =
+      texture->channels == 4 && texture->kind == ChannelKind::Unsigned && texture->readsUnit && !texture->isSrgb;
+  return texture->levels == 1 && !texture->blendsLevels && texture->addressModes[0] == AddressMode::Clamp &&
+         texture->addressModes[1] == AddressMode::Clamp && image->texelBytes == 4 &&
+         (texture->channels == 1 || isColour) && uint64_t{image->pitch} * image->height <= INT32_MAX;
+#endif
+}
+
+/// Gives what `sample` would, with no branch between the loads.
+INLINE Words samplePlain(Texture* texture, float x, float y) {
+  Image* image = levelOf(texture, 0);
+  const auto at = [&](int32_t column, int32_t row) {
+    return reinterpret_cast<const uint32_t*>(image->base)[row * static_cast<int32_t>(image->pitch / 4) + column];
+  };
+  const auto along = [&](float coordinate, uint32_t size, bool between) {
+    return locate(coordinate * (texture->isNormalised ? size : 1.0F), size, AddressMode::Clamp, false, between);
+  };
+  const auto eachChannel = [&](auto combine) -> Words {
+    if (texture->channels == 1) return {{combine(asFloat)}};
+    const auto unit = [&](uint32_t shift) {
+      return combine([=](uint32_t texel) { return (texel >> shift & 0xff) / 255.0F; });
+    };
+    return {{unit(0), unit(8), unit(16), unit(24)}};
+  };
+  if (!texture->isLinear) {
+    const uint32_t texel = at(along(x, image->rowBytes / 4, false).low, along(y, image->height, false).low);
+    return eachChannel([&](auto valueOf) { return asBits(valueOf(texel)); });
+  }
+  const Axis across = along(x, image->rowBytes / 4, true);
+  const Axis down = along(y, image->height, true);
+  const uint32_t texels[]{at(across.low, down.low), at(across.high, down.low), at(across.low, down.high),
+                          at(across.high, down.high)};
+  return eachChannel([&](auto valueOf) {
+    float sum = 0;
+#pragma unroll
+    for (uint32_t corner = 0; corner < 4; ++corner) {
+      const float weight = weightOf(across, corner & 1) * weightOf(down, corner & 2);
+      sum = weight != 0 ? sum + weight * valueOf(texels[corner]) : sum;
+    }
+    return asBits(sum);
+  });
+}
+
 INLINE Words gather(Texture* texture, const Request& request) {
   Image* image = levelOf(texture, 0);
   const Footprint around = footprintOf(texture, image, request, true);
@@ -218,6 +268,12 @@ EXPORT __attribute__((always_inline)) void __vernier_texture_sample(uint64_t han
                                                                     uint32_t* result) {
   const Request request{shape, x, y, z, layer};
   Texture* texture = textureAt(handle);
+  if (__vernier_has_image_instructions != 0 && shape <= kVolume && texture->hardwareDimensions == shape) {
+    const Texel texel = __vernier_hardware_sample(
+        reinterpret_cast<DESCRIPTOR vernier::abi::HardwareTexture*>(levelOf(texture, 1)), shape, x, y, z);
+    return give(result, {{texel[0], texel[1], texel[2], texel[3]}});
+  }
+  if (shape == 2 && layer == 0 && isPlain(texture)) return give(result, samplePlain(texture, x, y));
   give(result,
        shape >= kGather ? gather(texture, request) : sample(texture, shape == kCube ? onFace(request) : request, lod));
 }

@@ -6,6 +6,7 @@
 #include "compiler/host/context_access.h"
 #include "compiler/host/debug_info.h"
 #include "compiler/host/descriptors.h"
+#include "compiler/host/division_guards.h"
 #include "compiler/host/entry_points.h"
 #include "compiler/host/gang_loop.h"
 #include "compiler/host/general_path.h"
@@ -50,6 +51,14 @@ void relaxBlockAtomics(Module& module) {
   }
 }
 
+/// Constant memory, and the descriptors of images, do not change while a kernel runs.
+void markConstantLoads(Module& module) {
+  for (LoadInst* load : allOf<LoadInst>(module)) {
+    if (load->getPointerAddressSpace() == kConstantSpace && load->isSimple())
+      load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(module.getContext(), {}));
+  }
+}
+
 void retargetToHost(Module& module, const TargetMachine& machine) {
   module.setTargetTriple(machine.getTargetTriple());
   module.setDataLayout(machine.createDataLayout());
@@ -66,7 +75,9 @@ Result<TargetCode> compileForHost(Module& module, const BackendJob& job) {
     compiled.name = kernel->getName();
     compiled.thread = &makeThreadEntry(*kernel);
   }
+  TRY(linkLibrary(module, job.toolkit.deviceLibrary("host_images")));
   TRY(linkLibrary(module, job.toolkit.deviceLibrary("host")));
+  TRY(linkInlineMath(module, job.toolkit.deviceLibrary("host_inline_math")));
   describePrimitives(module);
   describeMathFunctions(module);
   if (job.forDebugger) {
@@ -86,6 +97,8 @@ Result<TargetCode> compileForHost(Module& module, const BackendJob& job) {
     code.reports[kernel.name] = path.report;
   }
 
+  releaseInlineMath(module);
+
   const std::unique_ptr<TargetMachine> machine = TRY(createMachine("x86_64-unknown-linux-gnu", "x86-64"));
   if (!job.forDebugger) StripDebugInfo(module);
   retargetToHost(module, *machine);
@@ -93,6 +106,7 @@ Result<TargetCode> compileForHost(Module& module, const BackendJob& job) {
     for (VectorVariant& variant : kernel.variants) runForEachGang(variant);
   }
   relaxBlockAtomics(module);
+  markConstantLoads(module);
   ContextAccess contexts(module, kernels);
   placeSharedVariables(module, kernels, contexts);
   lowerPrimitivesToContext(module, contexts);
@@ -102,7 +116,11 @@ Result<TargetCode> compileForHost(Module& module, const BackendJob& job) {
   TRY(verify(module, "lowering for the host"));
 
   runPasses(module, job.forDebugger ? "globaldce" : kFinalPasses, machine.get());
-  for (Function& function : module) keepMasksInVectorRegisters(function);
+  for (const HostKernelCode& kernel : kernels) {
+    for (const VectorVariant& variant : kernel.variants) {
+      if (variant.isa == abi::HostIsa::Avx2) keepMasksInVectorRegisters(*variant.function);
+    }
+  }
   code.bytes = TRY(emitSharedObject(module, *machine, job.stem, job.keepIr, tools::kHostKernelLibraries));
   return code;
 }

@@ -4,8 +4,8 @@
 
 #include <cstddef>
 
-#include "compiler/analysis/call_graph.h"
 #include "compiler/lower/primitives.h"
+#include "compiler/support/call_graph.h"
 
 namespace vernier::compiler {
 namespace {

@@ -15,7 +15,7 @@ Constant* describeVariants(Module& module, std::span<const VectorVariant> varian
     entries.push_back(ConstantStruct::getAnon({variant.function, builder.getInt32(variant.frameBytes),
                                                builder.getInt8(variant.gang.lanes),
                                                builder.getInt8(static_cast<uint8_t>(variant.gang.layout)),
-                                               builder.getInt8(static_cast<uint8_t>(abi::HostIsa::Avx2))}));
+                                               builder.getInt8(static_cast<uint8_t>(variant.isa))}));
   }
   return defineConstant(module, ConstantArray::get(ArrayType::get(entries.front()->getType(), entries.size()), entries),
                         GlobalValue::PrivateLinkage, "variants");

@@ -1,58 +1,77 @@
 #include "compiler/host/gang_loop.h"
 
-#include <llvm/ADT/SetVector.h>
-#include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/host/context_access.h"
-#include "compiler/lower/primitives.h"
-#include "compiler/support/resume_points.h"
-#include "compiler/support/rewrite.h"
+#include "compiler/host/phases.h"
 
 namespace vernier::compiler {
 namespace {
 
-constexpr unsigned kMostRecomputed = 12;
+/// As many as a word has bits.
+constexpr unsigned kMostSeparatePhases = 64;
 
+/// In each round, every gang that has not ended runs one phase. A gang's state is its next phase, or 0 once it has
+/// ended.
 class GangLoopBuilder {
  public:
-  GangLoopBuilder(VectorVariant& variant, Function& block)
-      : variant_(variant), block_(block), builder_(block.getContext()) {}
+  GangLoopBuilder(const VectorVariant& variant, const Phases& phases, Function& block)
+      : variant_(variant),
+        phases_(phases),
+        block_(block),
+        builder_(BasicBlock::Create(block.getContext(), "entry", &block)) {}
 
-  void build(Function& gang) {
-    const std::vector<ReturnInst*> returns = allOf<ReturnInst>(block_);
-    std::vector<CallInst*> barriers = allOf<CallInst>(block_);
-    std::erase_if(barriers, [](const CallInst* call) { return primitiveOf(*call) != Primitive::Barrier; });
-    resumes_ = !barriers.empty();
+  void build() {
+    states_ = builder_.CreateAlloca(ArrayType::get(builder_.getInt32Ty(), abi::kMaxBlockThreads));
+    gang_ = builder_.CreateAlloca(builder_.getInt64Ty());
+    awaited_ = builder_.CreateAlloca(builder_.getInt64Ty());
+    for (unsigned dimension = 0; dimension < 3; ++dimension)
+      sizes_[dimension] = readBlockSize(builder_, block_.getArg(kContext), dimension);
+    const auto merge = [&](unsigned dimension) {
+      sizes_[dimension] =
+          builder_.CreateMul(sizes_[dimension], std::exchange(sizes_[dimension + 1], builder_.getInt32(1)));
+    };
+    if (!phases_.readsRow) merge(1);
+    if (variant_.gang.layout == abi::GangLayout::Linear) merge(0);
 
-    BasicBlock* start = splitAfterVariables(block_);
-    block_.getEntryBlock().getTerminator()->eraseFromParent();
-    createLoops(gang, *start);
-    for (ReturnInst* exit : returns) leave(*exit, kReturned);
-    for (CallInst* barrier : barriers) stopAt(*barrier);
-
-    std::vector<AllocaInst*> saved;
-    if (resumes_) {
-      recomputeCheapValues();
-      saved = keepValuesInVariables(block_);
+    // A loop of its own lets a phase keep in registers what all gangs share, but repeats the code that phases share.
+    if (phases_.count == 1) {
+      forEachGang([&] { runPhase(builder_.getInt32(0), builder_.getInt64(0)); });
+    } else if (phases_.count > kMostSeparatePhases ||
+               phases_.reachedInstructions > 2 * uint64_t{phases_.function->getInstructionCount()}) {
+      runWithOneLoop();
+    } else if (variant_.staysInStep) {
+      runInStep();
+    } else {
+      runWithALoopForEachPhase();
     }
-    for (Value* local : variant_.locals) {
-      if (local != nullptr) saved.push_back(cast<AllocaInst>(local));
+    builder_.CreateRetVoid();
+    for (CallInst* call : calls_) {
+      InlineFunctionInfo unused;
+      InlineFunction(*call, unused);
     }
-    moveToFrame(saved);
   }
 
  private:
-  /// A gang's state is where it resumes: 0 for the start, then the barriers.
-  static constexpr uint32_t kReturned = UINT32_MAX;
-
   BasicBlock* createBlock(const char* name) { return BasicBlock::Create(block_.getContext(), name, &block_); }
   Value* read(AllocaInst* variable) { return builder_.CreateLoad(variable->getAllocatedType(), variable); }
+  Value* stateAddress() { return builder_.CreateInBoundsGEP(builder_.getInt32Ty(), states_, read(gang_)); }
+  Value* readState() { return builder_.CreateLoad(builder_.getInt32Ty(), stateAddress()); }
+
+  void onlyIf(Value* condition, function_ref<void()> body) {
+    BasicBlock* then = createBlock("then");
+    BasicBlock* after = createBlock("after");
+    builder_.CreateCondBr(condition, then, after);
+    builder_.SetInsertPoint(then);
+    body();
+    builder_.CreateBr(after);
+    builder_.SetInsertPoint(after);
+  }
 
   /// Starts a loop whose counter begins at 0, and returns the counter's value.
   PHINode* beginLoop() {
     BasicBlock* before = builder_.GetInsertBlock();
-    BasicBlock* header = createBlock("gangs");
+    BasicBlock* header = createBlock("loop");
     builder_.CreateBr(header);
     builder_.SetInsertPoint(header);
     PHINode* counter = builder_.CreatePHI(builder_.getInt32Ty(), 2);
@@ -60,150 +79,132 @@ class GangLoopBuilder {
     return counter;
   }
 
-  void endLoop(PHINode* counter, unsigned step, Value* end) {
-    Value* next = builder_.CreateAdd(counter, builder_.getInt32(step), "", true, true);
+  void endLoop(PHINode* counter, Value* next, Value* again) {
     counter->addIncoming(next, builder_.GetInsertBlock());
-    BasicBlock* after = createBlock("gangs.done");
-    builder_.CreateCondBr(builder_.CreateICmpULT(next, end), counter->getParent(), after);
+    BasicBlock* after = createBlock("loop.done");
+    builder_.CreateCondBr(again, counter->getParent(), after);
     builder_.SetInsertPoint(after);
   }
 
-  void createLoops(Function& gang, BasicBlock& start) {
-    Type* word = builder_.getInt32Ty();
-    builder_.SetInsertPoint(&block_.getEntryBlock());
-    AllocaInst* states = builder_.CreateAlloca(ArrayType::get(word, abi::kMaxBlockThreads));
-    AllocaInst* gangCounter = builder_.CreateAlloca(word);
-    AllocaInst* started = builder_.CreateAlloca(builder_.getInt1Ty());
-    anyWaiting_ = builder_.CreateAlloca(builder_.getInt1Ty());
-    std::array<Value*, 3> sizes{};
-    for (unsigned dimension = 0; dimension < 3; ++dimension)
-      sizes[dimension] = readBlockSize(builder_, block_.getArg(kContext), dimension);
-    if (variant_.gang.layout == abi::GangLayout::Linear) {
-      sizes = {builder_.CreateMul(sizes[0], builder_.CreateMul(sizes[1], sizes[2])), builder_.getInt32(1),
-               builder_.getInt32(1)};
-    }
-    builder_.CreateStore(builder_.getFalse(), started);
-    BasicBlock* round = createBlock("round");
-    builder_.CreateBr(round);
-
-    builder_.SetInsertPoint(round);
-    builder_.CreateStore(builder_.getFalse(), anyWaiting_);
-    builder_.CreateStore(builder_.getInt32(0), gangCounter);
-    std::array<PHINode*, 3> position{};
-    for (PHINode*& counter : reverse(position)) counter = beginLoop();
-    for (unsigned dimension = 0; dimension < 3; ++dimension)
-      gang.getArg(kGangX + dimension)->replaceAllUsesWith(position[dimension]);
-
-    next_ = createBlock("gang.next");
-    // Without barriers the gangs run one after another, and can share one frame.
-    gangIndex_ = builder_.CreateZExt(resumes_ ? read(gangCounter) : builder_.getInt32(0), builder_.getInt64Ty());
-    state_ = builder_.CreateInBoundsGEP(word, states, gangIndex_);
-    Value* state = builder_.getInt32(0);
-    if (resumes_) state = builder_.CreateSelect(read(started), builder_.CreateLoad(word, state_), state);
-    dispatch_ = builder_.CreateSwitch(state, next_);
-    dispatch_->addCase(builder_.getInt32(0), &start);
-
-    builder_.SetInsertPoint(next_);
-    builder_.CreateStore(builder_.CreateAdd(read(gangCounter), builder_.getInt32(1)), gangCounter);
-    for (unsigned dimension = 0; dimension < 3; ++dimension)
-      endLoop(position[dimension], dimension == 0 ? variant_.gang.lanes : 1, sizes[dimension]);
-    builder_.CreateStore(builder_.getTrue(), started);
-    BasicBlock* exit = createBlock("exit");
-    builder_.CreateCondBr(read(anyWaiting_), round, exit);
-    builder_.SetInsertPoint(exit);
-    builder_.CreateRetVoid();
-  }
-
-  void leave(Instruction& terminator, uint32_t state) {
-    builder_.SetInsertPoint(&terminator);
-    if (resumes_) builder_.CreateStore(builder_.getInt32(state), state_);
-    if (state != kReturned) builder_.CreateStore(builder_.getTrue(), anyWaiting_);
-    builder_.CreateBr(next_);
-    terminator.eraseFromParent();
-  }
-
-  void stopAt(CallInst& barrier) {
-    BasicBlock* before = barrier.getParent();
-    const uint32_t state = dispatch_->getNumCases();
-    dispatch_->addCase(builder_.getInt32(state), before->splitBasicBlock(&barrier, "resume"));
-    leave(*before->getTerminator(), state);
-    barrier.eraseFromParent();
-  }
-
-  /// Adds the instructions that would have to move above the dispatch for `value` to be known there, operands first.
-  bool collectInvariant(Value* value, const DominatorTree& dominators, SetVector<Instruction*>& chain, unsigned depth) {
-    auto* instruction = dyn_cast<Instruction>(value);
-    if (instruction == nullptr || chain.contains(instruction) || dominators.dominates(instruction, dispatch_))
-      return true;
-    const auto* load = dyn_cast<LoadInst>(instruction);
-    const bool constant =
-        load != nullptr && (load->hasMetadata(LLVMContext::MD_invariant_load) ||
-                            load->getPointerOperand()->stripInBoundsConstantOffsets() == block_.getArg(kParameters));
-    const bool pure = !instruction->mayReadOrWriteMemory() && isSafeToSpeculativelyExecute(instruction) &&
-                      !instruction->isIntDivRem();
-    if (depth > kMostRecomputed || !(constant || pure)) return false;
-    if (!all_of(instruction->operands(),
-                [&](Value* operand) { return collectInvariant(operand, dominators, chain, depth + 1); }))
-      return false;
-    chain.insert(instruction);
-    return chain.size() <= kMostRecomputed;
-  }
-
-  /// Parameters, indices and what follows from them are cheaper to compute again than to save.
-  void recomputeCheapValues() {
-    const DominatorTree dominators(block_);
-    for (Instruction* value : allOf(block_)) {
-      if (all_of(value->uses(), [&](const Use& use) { return dominators.dominates(value, use); })) continue;
-      SetVector<Instruction*> chain;
-      if (!collectInvariant(value, dominators, chain, 0)) continue;
-      for (Instruction* link : chain) link->moveBefore(dispatch_->getIterator());
+  void forEachGang(function_ref<void()> body) {
+    // A tile is mostly one or two gangs wide, and the gangs of a column tend to read the same part of it.
+    const bool byColumn = phases_.count > 1 && phases_.readsRow;
+    const std::array<unsigned, 3> innermostFirst{byColumn ? 1U : 0U, byColumn ? 0U : 1U, 2};
+    builder_.CreateStore(builder_.getInt64(0), gang_);
+    for (const unsigned dimension : reverse(innermostFirst)) position_[dimension] = beginLoop();
+    body();
+    builder_.CreateStore(builder_.CreateNUWAdd(read(gang_), builder_.getInt64(1)), gang_);
+    for (const unsigned dimension : innermostFirst) {
+      Value* next = builder_.CreateAdd(position_[dimension],
+                                       builder_.getInt32(dimension == 0 ? variant_.gang.lanes : 1), "", true, true);
+      endLoop(position_[dimension], next,
+              isa<Constant>(sizes_[dimension]) ? builder_.getFalse() : builder_.CreateICmpULT(next, sizes_[dimension]));
     }
   }
 
-  void moveToFrame(ArrayRef<AllocaInst*> variables) {
-    constexpr Align kWidestVector = Align::Constant<64>();
-    SmallVector<uint64_t> offsets;
-    Align widest = kWidestVector;
-    for (const AllocaInst* variable : variables) {
-      widest = std::max(widest, variable->getAlign());
-      offsets.push_back(alignTo(variant_.frameBytes, variable->getAlign()));
-      variant_.frameBytes = offsets.back() + block_.getDataLayout().getTypeAllocSize(variable->getAllocatedType());
-    }
-    variant_.frameBytes = alignTo(variant_.frameBytes, widest);
-
-    // The frame's address must come before anything that was moved above the dispatch.
-    builder_.SetInsertPoint(cast<Instruction>(state_));
+  /// Returns the next phase. Without barriers the gangs run one after another, and can share one frame.
+  Value* runPhase(Value* phase, Value* frameIndex) {
     Value* frame = builder_.CreateInBoundsPtrAdd(
-        block_.getArg(kFrames), builder_.CreateMul(gangIndex_, builder_.getInt64(variant_.frameBytes)));
-    for (auto [variable, offset] : zip(variables, offsets))
-      replaceAndErase(*variable, builder_.CreateInBoundsPtrAdd(frame, builder_.getInt64(offset)));
+        block_.getArg(kFrames), builder_.CreateMul(frameIndex, builder_.getInt64(variant_.frameBytes)));
+    return calls_.emplace_back(builder_.CreateCall(
+        phases_.function,
+        {block_.getArg(kContext), block_.getArg(kParameters), frame, position_[0], position_[1], position_[2], phase}));
   }
 
-  VectorVariant& variant_;
+  /// No gang needs a state: each goes where the last one does.
+  void runInStep() {
+    SmallVector<BasicBlock*> starts;
+    for (unsigned phase = 0; phase < phases_.count; ++phase) starts.push_back(createBlock("phase"));
+    BasicBlock* end = createBlock("end");
+    builder_.CreateBr(starts.front());
+    for (unsigned phase = 0; phase < phases_.count; ++phase) {
+      builder_.SetInsertPoint(starts[phase]);
+      Value* next = nullptr;
+      forEachGang([&] { next = runPhase(builder_.getInt32(phase), read(gang_)); });
+      SwitchInst* dispatch = builder_.CreateSwitch(next, end);
+      for (const unsigned successor : phases_.successors[phase])
+        dispatch->addCase(builder_.getInt32(successor), starts[successor]);
+    }
+    builder_.SetInsertPoint(end);
+  }
+
+  void runWithOneLoop() {
+    PHINode* round = beginLoop();
+    Value* isFirst = builder_.CreateIsNull(round);
+    builder_.CreateStore(builder_.getInt64(0), awaited_);
+    forEachGang([&] {
+      Value* phase = builder_.CreateSelect(isFirst, builder_.getInt32(0), readState());
+      onlyIf(builder_.CreateOr(isFirst, builder_.CreateIsNotNull(phase)), [&] {
+        Value* next = runPhase(phase, read(gang_));
+        builder_.CreateStore(next, stateAddress());
+        builder_.CreateStore(builder_.CreateOr(read(awaited_), builder_.CreateZExt(next, builder_.getInt64Ty())),
+                             awaited_);
+      });
+    });
+    endLoop(round, builder_.getInt32(1), builder_.CreateIsNotNull(read(awaited_)));
+  }
+
+  /// `awaited_` has a bit for each phase that some gang is to run next. A state's low bit tells one round from the
+  /// next.
+  void runWithALoopForEachPhase() {
+    const auto stateOf = [&](Value* phase, Value* parity) {
+      return builder_.CreateOr(builder_.CreateShl(phase, 1), parity);
+    };
+    const auto advance = [&](unsigned phase, Value* nextParity) {
+      Value* next = runPhase(builder_.getInt32(phase), read(gang_));
+      builder_.CreateStore(stateOf(next, nextParity), stateAddress());
+      Value* bit = builder_.CreateShl(builder_.getInt64(1), builder_.CreateZExt(next, builder_.getInt64Ty()));
+      builder_.CreateStore(builder_.CreateOr(read(awaited_), bit), awaited_);
+    };
+    builder_.CreateStore(builder_.getInt64(0), awaited_);
+    forEachGang([&] { advance(0, builder_.getInt32(0)); });
+
+    PHINode* parity = beginLoop();
+    Value* nextParity = builder_.CreateXor(parity, 1);
+    Value* due = read(awaited_);
+    builder_.CreateStore(builder_.getInt64(0), awaited_);
+    for (unsigned phase = 1; phase < phases_.count; ++phase) {
+      onlyIf(builder_.CreateIsNotNull(builder_.CreateAnd(due, uint64_t{1} << phase)), [&] {
+        forEachGang([&] {
+          onlyIf(builder_.CreateICmpEQ(readState(), stateOf(builder_.getInt32(phase), parity)),
+                 [&] { advance(phase, nextParity); });
+        });
+      });
+    }
+    endLoop(parity, nextParity, builder_.CreateICmpUGT(read(awaited_), builder_.getInt64(1)));
+  }
+
+  const VectorVariant& variant_;
+  const Phases& phases_;
   Function& block_;
   IRBuilder<> builder_;
-  bool resumes_ = false;
-  BasicBlock* next_ = nullptr;
-  SwitchInst* dispatch_ = nullptr;
-  Value* gangIndex_ = nullptr;
-  Value* state_ = nullptr;
-  AllocaInst* anyWaiting_ = nullptr;
+  std::array<Value*, 3> sizes_{};
+  std::array<PHINode*, 3> position_{};
+  AllocaInst* states_ = nullptr;
+  AllocaInst* gang_ = nullptr;
+  AllocaInst* awaited_ = nullptr;
+  SmallVector<CallInst*> calls_;
 };
 
 }  // namespace
 
 void runForEachGang(VectorVariant& variant) {
   Function& gang = *variant.function;
-  Function& block = moveBody(gang, gang.getFunctionType()->params().take_front(kGangX));
-  for (auto [after, before] : zip_first(block.args(), gang.args())) before.replaceAllUsesWith(&after);
+  const Phases phases = splitIntoPhases(variant);
+  auto* type = FunctionType::get(gang.getReturnType(), gang.getFunctionType()->params().take_front(kGangX), false);
+  Function& block = *Function::Create(type, GlobalValue::InternalLinkage, "", gang.getParent());
+  block.takeName(&gang);
   block.addParamAttrs(kParameters, AttrBuilder(gang.getContext(), gang.getAttributes().getParamAttrs(kParameters)));
   block.addParamAttr(kFrames, Attribute::NoAlias);
   block.addFnAttr(Attribute::NoUnwind);
-  block.addFnAttr("target-cpu", "x86-64-v3");
+  const bool hasAvx512 = variant.isa == abi::HostIsa::Avx512;
+  block.addFnAttr("target-cpu", hasAvx512 ? "x86-64-v4" : "x86-64-v3");
+  block.addFnAttr("prefer-vector-width", hasAvx512 ? "512" : "256");
   block.addFnAttr("target-features", "+fast-gather");
 
-  GangLoopBuilder(variant, block).build(gang);
-  replaceFunction(gang, block);
+  GangLoopBuilder(variant, phases, block).build();
+  phases.function->eraseFromParent();
+  gang.eraseFromParent();
   variant.function = &block;
 }
 

@@ -1,8 +1,8 @@
 #include "compiler/host/general_path.h"
 
-#include "compiler/analysis/call_graph.h"
 #include "compiler/analysis/spin_loops.h"
 #include "compiler/host/context_access.h"
+#include "compiler/support/call_graph.h"
 #include "compiler/support/resume_points.h"
 
 namespace vernier::compiler {

@@ -15,12 +15,15 @@ enum EntryParameter : uint8_t { kContext, kParameters, kFrames, kGangX, kGangY, 
 
 struct VectorVariant {
   Gang gang;
+  abi::HostIsa isa;
   /// At first this runs one gang, whose first thread is at (kGangX, kGangY, kGangZ). runForEachGang makes it an
   /// abi::BlockEntry.
   Function* function = nullptr;
   /// The threads' local variables, which must outlive a barrier.
   std::vector<WeakVH> locals;
   uint64_t frameBytes = 0;
+  /// Whether all gangs certainly pass the same barriers.
+  bool staysInStep = false;
 };
 
 struct HostKernelCode {

@@ -1,5 +1,7 @@
 #include "compiler/host/lanes.h"
 
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IntrinsicsX86.h>
 #include <llvm/IR/MDBuilder.h>
 
 namespace vernier::compiler {
@@ -64,6 +66,38 @@ Value* LaneBuilder::blend(Value* mask, Value* active, Value* inactive) {
   return mapMembers(active->getType(), [&](unsigned index) {
     return blend(mask, CreateExtractValue(active, index), CreateExtractValue(inactive, index));
   });
+}
+
+SmallVector<Value*> LaneBuilder::split(Value* vector, unsigned lanes) {
+  SmallVector<Value*> pieces;
+  for (unsigned lane = 0; lane < lanes_; lane += lanes)
+    pieces.push_back(CreateShuffleVector(vector, createSequentialMask(lane, lanes, 0)));
+  return pieces;
+}
+
+Value* LaneBuilder::permute(Value* words, Value* sources, bool hasAvx512) {
+  const unsigned width = hasAvx512 ? 16 : 8;
+  const SmallVector<Value*> tables = split(words, width);
+  SmallVector<Value*> results;
+  for (Value* indices : split(sources, width)) {
+    if (hasAvx512) {
+      results.push_back(CreateIntrinsic(Intrinsic::x86_avx512_vpermi2var_d_512, {tables[0], indices, tables[1]}));
+      continue;
+    }
+    const auto from = [&](unsigned table) {
+      return CreateIntrinsic(Intrinsic::x86_avx2_permd, {tables[table], indices});
+    };
+    const auto hasBit = [&](unsigned bit) { return CreateIsNeg(CreateShl(indices, 31 - bit)); };
+    const auto fromPair = [&](unsigned table) {
+      Value* odd = hasBit(3);
+      Value* upper = from(table + 1);
+      return CreateSelect(odd, upper, from(table));
+    };
+    Value* low = fromPair(0);
+    Value* high = fromPair(2);
+    results.push_back(CreateSelect(hasBit(4), high, low));
+  }
+  return concatenateVectors(*this, results);
 }
 
 Value* LaneBuilder::choose(Value* condition, function_ref<Value*()> likely, function_ref<Value*()> otherwise) {

@@ -23,6 +23,10 @@ class LaneBuilder : public IRBuilder<> {
   /// 0, stride, 2 * stride and so on.
   Constant* steps(Type* integer, int64_t stride) const;
   Value* blend(Value* mask, Value* active, Value* inactive);
+  /// Each lane gets the word of the lane that the low bits of its source name. For 32 lanes.
+  Value* permute(Value* words, Value* sources, bool hasAvx512);
+  /// The vector, cut into pieces of `lanes` elements.
+  SmallVector<Value*> split(Value* vector, unsigned lanes);
 
   /// Lane i is bit i.
   Value* maskBits(Value* mask) { return CreateBitCast(mask, getIntNTy(lanes_)); }

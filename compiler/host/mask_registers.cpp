@@ -12,8 +12,7 @@ using namespace PatternMatch;
 bool isMask(const Value& value) { return value.getType()->isVectorTy() && value.getType()->isIntOrIntVectorTy(1); }
 
 bool combinesMasks(const Instruction& instruction) {
-  return isMask(instruction) && (isa<PHINode, FreezeInst>(instruction) || instruction.isBitwiseLogicOp() ||
-                                 match(&instruction, m_LogicalOp()));
+  return isMask(instruction) && (isa<PHINode, FreezeInst, SelectInst>(instruction) || instruction.isBitwiseLogicOp());
 }
 
 class MaskWidening {
@@ -51,6 +50,12 @@ class MaskWidening {
     Value* right = nullptr;
     const bool isAnd = match(&mask, m_LogicalAnd(m_Value(left), m_Value(right)));
     if (!isAnd && !match(&mask, m_LogicalOr(m_Value(left), m_Value(right)))) {
+      if (auto* select = dyn_cast<SelectInst>(&mask)) {
+        Value* condition = select->getCondition();
+        if (isMask(*condition)) condition = builder.CreateIsNeg(wordsOf(condition));
+        Value* chosen = wordsOf(select->getTrueValue());
+        return builder.CreateSelect(condition, chosen, wordsOf(select->getFalseValue()));
+      }
       return builder.CreateXor(wordsOf(mask.getOperand(0)), wordsOf(mask.getOperand(1)));
     }
     // A select does not let poison through from the side that it ignores.

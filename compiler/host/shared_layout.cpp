@@ -4,8 +4,8 @@
 
 #include <cstddef>
 
-#include "compiler/analysis/call_graph.h"
 #include "compiler/host/debug_info.h"
+#include "compiler/support/call_graph.h"
 
 namespace vernier::compiler {
 namespace {

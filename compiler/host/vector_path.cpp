@@ -2,11 +2,13 @@
 
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Demangle/Demangle.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "compiler/analysis/barriers.h"
 #include "compiler/analysis/lockstep.h"
 #include "compiler/host/lanes.h"
+#include "compiler/host/local_arrays.h"
+#include "compiler/host/math_libraries.h"
 #include "compiler/host/vectorizer.h"
 #include "compiler/lower/primitives.h"
 #include "compiler/lower/simplify.h"
@@ -16,38 +18,13 @@ namespace vernier::compiler {
 namespace {
 
 using abi::GangLayout;
+using abi::HostIsa;
 
-/// Two AVX2 registers for each value hide latency and still leave registers to spare.
+/// One AVX-512 register for each value. On AVX2, two hide latency and still leave registers to spare.
 constexpr unsigned kLanes = 16;
-constexpr uint64_t kMostExpandedBytes = 128;
-
-/// Word by word, a small copy becomes vector accesses. As a call it would run once for each lane.
-void expandSmallCopies(Function& function) {
-  for (MemIntrinsic* call : allOf<MemIntrinsic>(function)) {
-    const auto* length = dyn_cast<ConstantInt>(call->getLength());
-    auto* copy = dyn_cast<MemCpyInst>(call);
-    auto* fill = dyn_cast<MemSetInst>(call);
-    if (length == nullptr || length->getZExtValue() > kMostExpandedBytes || (copy == nullptr && fill == nullptr))
-      continue;
-
-    IRBuilder<> builder(call);
-    const uint64_t bytes = length->getZExtValue();
-    const unsigned step = 1U << std::min(2, countr_zero(bytes));
-    IntegerType* word = builder.getIntNTy(8 * step);
-    for (uint64_t offset = 0; offset < bytes; offset += step) {
-      const auto at = [&](Value* base) {
-        return builder.CreatePtrAdd(base,
-                                    ConstantInt::get(function.getDataLayout().getIndexType(base->getType()), offset));
-      };
-      Value* value = copy != nullptr
-                         ? builder.CreateAlignedLoad(word, at(copy->getRawSource()), Align(), call->isVolatile())
-                         : builder.CreateMul(builder.CreateZExt(fill->getValue(), word),
-                                             builder.getInt(APInt::getSplat(8 * step, APInt(8, 1))));
-      builder.CreateAlignedStore(value, at(call->getRawDest()), Align(), call->isVolatile());
-    }
-    call->eraseFromParent();
-  }
-}
+/// A larger kernel gains too little from one more variant to be worth the time that it takes to compile.
+constexpr unsigned kMostInstructionsForAvx512 = 2000;
+constexpr unsigned kMostInstructionsForFullGangs = 300;
 
 std::optional<Obstacle> findUnwidenable(Function& function) {
   for (const Instruction& instruction : instructions(function)) {
@@ -80,13 +57,31 @@ bool readsSecondDimension(const Instruction& instruction) {
   return primitiveOf(instruction) == Primitive::ThreadIndex && dimensionOf(cast<CallBase>(instruction)) != 0;
 }
 
-SmallVector<Gang, 2> gangsFor(Function& function) {
-  if (none_of(instructions(function), dependsOnWarps)) return {{kLanes, GangLayout::Rows}};
-  SmallVector<Gang, 2> gangs{{abi::kWarpSize, GangLayout::WholeRows}};
+struct Plan {
+  GangLayout layout;
+  HostIsa isa;
+};
+
+/// Best first. Blocks that do not fill their gangs are rare and slow in any case, so AVX2 serves them on every CPU.
+SmallVector<Plan, 3> plansFor(Function& function, bool seesWarps) {
+  SmallVector<Plan, 3> plans;
+  if (function.getInstructionCount() <= kMostInstructionsForAvx512)
+    plans.push_back({GangLayout::WholeRows, HostIsa::Avx512});
+  if (seesWarps || function.getInstructionCount() <= kMostInstructionsForFullGangs)
+    plans.push_back({GangLayout::WholeRows, HostIsa::Avx2});
+  if (!seesWarps) plans.push_back({GangLayout::Rows, HostIsa::Avx2});
   const bool hasVolatile = any_of(instructions(function), [](const Instruction& each) { return each.isVolatile(); });
-  if (hasVolatile || any_of(instructions(function), readsSecondDimension))
-    gangs.push_back({abi::kWarpSize, GangLayout::Linear});
-  return gangs;
+  if (seesWarps && (hasVolatile || any_of(instructions(function), readsSecondDimension)))
+    plans.push_back({GangLayout::Linear, HostIsa::Avx2});
+  return plans;
+}
+
+std::string describe(const Gang& mostGeneral) {
+  return concat("vector path, ", mostGeneral.lanes,
+                " lanes, because no program can tell its threads from lanes in lockstep",
+                mostGeneral.layout == GangLayout::WholeRows
+                    ? concat("; general path if blockDim.x is not a multiple of ", mostGeneral.lanes)
+                    : "");
 }
 
 }  // namespace
@@ -95,27 +90,32 @@ VectorPath buildVectorPath(Function& thread) {
   ValueToValueMapTy unused;
   Function& scalar = *CloneFunction(&thread, unused);
   const scope_exit discard([&] { scalar.eraseFromParent(); });
-  expandSmallCopies(scalar);
+  const bool seesWarps = any_of(instructions(scalar), dependsOnWarps);
+  const unsigned lanes = seesWarps ? abi::kWarpSize : kLanes;
+  inlineMath(scalar);
+  expandCopies(scalar);
   runPasses(scalar, "scalarizer<load-store>,dce");
+  interleaveLocalArrays(scalar, lanes);
   canonicalizeControlFlow(scalar);
 
   VectorPath path;
   std::optional<Obstacle> obstacle = findUnwidenable(scalar);
-  for (const Gang gang : gangsFor(scalar)) {
+  for (const Plan plan : plansFor(scalar, seesWarps)) {
     if (obstacle) break;
-    const Divergence divergence(scalar, gang);
-    obstacle = findLockstepObstacle(divergence, BranchOrder::Known);
-    if (!obstacle) path.variants.push_back(vectorize(scalar, divergence));
+    std::optional<Divergence> divergence(std::in_place, scalar, Gang{lanes, plan.layout});
+    obstacle = findLockstepObstacle(*divergence, BranchOrder::Known);
+    if (obstacle && plan.layout == GangLayout::Rows &&
+        (path.variants.empty() || path.variants.back().isa != plan.isa)) {
+      // More is uniform where every gang is full.
+      divergence.emplace(scalar, Gang{lanes, GangLayout::WholeRows});
+      obstacle = findLockstepObstacle(*divergence, BranchOrder::Known);
+    }
+    if (!obstacle) path.variants.push_back(vectorize(scalar, *divergence, plan.isa));
   }
-
-  if (path.variants.empty() && obstacle) {
-    path.report = "general path, because of " + obstacle->describe();
-  } else {
-    const Gang last = path.variants.back().gang;
-    path.report =
-        concat("vector path, ", last.lanes, " lanes, because no program can tell its threads from lanes in lockstep",
-               last.layout == GangLayout::WholeRows ? "; general path if blockDim.x is not a multiple of 32" : "");
-  }
+  const bool staysInStep = !path.variants.empty() && threadsStayInStep(scalar, *scalar.getArg(kParameters));
+  for (VectorVariant& variant : path.variants) variant.staysInStep = staysInStep;
+  path.report = obstacle && path.variants.empty() ? "general path, because of " + obstacle->describe()
+                                                  : describe(path.variants.back().gang);
   return path;
 }
 

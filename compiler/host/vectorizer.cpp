@@ -69,8 +69,7 @@ class Vectorizer {
     }
     for (const PHINode& phi : step.block->phis()) {
       for (const Form form : widener_.storedForms(&phi)) {
-        phiVariables_[&phi].emplace_back(
-            form, builder_.createTemporary(form == Form::Wide ? builder_.widen(phi.getType()) : phi.getType()));
+        phiVariables_[&phi].emplace_back(form, builder_.createTemporary(widener_.typeOf(&phi, form)));
       }
     }
     places_.push_back(std::move(place));
@@ -183,8 +182,8 @@ class Vectorizer {
 
 }  // namespace
 
-VectorVariant vectorize(Function& thread, const Divergence& divergence) {
-  VectorVariant variant{divergence.gang(), createGangFunction(thread), {}};
+VectorVariant vectorize(Function& thread, const Divergence& divergence, abi::HostIsa isa) {
+  VectorVariant variant{divergence.gang(), isa, createGangFunction(thread), {}};
   Function& gang = *variant.function;
   Vectorizer(divergence, variant).run(thread, gang);
   // A block may now be reached on a path that skips the block that dominated it.

@@ -7,6 +7,6 @@
 namespace vernier::compiler {
 
 /// `thread` is an abi::ThreadEntry with no obstacle to lockstep. Its barriers stay as calls in the result.
-VectorVariant vectorize(Function& thread, const Divergence& divergence);
+VectorVariant vectorize(Function& thread, const Divergence& divergence, abi::HostIsa isa);
 
 }  // namespace vernier::compiler

@@ -55,11 +55,7 @@ Value* Widener::shuffle(CallInst& call) {
     return builder_.CreateShuffleVector(values, PoisonValue::get(values->getType()),
                                         builder_.CreateAnd(sources, laneBits));
   }
-  sources = builder_.CreateAnd(builder_.CreateFreeze(sources), laneBits);
-  AllocaInst* table = builder_.createTemporary(values->getType());
-  builder_.CreateStore(values, table);
-  return builder_.CreateMaskedGather(values->getType(), builder_.CreateGEP(builder_.getInt32Ty(), table, sources),
-                                     Align(4));
+  return builder_.permute(values, builder_.CreateFreeze(sources), hasAvx512());
 }
 
 /// LLVM would convert one lane at a time to get the saturation right.
@@ -119,7 +115,7 @@ void Widener::translateCall(CallInst& call) {
       return result(
           builder_.CreateAnd(form == Form::Wide ? builder_.broadcast(votes) : votes, get(call.getArgOperand(0), form)));
     }
-    case Primitive::Barrier: copyForOneLane(call, Form::First); return;
+    case Primitive::Barrier: copyForFirstLane(call); return;
     // What follows is `unreachable`, where these lanes end. A gang has no use for a pause, since it waits for nothing.
     case Primitive::Exit:
     case Primitive::Sleep: return;
@@ -128,9 +124,9 @@ void Widener::translateCall(CallInst& call) {
   if (const auto* intrinsic = dyn_cast<IntrinsicInst>(&call);
       intrinsic != nullptr && intrinsic->isAssumeLikeIntrinsic() && call.use_empty())
     return;
-  if (form == Form::First) return result(copyForOneLane(call, form));
+  if (form == Form::First) return result(copyForFirstLane(call));
   if (sameForAll && isa<MemIntrinsic>(call) && !isa<MemMoveInst>(call)) {
-    copyForOneLane(call, Form::First);
+    copyForFirstLane(call);
     return;
   }
 
@@ -140,9 +136,10 @@ void Widener::translateCall(CallInst& call) {
   } else if (hasVectorMath(*call.getCalledFunction())) {
     // What an inactive lane happens to hold could send the whole vector down a slow path.
     const SmallVector<Value*> arguments(map_range(call.args(), [&](Value* argument) {
+      if (isReciprocalRoot(*call.getCalledFunction())) return wide(argument);
       return builder_.CreateSelect(mask_, wide(argument), ConstantFP::get(builder_.widen(argument->getType()), 0.5));
     }));
-    widened = callVectorMath(builder_, *call.getCalledFunction(), arguments);
+    widened = callVectorMath(builder_, *call.getCalledFunction(), arguments, variant_.isa);
   }
   result(widened != nullptr ? widened : copyForEachLane(call));
 }

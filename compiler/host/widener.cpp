@@ -2,6 +2,9 @@
 
 #include <llvm/Analysis/ConstantFolding.h>
 
+#include "compiler/lower/nvvm.h"
+#include "compiler/lower/primitives.h"
+
 namespace vernier::compiler {
 namespace {
 
@@ -15,11 +18,25 @@ Instruction* plainCopy(const Instruction& instruction) {
 
 }  // namespace
 
+Widener::Widener(const Divergence& divergence, LaneBuilder& builder, VectorVariant& variant)
+    : divergence_(divergence), builder_(builder), variant_(variant), storeGroups_(divergence) {
+  for (const Instruction& instruction : instructions(divergence.steps().front().block->getParent())) {
+    const Primitive primitive = primitiveOf(instruction);
+    hasBarriers_ = hasBarriers_ || primitive == Primitive::Barrier;
+    readsRow_ = readsRow_ || (primitive == Primitive::ThreadIndex && dimensionOf(cast<CallBase>(instruction)) == 1);
+  }
+}
+
 SmallVector<Form, 3> Widener::storedForms(const Value* value) const {
   const Shape shape = shapeOf(value);
   if (!shape.isAffine()) return {Form::Wide};
-  if (shape.mayWrap) return {Form::First, Form::Last, Form::Wide};
+  if (shape.mayWrap) return {Form::First, Form::Holds, Form::Wide};
   return {Form::First};
+}
+
+Type* Widener::typeOf(const Value* value, Form form) const {
+  if (form == Form::Holds) return builder_.getInt1Ty();
+  return form == Form::Wide ? builder_.widen(value->getType()) : value->getType();
 }
 
 Type* Widener::distanceType(Type* type) const {
@@ -36,18 +53,22 @@ Value* Widener::atLane(Value* base, int64_t stride, int64_t lane) {
 }
 
 Value* Widener::get(Value* value, Form form) {
+  if (form == Form::Holds && !shapeOf(value).mayWrap) return builder_.getTrue();
   if (!isa<Instruction, Argument>(value)) return form == Form::Wide ? builder_.broadcast(value) : value;
   if (Value* stored = forms_.at(value)[static_cast<size_t>(form)]) return stored;
 
   Value* base = forms_.at(value)[static_cast<size_t>(Form::First)];
   const int64_t stride = shapeOf(value).stride;
   if (stride == 0) return form == Form::Wide ? builder_.broadcast(base) : base;
-  if (form == Form::Last) return atLane(base, stride, builder_.lanes() - 1);
   return offsetBy(base, builder_.steps(distanceType(base->getType()), stride));
 }
 
 void Widener::translate(Instruction& instruction, Value* mask) {
   mask_ = mask;
+  // The gangs of a block are one thread of the CPU, and a fence between them would only hinder the optimiser.
+  if (const auto* fence = dyn_cast<FenceInst>(&instruction);
+      fence != nullptr && fence->getSyncScopeID() == fence->getContext().getOrInsertSyncScopeID(kBlockScope))
+    return;
   if (auto* call = dyn_cast<CallInst>(&instruction)) {
     translateCall(*call);
   } else if (auto* store = dyn_cast<StoreInst>(&instruction)) {
@@ -56,22 +77,32 @@ void Widener::translate(Instruction& instruction, Value* mask) {
     translateVariable(*variable);
   } else {
     for (const Form form : storedForms(&instruction)) {
-      define(&instruction, form, form == Form::Wide ? widen(instruction) : copyForOneLane(instruction, form));
+      if (form == Form::First) define(&instruction, form, copyForFirstLane(instruction));
+      if (form == Form::Holds) define(&instruction, form, strideHolds(instruction));
+      if (form == Form::Wide) define(&instruction, form, widen(instruction));
     }
   }
 }
 
 void Widener::translateVariable(AllocaInst& variable) {
-  AllocaInst* copies =
-      builder_.createTemporary(ArrayType::get(builder_.getInt8Ty(), laneStride(variable) * builder_.lanes()));
-  copies->setAlignment(variable.getAlign());
+  const uint64_t bytes = variable.getAllocationSize(variable.getDataLayout()).value_or(TypeSize::getFixed(0));
+  AllocaInst* copies = builder_.createTemporary(
+      ArrayType::get(builder_.getInt8Ty(), std::max(bytes, laneStride(variable)) * builder_.lanes()));
+  copies->setAlignment(std::max(variable.getAlign(), Align(64)));
   variant_.locals.emplace_back(copies);
   define(&variable, Form::First, copies);
 }
 
-Value* Widener::copyForOneLane(Instruction& instruction, Form form) {
+Value* Widener::copyForFirstLane(Instruction& instruction) {
+  const Shape shape = shapeOf(&instruction);
+  if (isa<SExtInst, ZExtInst>(instruction) && !shape.isUniform()) {
+    const bool isSigned = extendsSign(cast<CastInst>(instruction));
+    Value* source = instruction.getOperand(0);
+    return shape.mayWrap ? builder_.CreateIntCast(first(source), instruction.getType(), isSigned)
+                         : extendExactly(source, isSigned);
+  }
   Instruction* copy = plainCopy(instruction);
-  for (Use& operand : copy->operands()) operand.set(get(operand, form));
+  for (Use& operand : copy->operands()) operand.set(first(operand));
   if (any_of(instruction.operands(), [&](const Value* operand) { return !shapeOf(operand).isUniform(); })) {
     // The lane may be inactive, and then nothing that the flags promise need be true.
     copy->dropPoisonGeneratingAnnotations();
@@ -110,6 +141,7 @@ Value* Widener::widen(Instruction& instruction) {
   if (isa<FPMathOperator>(instruction)) builder_.setFastMathFlags(instruction.getFastMathFlags());
 
   if (auto* load = dyn_cast<LoadInst>(&instruction)) return widenLoad(*load);
+  if (auto* update = dyn_cast<AtomicRMWInst>(&instruction)) return widenAtomic(*update);
   if (auto* binary = dyn_cast<BinaryOperator>(&instruction)) {
     return binary->isIntDivRem() ? widenDivision(*binary)
                                  : builder_.CreateBinOp(binary->getOpcode(), operand(0), operand(1));
@@ -138,25 +170,6 @@ Value* Widener::widen(Instruction& instruction) {
     return result->getType()->isVectorTy() ? result : builder_.broadcast(result);
   }
   return copyForEachLane(instruction);
-}
-
-/// x86 cannot divide vectors of integers, but a double holds the quotient of two 32-bit values closely enough.
-Value* Widener::widenDivision(BinaryOperator& division) {
-  const Instruction::BinaryOps operation = division.getOpcode();
-  Value* dividend = wide(division.getOperand(0));
-  Value* divisor = wide(division.getOperand(1));
-  if (isa<Constant>(divisor) || division.getType()->getIntegerBitWidth() > 32)
-    return builder_.CreateBinOp(operation, dividend, divisor);
-
-  const bool isSigned = operation == Instruction::SDiv || operation == Instruction::SRem;
-  const auto toReal = [&](Value* value) {
-    return builder_.CreateCast(isSigned ? Instruction::SIToFP : Instruction::UIToFP, value,
-                               builder_.widen(builder_.getDoubleTy()));
-  };
-  Value* quotient = builder_.CreateCast(isSigned ? Instruction::FPToSI : Instruction::FPToUI,
-                                        builder_.CreateFDiv(toReal(dividend), toReal(divisor)), dividend->getType());
-  if (operation == Instruction::SDiv || operation == Instruction::UDiv) return quotient;
-  return builder_.CreateSub(dividend, builder_.CreateMul(quotient, divisor));
 }
 
 }  // namespace vernier::compiler

@@ -1,7 +1,4 @@
 // The runtime's helper. It reads standard input, and writes a container to standard output, or a log to standard error.
-//
-// vernier-jit TARGET IR-VERSION   from portable IR to the target's code
-// vernier-jit --link TARGET       from a container of PTX and relocatable IR to a complete one
 
 #include <llvm/Support/MemoryBuffer.h>
 #include <unistd.h>
@@ -22,6 +19,11 @@ namespace {
 using namespace vernier;
 using namespace vernier::compiler;
 
+constexpr const char* kUsage =
+    "Usage: vernier-jit TARGET IR-VERSION   from portable IR to the target's code\n"
+    "       vernier-jit --link TARGET       from a container of PTX and relocatable IR to a complete one\n\n"
+    "The runtime starts this program. It reads standard input and writes a container to standard output.\n";
+
 Status linkInputs(const std::string& target) {
   if (target != kHostTarget && !isAmdTarget(target)) return failure("unknown target '", target, "'");
   const auto request = MemoryBuffer::getSTDIN();
@@ -34,6 +36,9 @@ Status linkInputs(const std::string& target) {
 }
 
 Status compile(const std::vector<std::string>& arguments) {
+  if (arguments == std::vector<std::string>{"--help"}) return writeAll(OwnedFd(STDOUT_FILENO), kUsage);
+  if (arguments == std::vector<std::string>{"--version"})
+    return writeAll(OwnedFd(STDOUT_FILENO), "vernier-jit (Vernier) " VERNIER_VERSION "\n");
   if (arguments.size() != 2) return failure("the runtime starts this program, with a target and a version");
   if (arguments[0] == "--link") return linkInputs(arguments[1]);
   const std::string& target = arguments[0];

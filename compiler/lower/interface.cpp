@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "common/kernel_abi.h"
-#include "compiler/analysis/call_graph.h"
+#include "compiler/support/call_graph.h"
 #include "compiler/support/source_errors.h"
 
 namespace vernier::compiler {

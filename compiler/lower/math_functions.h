@@ -11,7 +11,7 @@ struct MathFunction {
   std::string_view name;
   /// In AMD's ocml.
   std::string_view amdName;
-  /// In the C library. Empty where devicelib/host defines the function.
+  /// In the C library. Empty where devicelib/host or the host back end defines the function.
   std::string_view cName;
   /// The accuracy class of SLEEF's vector version of cName. Empty where it has none that is right for all arguments.
   std::string_view sleefAccuracy;

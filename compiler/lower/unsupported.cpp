@@ -5,10 +5,10 @@
 
 #include <llvm/Transforms/Utils/Local.h>
 
-#include "compiler/analysis/call_graph.h"
 #include "compiler/lower/math_functions.h"
 #include "compiler/lower/primitives.h"
 #include "compiler/ptx/inline_assembly.h"
+#include "compiler/support/call_graph.h"
 #include "compiler/support/source_errors.h"
 
 namespace vernier::compiler {

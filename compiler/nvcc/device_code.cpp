@@ -4,6 +4,8 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include <deque>
+
 #include "common/container.h"
 #include "common/kernel_abi.h"
 #include "compiler/amdgpu/backend.h"
@@ -12,8 +14,52 @@
 #include "compiler/lower/interface.h"
 #include "compiler/lower/lower.h"
 #include "compiler/support/bitcode.h"
+#include "compiler/support/side_job.h"
 
 namespace vernier::compiler {
+namespace {
+
+BackendJob backendJobFor(const DeviceCodeJob& job, const std::string& target) {
+  return {job.toolkit, target, concat(job.stem.native(), ".", target), job.keepIr, job.debug && target == kHostTarget};
+}
+
+/// For the way between two processes, a container has each target's code, and after it the report on each kernel.
+Result<std::string> compileForGpus(const Module& portable, const DeviceCodeJob& job) {
+  std::deque<TargetCode> codes;
+  Container packed;
+  for (const std::string& target : job.targets) {
+    if (target == kHostTarget) continue;
+    const TargetCode& code = codes.emplace_back(TRY(compileForAmd(*CloneModule(portable), backendJobFor(job, target))));
+    packed.images.push_back({ImageKind::AmdCode, 0, target, code.bytes});
+    for (const auto& [kernel, report] : code.reports) packed.images.push_back({ImageKind::Ptx, 0, kernel, report});
+  }
+  return writeContainer(packed);
+}
+
+Status unpackInto(std::map<std::string, TargetCode>& codes, const std::string& packed) {
+  TargetCode* code = nullptr;
+  const Container container = TRY(readContainer(packed));
+  for (const Image& image : container.images) {
+    if (image.kind == ImageKind::AmdCode) {
+      code = &codes[image.target];
+      code->bytes = image.bytes;
+    } else if (code != nullptr) {
+      code->reports[image.target] = image.bytes;
+    }
+  }
+  return {};
+}
+
+Result<TargetCode> compileForCpu(const Module& portable, const DeviceCodeJob& job, FaultSites& sites) {
+  const BackendJob backendJob = backendJobFor(job, std::string(kHostTarget));
+  if (!job.debug) return compileForHost(*CloneModule(portable), backendJob);
+  const std::unique_ptr<Module> module = TRY(loadModule(job.frontEndIr, portable.getContext()));
+  TRY(lowerToPortable(*module, job.toolkit, Purpose::Debugging));
+  numberFaultSites(*module, sites);
+  return compileForHost(*module, backendJob);
+}
+
+}  // namespace
 
 Result<DeviceCode> compileDeviceCode(const DeviceCodeJob& job) {
   LLVMContext context;
@@ -24,18 +70,13 @@ Result<DeviceCode> compileDeviceCode(const DeviceCodeJob& job) {
   if (job.keepIr) TRY(writeAsText(*portable, job.stem.native() + ".portable.ll"));
   Container container = TRY(describeInterface(*portable));
 
-  std::vector<TargetCode> codes;
-  for (const std::string& target : job.targets) {
-    const BackendJob backendJob{job.toolkit, target, concat(job.stem.native(), ".", target), job.keepIr,
-                                job.debug && target == kHostTarget};
-    const std::unique_ptr<Module> module =
-        backendJob.forDebugger ? TRY(loadModule(job.frontEndIr, context)) : CloneModule(*portable);
-    if (backendJob.forDebugger) {
-      TRY(lowerToPortable(*module, job.toolkit, Purpose::Debugging));
-      numberFaultSites(*module, sites);
-    }
-    codes.push_back(TRY((target == kHostTarget ? compileForHost : compileForAmd)(*module, backendJob)));
-  }
+  std::map<std::string, TargetCode> codes;
+  const bool hasHost = is_contained(job.targets, kHostTarget);
+  const auto forGpus = [&] { return compileForGpus(*portable, job); };
+  std::optional<SideJob> besideHost;
+  if (hasHost && job.targets.size() > 1) besideHost.emplace(forGpus);
+  if (hasHost) codes[std::string(kHostTarget)] = TRY(compileForCpu(*portable, job, sites));
+  TRY(unpackInto(codes, TRY(besideHost ? besideHost->finish() : forGpus())));
 
   StripDebugInfo(*portable);
   portable->setSourceFileName(container.source);
@@ -43,17 +84,17 @@ Result<DeviceCode> compileDeviceCode(const DeviceCodeJob& job) {
   container.images.push_back({ImageKind::PortableIr, kPortableIrVersion, "", bitcode});
   const std::string siteTable = writeFaultSites(sites);
   if (!sites.empty()) container.images.push_back({ImageKind::FaultSites, abi::kKernelAbiVersion, "", siteTable});
-  for (const auto& [target, code] : zip(job.targets, codes)) {
-    container.images.push_back(
-        {target == kHostTarget ? ImageKind::HostCode : ImageKind::AmdCode, abi::kKernelAbiVersion, target, code.bytes});
+  for (const std::string& target : job.targets) {
+    container.images.push_back({target == kHostTarget ? ImageKind::HostCode : ImageKind::AmdCode,
+                                abi::kKernelAbiVersion, target, codes.at(target).bytes});
   }
 
   std::string report;
   for (const KernelInfo& kernel : container.kernels) {
     report += concat(demangle(kernel.name), ": ", kernel.parameterBytes(), " bytes of parameters, ",
                      kernel.staticSharedBytes, " bytes of static shared memory\n");
-    for (const auto& [target, code] : zip(job.targets, codes))
-      report += concat("  ", target, ": ", code.reports.at(kernel.name), "\n");
+    for (const std::string& target : job.targets)
+      report += concat("  ", target, ": ", codes.at(target).reports.at(kernel.name), "\n");
   }
   return DeviceCode{writeContainer(container), report};
 }

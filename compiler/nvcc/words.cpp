@@ -12,6 +12,31 @@ using Words = std::vector<std::string>;
 
 constexpr int kDeepestNesting = 15;
 
+/// At blanks, with a shell's quotes and backslashes. Nothing is expanded.
+Result<Words> splitLikeShell(std::string_view text) {
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  Words words(1);
+  char quote = 0;
+  for (size_t index = 0; index < text.size(); ++index) {
+    const char character = text[index];
+    // The backslash of an escaped comma is for the option that gets the word.
+    if (character == '\\' && quote != '\'' && index + 1 < text.size() && text[index + 1] != ',') {
+      ++index;
+      if (text[index] != '\n' && text[index] != '\r') words.back() += text[index];
+    } else if (quote == 0 ? character == '"' || character == '\'' : character == quote) {
+      quote ^= character;
+    } else if (quote == 0 && std::isspace(static_cast<unsigned char>(character)) != 0) {
+      words.emplace_back();
+    } else {
+      words.back() += character;
+    }
+  }
+  if (quote != 0) return failure("a ", quote, " is not closed");
+  std::erase(words, "");
+  return words;
+}
+
 Status expandInto(Words& expanded, std::span<const std::string> arguments, int depth) {
   for (size_t index = 0; index < arguments.size(); ++index) {
     const std::string& argument = arguments[index];
@@ -61,30 +86,6 @@ Words splitAtCommas(std::string_view text) {
   }
   std::erase(pieces, "");
   return pieces;
-}
-
-Result<Words> splitLikeShell(std::string_view text) {
-  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  Words words(1);
-  char quote = 0;
-  for (size_t index = 0; index < text.size(); ++index) {
-    const char character = text[index];
-    // The backslash of an escaped comma is for the option that gets the word.
-    if (character == '\\' && quote != '\'' && index + 1 < text.size() && text[index + 1] != ',') {
-      ++index;
-      if (text[index] != '\n' && text[index] != '\r') words.back() += text[index];
-    } else if (quote == 0 ? character == '"' || character == '\'' : character == quote) {
-      quote ^= character;
-    } else if (quote == 0 && std::isspace(static_cast<unsigned char>(character)) != 0) {
-      words.emplace_back();
-    } else {
-      words.back() += character;
-    }
-  }
-  if (quote != 0) return failure("a ", quote, " is not closed");
-  std::erase(words, "");
-  return words;
 }
 
 Result<Words> expandOptionsFiles(std::span<const std::string> arguments) {

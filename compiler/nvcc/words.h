@@ -12,9 +12,6 @@ namespace vernier::compiler {
 /// A comma stays in its piece after a backslash, or between double quotes.
 std::vector<std::string> splitAtCommas(std::string_view text);
 
-/// At blanks, with a shell's quotes and backslashes. Nothing is expanded.
-Result<std::vector<std::string>> splitLikeShell(std::string_view text);
-
 /// Replaces each --options-file, and each @FILE, by the words in its files.
 Result<std::vector<std::string>> expandOptionsFiles(std::span<const std::string> arguments);
 

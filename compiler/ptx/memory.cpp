@@ -178,6 +178,14 @@ void testSpace(Emitter& e) {
   e.give(e.CreateICmpEQ(isShared, e.getInt32(asksShared ? 1 : 0)), kPredicate);
 }
 
+/// The fourth operand of cp.async is a count, or a predicate that says to copy nothing.
+Value* bytesOfSource(Emitter& e, Value* all) {
+  const Symbol* named = e.find(e.operand(3).name);
+  const bool isPredicate =
+      named != nullptr && !named->lanes.empty() && named->lanes[0]->getAllocatedType()->isIntegerTy(1);
+  return isPredicate ? e.CreateSelect(e.read(3, kPredicate), e.getInt32(0), all) : e.read(3, kWord);
+}
+
 /// The copy is over at once, so there is never one to wait for.
 void copyAsync(Emitter& e) {
   if (!e.has("async")) return e.reject("only cp.async is supported");
@@ -194,7 +202,7 @@ void copyAsync(Emitter& e) {
   Value* bytes = e.read(2, kWord);
   const bool isPartial = e.operandCount() > (e.has("L2::cache_hint") ? 4 : 3);
   if (isPartial) e.CreateMemSet(to, e.getInt8(0), bytes, Align(4));
-  e.CreateMemCpy(to, Align(4), e.address(1, kGenericSpace), Align(4), isPartial ? e.read(3, kWord) : bytes);
+  e.CreateMemCpy(to, Align(4), e.address(1, kGenericSpace), Align(4), isPartial ? bytesOfSource(e, bytes) : bytes);
 }
 
 /// Instructions that only steer caches.

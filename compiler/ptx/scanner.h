@@ -27,7 +27,6 @@ class Scanner {
   std::string_view numeral();
   /// Without its quotes and escapes.
   Result<std::string> quoted();
-  void skipLine();
   /// Up to and including the next `}`.
   Status skipBlock();
 
@@ -50,6 +49,7 @@ class Scanner {
 
  private:
   Status descend();
+  void skipLine();
   std::string_view take(size_t length);
 
   const SourceText& source_;

@@ -37,15 +37,22 @@ void collectError(const DiagnosticInfo* diagnostic, void* errors) {
   diagnostic->print(printer);
 }
 
-/// The scheduler's time grows with the square of a block's accesses, and an unrolled kernel on many lanes has
-/// thousands. The CPU reorders them anyway.
-void limitScheduling(const TargetMachine& machine) {
-  auto* window = static_cast<cl::opt<unsigned>*>(cl::getRegisteredOptions().lookup("dag-maps-huge-region"));
-  if (window != nullptr) window->setValue(machine.getTargetTriple().isX86() ? 64 : window->getDefault().getValue());
+template <typename Value>
+void setForX86(const TargetMachine& machine, StringRef name, Value value) {
+  auto* option = static_cast<cl::opt<Value>*>(cl::getRegisteredOptions().lookup(name));
+  if (option != nullptr) option->setValue(machine.getTargetTriple().isX86() ? value : option->getDefault().getValue());
+}
+
+void tuneForGangs(const TargetMachine& machine) {
+  // The scheduler's time grows with the square of a block's accesses, and an unrolled kernel on many lanes has
+  // thousands. The CPU reorders them anyway.
+  setForX86(machine, "dag-maps-huge-region", 64U);
+  // A sum would sink below the branches around all its loads, whose results then have to be spilled.
+  setForX86(machine, "disable-machine-sink", true);
 }
 
 Result<std::string> emitObject(Module& module, TargetMachine& machine) {
-  limitScheduling(machine);
+  tuneForGangs(machine);
   SmallString<0> object;
   raw_svector_ostream stream(object);
   legacy::PassManager passes;

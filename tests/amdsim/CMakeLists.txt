@@ -16,12 +16,14 @@ add_library(amdsim_driver MODULE
   isa/control.cpp
   isa/cross_lane.cpp
   isa/division_steps.cpp
+  isa/dpp.cpp
   isa/float_arithmetic.cpp
   isa/images.cpp
   isa/instruction.cpp
   isa/integer_arithmetic.cpp
   isa/operands.cpp
   isa/places.cpp
+  isa/sampling.cpp
   isa/scalar_arithmetic.cpp
   isa/transfers.cpp
   isa/wave.cpp

@@ -70,7 +70,6 @@ Wide modifiedBessel(int order, Wide x) {
 }  // namespace
 
 EXPORT double __nv_rsqrt(double x) { return 1 / __builtin_sqrt(x); }
-EXPORT float __nv_rsqrtf(float x) { return 1 / __builtin_sqrtf(x); }
 EXPORT float __nv_rcbrtf(float x) { return static_cast<float>(1 / __nv_cbrt(x)); }
 ONE_LANE_AT_A_TIME double __nv_rcbrt(double x) { return static_cast<double>(1 / cbrtl(x)); }
 EXPORT double __nv_rhypot(double x, double y) { return 1 / __nv_hypot(x, y); }

@@ -33,7 +33,7 @@ class HsaSession {
   unsigned* lock(unsigned* memory);
   hsa_queue_t* createQueue();
 
-  /// The packets wait for `submit`. Each returns its completion signal.
+  /// The packets wait for `submit`. `dispatch` returns its packet's completion signal.
   hsa_signal_t dispatch(hsa_queue_t* queue, const char* kernel, KernelArguments arguments, Fences fences = {});
   static void waitFor(hsa_queue_t* queue, hsa_signal_t signal);
   static void submit(hsa_queue_t* queue);

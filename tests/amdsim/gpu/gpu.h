@@ -44,7 +44,7 @@ class Gpu {
 
   bool step();
 
-  /// Stores or adds to an HSA signal, and interrupts whoever sleeps on it.
+  /// Stores to or decrements an HSA signal, and interrupts whoever sleeps on it.
   void storeSignal(uint64_t signal, int64_t value);
   void decrementSignal(uint64_t signal);
   int64_t loadSignal(uint64_t signal);

@@ -23,7 +23,7 @@ void bind(Instruction& instruction) {
   static const auto* const table = [] {
     auto* all = new SemanticsTable();
     for (const auto add : {addControl, addScalarArithmetic, addIntegerArithmetic, addFloatArithmetic, addDivisionSteps,
-                           addComparisons, addCrossLane, addTransfers, addImages, addAtomics}) {
+                           addComparisons, addCrossLane, addTransfers, addImages, addSampling, addAtomics}) {
       add(*all);
     }
     return all;

@@ -28,6 +28,21 @@ Semantics countBitsBelow(unsigned firstLane) {
   };
 }
 
+/// Two scalars hold the column that each lane reads, in its own row of 16 or in the neighbouring one.
+Semantics permuteColumns(unsigned otherRow) {
+  return [otherRow](Wave& wave, const Instruction& instruction) {
+    if (instruction.selectLow != 0) throw Violation{"reading inactive lanes is not simulated"};
+    const Lanes<U64> values = wordsOf(wave, instruction.operands[1]);
+    const U64 columns =
+        U64{scalarSource<U32>(wave, instruction.operands[3])} << 32 | scalarSource<U32>(wave, instruction.operands[2]);
+    const Lanes<U32> old = wave.vector(instruction.operands[0]);
+    setActiveLanes(wave, instruction.operands[0], [&](unsigned lane) {
+      const unsigned source = (lane / 16 ^ otherRow) * 16 + (columns >> lane % 16 * 4 & 15);
+      return (wave.mask(kExec) >> source & 1) != 0 ? values[source] : old[lane];
+    });
+  };
+}
+
 /// m0 is added to the number of one of the two registers.
 Semantics moveRelative(size_t indexed) {
   return [indexed](Wave& wave, const Instruction& instruction) {
@@ -73,6 +88,15 @@ void addCrossLane(SemanticsTable& table) {
       return (wave.mask(kExec) >> source & 1) != 0 ? values[source] : 0;
     });
   });
+  table.add("ds_swizzle_b32", [](Wave& wave, const Instruction& instruction) {
+    const Lanes<U64> values = wordsOf(wave, instruction.operands[1]);
+    setActiveLanes(wave, instruction.operands[0], [&](unsigned lane) {
+      const unsigned source = lane ^ instruction.offset;
+      return (wave.mask(kExec) >> source & 1) != 0 ? values[source] : 0;
+    });
+  });
+  table.add("v_permlane16_b32", permuteColumns(0));
+  table.add("v_permlanex16_b32", permuteColumns(1));
   table.add("v_swap_b32", [](Wave& wave, const Instruction& instruction) {
     wave.forActiveLanes([&](unsigned lane) {
       std::swap(wave.vector(instruction.operands[0])[lane], wave.vector(instruction.operands[1])[lane]);

@@ -64,6 +64,7 @@ void moveChannel(Wave& wave, const Image& image, U32 x, U32 y, unsigned channel,
 Semantics transfer(bool loads) {
   return [loads](Wave& wave, const Instruction& instruction) {
     const std::vector<Operand>& operands = instruction.operands;
+    if (instruction.dimensions != 2) throw Violation{"only loads and stores of 2D images are simulated"};
     const Image image(wave, operands.back());
     // The two coordinates are one operand if their registers are neighbours.
     const Lanes<U32> xs = wave.vector(operands[1]);

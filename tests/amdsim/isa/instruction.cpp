@@ -102,19 +102,53 @@ void selectPart(Operand& operand, Text part) {
   operand.firstBit = (part.back() - '0') * operand.bits;
 }
 
+void applyDppModifier(Dpp& dpp, Text name, Text value) {
+  const int number = static_cast<int>(numberIn(value));
+  if (name == "row_mask" || name == "bank_mask") {
+    (name == "row_mask" ? dpp.rows : dpp.banks) = number;
+    return;
+  }
+  if (name == "bound_ctrl") {
+    dpp.readsZero = true;
+    return;
+  }
+  const std::map<Text, std::function<int(int)>> patterns{
+      {"quad_perm", [&](int lane) { return lane / 4 * 4 + value[1 + lane % 4 * 2] - '0'; }},
+      {"row_shl", [&](int lane) { return lane + number; }},
+      {"row_shr", [&](int lane) { return lane - number; }},
+      {"row_ror", [&](int lane) { return (lane + 16 - number) % 16; }},
+      {"row_mirror", [](int lane) { return 15 - lane; }},
+      {"row_half_mirror", [](int lane) { return lane / 8 * 8 + 7 - lane % 8; }},
+      {"row_share", [&](int) { return number; }},
+      {"row_xmask", [&](int lane) { return lane ^ number; }},
+  };
+  const auto found = patterns.find(name);
+  if (found == patterns.end()) throw Violation{concat("unknown modifier '", name, "'")};
+  for (int lane = 0; lane < 16; ++lane) dpp.columns[lane] = found->second(lane);
+}
+
+/// For a swizzle, the size of the groups that change places.
+int32_t offsetIn(Text value) {
+  if (value.starts_with("swizzle") && !unwrap(value, "swizzle(SWAP,", ")")) throw Violation{"unknown swizzle"};
+  return static_cast<int32_t>(numberIn(value));
+}
+
+unsigned dimensionsIn(Text value) {
+  if (!unwrap(value, "SQ_RSRC_IMG_", "D")) throw Violation{"unknown kind of image"};
+  return numberIn(value);
+}
+
 void applyModifier(Instruction& instruction, Text word) {
   const Text name = word.substr(0, word.find(':'));
   const Text value = word.substr(std::min(word.size(), name.size() + 1));
   std::vector<Operand>& operands = instruction.operands;
-  // A carry or a mask that is written stands between the result and the sources.
-  const size_t firstSource = instruction.mnemonic.find("_co_") != Text::npos                      ? 2
-                             : instruction.mnemonic.starts_with("v_cmpx") && operands.size() == 2 ? 0
-                                                                                                  : 1;
+  const size_t firstSource = instruction.firstSource();
   const std::map<Text, std::function<void()>> known{
-      {"offset", [&] { instruction.offset = numberIn(value); }},
+      {"offset", [&] { instruction.offset = offsetIn(value); }},
       {"offset0", [&] { instruction.offset = numberIn(value); }},
       {"offset1", [&] { instruction.secondOffset = numberIn(value); }},
       {"dmask", [&] { instruction.channels = numberIn(value); }},
+      {"dim", [&] { instruction.dimensions = dimensionsIn(value); }},
       {"clamp", [&] { instruction.clamp = true; }},
       {"mul", [&] { instruction.outputScale = numberIn(value); }},
       {"div", [&] { instruction.outputScale = 1.0 / numberIn(value); }},
@@ -133,8 +167,9 @@ void applyModifier(Instruction& instruction, Text word) {
        }},
   };
   if (const auto found = known.find(name); found != known.end()) return found->second();
+  if (instruction.dpp) return applyDppModifier(*instruction.dpp, name, value);
   // Cache hints, and what the operands show anyway.
-  for (const Text harmless : {"glc", "slc", "dlc", "offen", "unorm", "dim:SQ_RSRC_IMG_2D"}) {
+  for (const Text harmless : {"glc", "slc", "dlc", "offen", "unorm"}) {
     if (word == harmless) return;
   }
   if (operands.empty() || operands.back().kind != Kind::Named) throw Violation{concat("unknown modifier '", word, "'")};
@@ -150,6 +185,12 @@ void selectHalves(Instruction& instruction) {
 
 }  // namespace
 
+size_t Instruction::firstSource() const {
+  // A carry or a mask that is written stands between the result and the sources.
+  if (mnemonic.find("_co_") != Text::npos) return 2;
+  return mnemonic.starts_with("v_cmpx") && operands.size() == 2 ? 0 : 1;
+}
+
 Instruction parseInstruction(Text text) {
   Instruction instruction;
   instruction.text = text;
@@ -159,6 +200,7 @@ Instruction parseInstruction(Text text) {
   }
   Text mnemonic = text.substr(0, text.find(' '));
   const Text rest = text.substr(mnemonic.size());
+  if (unwrap(mnemonic, "", "_dpp")) instruction.dpp = std::make_shared<Dpp>();
   for (const Text encoding : {"_e32", "_e64", "_sdwa"}) unwrap(mnemonic, "", encoding);
   instruction.mnemonic = unwrap(mnemonic, "v_dual_", "") ? concat("v_", mnemonic) : std::string(mnemonic);
 

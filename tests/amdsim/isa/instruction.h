@@ -2,6 +2,7 @@
 // the encodings leave implicit.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -50,11 +51,23 @@ struct Operand {
 /// What becomes of the rest of a register when only a part is written.
 enum class UnusedBits : uint8_t { ByInstruction, Zero, Sign, Preserve };
 
+struct Dpp {
+  /// The lane of its row that each lane reads. It may be outside the row.
+  std::array<int, 16> columns{};
+  /// A bit for each row, and for each four lanes of a row, that may be written.
+  unsigned rows = 0;
+  unsigned banks = 0;
+  /// Else a lane whose source is missing is not written.
+  bool readsZero = false;
+};
+
 struct Wave;
 struct Instruction;
 using Semantics = std::function<void(Wave&, const Instruction&)>;
 
 struct Instruction {
+  size_t firstSource() const;
+
   std::string text;
   /// Without the suffix that names the encoding.
   std::string mnemonic;
@@ -64,6 +77,7 @@ struct Instruction {
   int32_t secondOffset = 0;
   /// Those of an image that take part.
   unsigned channels = 0;
+  unsigned dimensions = 0;
   bool clamp = false;
   double outputScale = 1;
   UnusedBits unusedBits = UnusedBits::ByInstruction;
@@ -72,6 +86,8 @@ struct Instruction {
   unsigned selectHigh = ~0U;
   unsigned negateLow = 0;
   unsigned negateHigh = 0;
+
+  std::shared_ptr<Dpp> dpp;
 
   /// The second half of a dual-issue instruction.
   std::shared_ptr<Instruction> partner;

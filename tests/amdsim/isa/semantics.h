@@ -33,6 +33,7 @@ void addComparisons(SemanticsTable& table);
 void addCrossLane(SemanticsTable& table);
 void addTransfers(SemanticsTable& table);
 void addImages(SemanticsTable& table);
+void addSampling(SemanticsTable& table);
 void addAtomics(SemanticsTable& table);
 
 }  // namespace vernier::amdsim

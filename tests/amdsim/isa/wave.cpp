@@ -1,5 +1,7 @@
 #include "tests/amdsim/isa/wave.h"
 
+#include "tests/amdsim/isa/dpp.h"
+
 namespace vernier::amdsim {
 namespace {
 
@@ -40,6 +42,8 @@ uint64_t Wave::run(CodeCache& code, uint64_t budget) {
       usedLanes = usedLanes || instruction->mnemonic[0] != 's' || instruction->mnemonic[1] != '_';
       if (instruction->partner) {
         executeDual(*this, *instruction);
+      } else if (instruction->dpp) {
+        executeWithDpp(*this, *instruction);
       } else if (indexedOperands != 0 && instruction->mnemonic[0] == 'v') {
         executeIndexed(*this, *instruction);
       } else {

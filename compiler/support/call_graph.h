@@ -12,11 +12,7 @@ using Functions = SetVector<Function*>;
 /// The symbols that an instruction names, directly, inside constant expressions, or through the initialisers of those.
 SetVector<GlobalValue*> symbolsUsedBy(const Instruction& instruction);
 
-/// The functions with a body that a call may enter, however deep. An indirect call may enter any whose address is
-/// taken.
-Functions functionsEnteredBy(const CallBase& call);
-
-/// `root`, and the functions that it may enter.
+/// `root`, and the functions that it may enter. An indirect call may enter any whose address is taken.
 Functions reachableFunctions(Function& root);
 
 SetVector<GlobalVariable*> sharedVariablesOf(const Functions& functions);

@@ -1,4 +1,4 @@
-#include "compiler/analysis/call_graph.h"
+#include "compiler/support/call_graph.h"
 
 namespace vernier::compiler {
 namespace {
@@ -20,6 +20,15 @@ void addCallees(Functions& functions) {
   }
 }
 
+/// The functions with a body that a call may enter, however deep. An indirect call may enter any whose address is
+/// taken.
+Functions functionsEnteredBy(const CallBase& call) {
+  Functions functions;
+  addTargets(call, functions);
+  addCallees(functions);
+  return functions;
+}
+
 }  // namespace
 
 SetVector<GlobalValue*> symbolsUsedBy(const Instruction& instruction) {
@@ -37,13 +46,6 @@ SetVector<GlobalValue*> symbolsUsedBy(const Instruction& instruction) {
     if (!isa<Function>(constant)) addOperands(*constant);
   }
   return symbols;
-}
-
-Functions functionsEnteredBy(const CallBase& call) {
-  Functions functions;
-  addTargets(call, functions);
-  addCallees(functions);
-  return functions;
 }
 
 Functions reachableFunctions(Function& root) {

@@ -1,0 +1,53 @@
+// The image instructions. Only they can address a graphics driver's tiled layout, or use the GPU's sampler.
+
+#include "compiler/devicelib/images.h"
+
+/// The instructions move bits, whatever type they are declared with.
+using Bits = float __attribute__((ext_vector_type(4)));
+using Resource = uint32_t __attribute__((ext_vector_type(8)));
+using Sampler = uint32_t __attribute__((ext_vector_type(4)));
+
+// The builtins for these need a target feature, and this library is built once for all targets.
+EXPORT Bits imageLoad(uint32_t channels, uint32_t x, uint32_t y, Resource, uint32_t,
+                      uint32_t) __asm("llvm.amdgcn.image.load.2d.v4f32.i32.v8i32");
+EXPORT void imageStore(Bits, uint32_t channels, uint32_t x, uint32_t y, Resource, uint32_t,
+                       uint32_t) __asm("llvm.amdgcn.image.store.2d.v4f32.i32.v8i32");
+EXPORT Bits sampleLine(uint32_t channels, float x, Resource, Sampler, bool, uint32_t,
+                       uint32_t) __asm("llvm.amdgcn.image.sample.lz.1d.v4f32.f32.v8i32.v4i32");
+EXPORT Bits samplePlane(uint32_t channels, float x, float y, Resource, Sampler, bool, uint32_t,
+                        uint32_t) __asm("llvm.amdgcn.image.sample.lz.2d.v4f32.f32.v8i32.v4i32");
+EXPORT Bits sampleVolume(uint32_t channels, float x, float y, float z, Resource, Sampler, bool, uint32_t,
+                         uint32_t) __asm("llvm.amdgcn.image.sample.lz.3d.v4f32.f32.v8i32.v4i32");
+
+namespace {
+
+constexpr uint32_t kAllChannels = 15;
+
+template <typename Vector>
+INLINE Vector vectorAt(DESCRIPTOR uint32_t* words) {
+  Vector vector;
+#pragma unroll
+  for (unsigned word = 0; word < sizeof(Vector) / sizeof(uint32_t); ++word) vector[word] = words[word];
+  return vector;
+}
+
+INLINE Resource resourceOf(Image* image) { return vectorAt<Resource>(image->hardware); }
+
+}  // namespace
+
+EXPORT Texel __vernier_tiled_load(Image* image, uint32_t x, uint32_t y) {
+  return __builtin_bit_cast(Texel, imageLoad(kAllChannels, x, y, resourceOf(image), 0, 0));
+}
+
+EXPORT void __vernier_tiled_store(Image* image, uint32_t x, uint32_t y, Texel texel) {
+  imageStore(__builtin_bit_cast(Bits, texel), kAllChannels, x, y, resourceOf(image), 0, 0);
+}
+
+EXPORT __attribute__((always_inline)) Texel __vernier_hardware_sample(DESCRIPTOR vernier::abi::HardwareTexture* texture,
+                                                                      uint32_t dimensions, float x, float y, float z) {
+  const auto image = vectorAt<Resource>(texture->image);
+  const auto sampler = vectorAt<Sampler>(texture->sampler);
+  if (dimensions == 1) return __builtin_bit_cast(Texel, sampleLine(kAllChannels, x, image, sampler, false, 0, 0));
+  if (dimensions == 2) return __builtin_bit_cast(Texel, samplePlane(kAllChannels, x, y, image, sampler, false, 0, 0));
+  return __builtin_bit_cast(Texel, sampleVolume(kAllChannels, x, y, z, image, sampler, false, 0, 0));
+}
