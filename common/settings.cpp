@@ -16,13 +16,16 @@ constexpr std::array<std::string_view, 2> kSwitchNames{"0", "1"};
 constexpr std::array<std::string_view, 3> kExceptionNames{"0", "1", "2"};
 constexpr std::array<std::string_view, 3> kDeviceNames{"auto", "amd", "host"};
 constexpr std::array<std::string_view, 3> kRegistryNames{"warn", "error", "off"};
-constexpr std::array<std::string_view, 2> kHostPathNames{"auto", "general"};
+constexpr std::array<std::string_view, 3> kHostPathNames{"auto", "general", "avx2"};
 
 Result<size_t> indexOf(const char* name, std::string_view value, Names valid) {
   const auto found = std::ranges::find(valid, value);
   if (found == valid.end()) return failure(name, " cannot be '", value, "'; use one of: ", join(valid, ", "));
   return found - valid.begin();
 }
+
+/// Every call of the API reads this several times, so it is not behind a function's static variable.
+constinit std::atomic<const Result<Settings>*> currentSettings = nullptr;
 
 struct ProcessState {
   using Overrides = std::map<std::string, std::string>;
@@ -34,17 +37,16 @@ struct ProcessState {
       const auto found = overrides.find(name);
       return found != overrides.end() ? found->second.c_str() : std::getenv(name);
     };
-    current = &known.try_emplace(overrides, parseSettings(variable)).first->second;
+    currentSettings = &known.try_emplace(overrides, parseSettings(variable)).first->second;
   }
 
   std::mutex mutex;
   Overrides overrides;
   /// Kept, since other threads read settings without a lock.
   std::map<Overrides, Result<Settings>> known;
-  std::atomic<const Result<Settings>*> current;
 };
 
-ProcessState& processState() {
+[[gnu::noinline]] ProcessState& processState() {
   // Never destroyed: the application's static destructors may still call the API.
   static auto* const state = new ProcessState();
   return *state;
@@ -81,7 +83,12 @@ Result<Settings> parseSettings(const std::function<const char*(const char*)>& va
   return settings;
 }
 
-const Result<Settings>& processSettings() { return *processState().current; }
+const Result<Settings>& processSettings() {
+  const Result<Settings>* settings = currentSettings;
+  if (settings != nullptr) return *settings;
+  processState();
+  return *currentSettings;
+}
 
 Status overrideSetting(const std::string& name, const std::string& value) {
   TRY(parseSettings([&](const char* each) { return each == name ? value.c_str() : nullptr; }));

@@ -15,7 +15,7 @@ namespace vernier {
 enum class ExceptionMode : uint8_t { Off, Throw, Print };
 enum class DeviceChoice : uint8_t { Auto, Amd, Host };
 enum class RegistryMode : uint8_t { Warn, Error, Off };
-enum class HostPathChoice : uint8_t { Auto, General };
+enum class HostPathChoice : uint8_t { Auto, General, Avx2 };
 enum class InteropRoute : uint8_t { Auto, Dmabuf, Mapped, Blit, Staged };
 enum class LogTopic : uint8_t { Api, Device, Interop, Jit };
 
@@ -37,7 +37,7 @@ struct Settings {
   std::string cacheFolder;
 };
 
-/// A bad value is an error that lists the good ones. An empty value counts as unset.
+/// A bad value is an error that lists the good ones. An empty value counts as unset, except in CUDA_VISIBLE_DEVICES.
 Result<Settings> parseSettings(const std::function<const char*(const char*)>& variable);
 
 /// The settings of this process: its environment, read on first use, and the overrides.

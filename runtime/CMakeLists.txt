@@ -29,6 +29,14 @@ add_dependencies(toolkit headers)
 add_library(vernier_api INTERFACE)
 target_include_directories(vernier_api SYSTEM INTERFACE include)
 
+# Compiles the files that a launch passes through as one, and lets them inline into each other.
+function(vernier_launch_path target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP launch)
+  set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_launch_cxx.cxx
+    PROPERTIES COMPILE_OPTIONS "-fno-plt;$<$<CXX_COMPILER_ID:Clang>:-mllvm=-inline-threshold=1500>")
+endfunction()
+
 add_subdirectory(device)
 
 # The one runtime instance of a process. The libraries that programs link only forward to it.
@@ -54,7 +62,6 @@ add_library(vernier SHARED
   api/ipc.cpp
   api/kernels.cpp
   api/memory.cpp
-  api/per_thread.cpp
   api/pools.cpp
   api/registry.cpp
   api/streams.cpp
@@ -101,11 +108,14 @@ add_library(vernier SHARED
   driver/missing_calls.cpp
   driver/modules.cpp
   driver/older_calls.cpp
+  driver/per_thread.cpp
   driver/same_calls.cpp
   driver/virtual_memory.cpp
   nvrtc/compilation.cpp
   nvrtc/options.cpp
   nvrtc/programs.cpp)
+vernier_launch_path(vernier
+  api/boundary.cpp api/kernels.cpp core/capture.cpp core/context.cpp core/launch.cpp core/programs.cpp core/runtime.cpp)
 target_compile_definitions(vernier PRIVATE __VERNIER_ALL_VERSIONS)
 target_link_libraries(vernier PRIVATE vernier_device ${VERNIER_BACKTRACE})
 target_include_directories(vernier SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/backtrace)

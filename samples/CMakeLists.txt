@@ -20,5 +20,5 @@ vernier_cuda_program(reaction_diffusion
 vernier_cuda_program(particles SOURCES particles/particles.cu LIBRARIES sample_display)
 vernier_cuda_program(post_processing SOURCES post_processing/post_processing.cu LIBRARIES sample_display)
 vernier_cuda_program(vulkan_image
-  SOURCES vulkan_image/main.cu vulkan_image/vulkan.cpp vulkan_image/window.cpp
+  SOURCES vulkan_image/main.cu vulkan_image/vulkan.cpp vulkan_image/window.cpp OPTIONS -isystem ${VERNIER_STB}
   LIBRARIES Vulkan::Vulkan glfw ${VERNIER_STB_LIBRARY})

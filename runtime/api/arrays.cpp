@@ -26,8 +26,9 @@ cudaError_t allocateCall(const char* name, cudaArray_t* array, const cudaChannel
   return apiCall(name, [&](Context& context) -> Status {
     TRY(notNull(static_cast<void*>(array), "array"));
     TRY(notNull(format, "format"));
-    return give(array, runtime().arrays.add(
-                           TRY(Array::allocate(context, {*format, extent.width, extent.height, extent.depth, flags}))));
+    return give(
+        array, runtime().arrays.add(TRY(Array::allocate(context, runtime().allocations,
+                                                        {*format, extent.width, extent.height, extent.depth, flags}))));
   });
 }
 
@@ -53,7 +54,7 @@ cudaError_t cudaFreeArray(cudaArray_t array) {
     const std::shared_ptr<Array> found = TRY(findToFree(runtime().arrays, array));
     if (found->owner() != Array::Owner::Application) return ownedElsewhere(*found);
     TRY(runtime().arrays.remove(array));
-    return found->context().synchronize();
+    return runtime().synchronizeAll();
   });
 }
 
@@ -83,7 +84,8 @@ cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t* array, const cudaChan
     auto created = std::make_shared<core::MipmappedArray>();
     for (unsigned level = 0; level < std::clamp(levels, 1U, shape.mostLevels()); ++level) {
       created->levels.push_back(std::make_unique<core::ListedArray>(
-          runtime().arrays, TRY(Array::allocate(context, shape.atLevel(level), Array::Owner::MipmappedArray))));
+          runtime().arrays,
+          TRY(Array::allocate(context, runtime().allocations, shape.atLevel(level), Array::Owner::MipmappedArray))));
     }
     return give(array, runtime().mipmappedArrays.add(std::move(created)));
   });
@@ -106,6 +108,6 @@ cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t array) {
     if (const Array& first = *found->levels.front()->array; first.owner() == Array::Owner::GraphicsResource)
       return ownedElsewhere(first);
     TRY(runtime().mipmappedArrays.remove(array));
-    return found->context().synchronize();
+    return runtime().synchronizeAll();
   });
 }

@@ -88,14 +88,17 @@ cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t stream) {
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
   return withExecutable(__func__, executable, [&](Executable& found) -> Status {
     const std::shared_ptr<core::Stream> on = TRY(runtime().stream(stream));
-    return on->isCaptured ? core::captureWork(*on, core::ChildWork{found.graph()}) : found.launch(*on);
+    if (!on->isCaptured) return found.launch(*on);
+    if (found.graph()->hasMemoryNodes())
+      return fail(cudaErrorNotSupported, "the launch of a graph that allocates or frees memory cannot be captured");
+    return core::captureWork(*on, core::ChildWork{found.graph()});
   });
 }
 
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
   return graphCall(__func__, [&](Context&) -> Status {
     const std::shared_ptr<Executable> removed = TRY(graphTables().executables.remove(executable));
-    removed->context().releaseWhenIdle(removed);
+    removed->context().releaseWhenIdle(removed, removed->lastLaunch());
     return {};
   });
 }

@@ -52,7 +52,7 @@ Status api::registerResource(cudaGraphicsResource_t* resource, unsigned flags, u
 
 Status api::unregisterResource(cudaGraphicsResource_t resource) {
   const std::shared_ptr<GraphicsResource> removed = TRY(runtime().graphicsResources.remove(resource));
-  return removed->isAccessible() ? removed->context().synchronize() : Status();
+  return removed->isAccessible() ? runtime().synchronizeAll() : Status();
 }
 
 Status api::mapResources(int count, const cudaGraphicsResource_t* resources, cudaStream_t stream) {

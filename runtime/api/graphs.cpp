@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "runtime/api/boundary.h"
-#include "runtime/device/faults.h"
+#include "runtime/device/symbols.h"
 
 using namespace vernier;
 using namespace vernier::api;

@@ -30,8 +30,10 @@ struct PendingLaunch {
 
 /// A kernel's arguments are evaluated after its configuration, and may launch kernels of their own. If one of them
 /// throws, its entry is never taken, so this is a ring and not a stack that could fill up. It also needs no destructor.
-thread_local std::array<PendingLaunch, 32> pendingLaunches;
-thread_local size_t pendingCount = 0;
+constinit thread_local struct {
+  std::array<PendingLaunch, 32> launches;
+  size_t count = 0;
+} pendingOfThisThread;
 
 core::Programs::Program* programOf(void** handle) { return reinterpret_cast<core::Programs::Program*>(handle); }
 
@@ -82,7 +84,9 @@ Status api::launch(Context& context, const void* kernel, const core::LaunchConfi
   const std::shared_ptr<const core::LoadedKernel> loaded = TRY(runtime().programs.kernel(context, kernel));
   TRY(core::checkLaunch(context, *loaded, configuration));
   std::array<char, abi::kMaxParameterBytes> room;
-  TRY(core::launchPacked(*on, *loaded, configuration, TRY(pack(loaded->info, arguments, room))));
+  const Result<std::span<char>> packed = pack(loaded->info, arguments, room);
+  if (!packed.ok()) return packed.error();
+  TRY(core::launchPacked(*on, *loaded, configuration, *packed));
   return Runtime::settings().launchBlocking ? on->synchronize() : Status();
 }
 
@@ -115,7 +119,9 @@ void* __cudaManagedAddress(void* shadow) {
 /// Programs are loaded when they are first used, so nothing is left to do.
 void __cudaRegisterFatBinaryEnd(void** /*handle*/) {}
 
-void __cudaUnregisterFatBinary(void** handle) { runtime().programs.remove(programOf(handle)); }
+void __cudaUnregisterFatBinary(void** handle) {
+  if (!runtime().isForkedChild()) runtime().programs.remove(programOf(handle));
+}
 
 void __cudaRegisterFunction(void** handle, const void* stub, char*, const char* name, int, uint3*, uint3*, dim3*, dim3*,
                             int*) {
@@ -127,15 +133,16 @@ void __cudaRegisterVar(void** handle, const void* shadow, char*, const char* nam
 }
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes, cudaStream_t stream) {
-  pendingLaunches[pendingCount++ % pendingLaunches.size()] = {grid, block, sharedBytes, stream};
+  auto& [launches, count] = pendingOfThisThread;
+  launches[count++ % launches.size()] = {grid, block, sharedBytes, stream};
   return 0;
 }
 
 cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* sharedBytes, cudaStream_t* stream) {
   // The caller launches whatever this returns, so with no configuration it gets one that is refused.
-  const bool missing = pendingCount == 0;
-  const PendingLaunch pending =
-      missing ? PendingLaunch{dim3(0), dim3(0)} : pendingLaunches[--pendingCount % pendingLaunches.size()];
+  auto& [launches, count] = pendingOfThisThread;
+  const bool missing = count == 0;
+  const PendingLaunch pending = missing ? PendingLaunch{dim3(0), dim3(0)} : launches[--count % launches.size()];
   *grid = pending.grid;
   *block = pending.block;
   *sharedBytes = pending.sharedBytes;

@@ -1,6 +1,7 @@
 // Objects of the application's whose lives graphs can extend.
 
 #include "runtime/api/boundary.h"
+#include "runtime/device/threads.h"
 
 using namespace vernier;
 using namespace vernier::api;
@@ -27,6 +28,19 @@ Status release(UserObject& object, unsigned count) {
   return {};
 }
 
+/// The last reference may go while the application, or the runtime, holds a lock that the destructor needs.
+void destroyApart(cudaHostFn_t destroy, void* pointer) {
+  const auto run = [=] {
+    const core::CallbackScope scope;
+    destroy(pointer);
+  };
+  if (Result<std::thread> thread = device::startThread("vernier-object", run); thread.ok()) {
+    thread->detach();
+  } else {
+    run();
+  }
+}
+
 }  // namespace
 
 cudaError_t cudaUserObjectCreate(cudaUserObject_t* object, void* pointer, cudaHostFn_t destroy, unsigned count,
@@ -41,8 +55,7 @@ cudaError_t cudaUserObjectCreate(cudaUserObject_t* object, void* pointer, cudaHo
     cudaUserObject_t handle = graphTables().userObjects.add(created);
     const std::shared_ptr<void> payload(handle, [=](void*) {
       std::ignore = graphTables().userObjects.remove(handle);
-      const core::CallbackScope scope;
-      destroy(pointer);
+      destroyApart(destroy, pointer);
     });
     *created = {payload, std::vector(count, payload)};
     return give(object, handle);

@@ -115,7 +115,8 @@ bool Allocations::remove(const void* pointer) {
 void Allocations::removeAllOf(const Context& context) {
   const std::lock_guard lock(mutex_);
   std::erase_if(byAddress_, [&](const auto& entry) {
-    return entry.second.context == &context && entry.second.origin != Origin::Virtual;
+    const Origin origin = entry.second.origin;
+    return entry.second.context == &context && origin != Origin::Virtual && origin != Origin::ManagedVariable;
   });
   std::erase_if(aliases_, [&](const auto& entry) { return !byAddress_.contains(entry.second); });
   quarantine_.clear();

@@ -42,11 +42,12 @@ ArrayShape ArrayShape::atLevel(unsigned level) const {
   return {format, halved(width), halved(height), hasLayers() ? depth : halved(depth), flags};
 }
 
-Result<std::shared_ptr<Array>> Array::allocate(Context& context, const ArrayShape& shape, Owner owner) {
+Result<std::shared_ptr<Array>> Array::allocate(Context& context, Allocations& allocations, const ArrayShape& shape,
+                                               Owner owner) {
   TRY(shape.check(context.device().properties()));
   const size_t pitch = roundUp(shape.rowBytes(), kPitchAlignment);
   const size_t bytes = pitch * shape.rows() * shape.slices();
-  const std::shared_ptr<device::Memory> memory = TRY(context.device().allocate(bytes, device::MemoryKind::Device));
+  const std::shared_ptr<device::Memory> memory = TRY(allocations.obtain(context, bytes, device::MemoryKind::Device));
   return over(context, shape, {memory, memory->address(), bytes, false}, pitch, pitch * shape.rows(), owner);
 }
 

@@ -43,7 +43,7 @@ class Array {
  public:
   enum class Owner : uint8_t { Application, MipmappedArray, GraphicsResource };
 
-  static Result<std::shared_ptr<Array>> allocate(Context& context, const ArrayShape& shape,
+  static Result<std::shared_ptr<Array>> allocate(Context& context, Allocations& allocations, const ArrayShape& shape,
                                                  Owner owner = Owner::Application);
   /// The storage is tiled or else has these pitches.
   static Result<std::shared_ptr<Array>> over(Context& context, const ArrayShape& shape, interop::Storage storage,
@@ -55,6 +55,7 @@ class Array {
   /// Some of its slices, in the same storage.
   Result<std::shared_ptr<Array>> slices(size_t first, size_t count) const;
 
+  abi::ImageDescriptor describe() const;
   /// Writes the array's descriptor there, now and whenever the array moves.
   void describeAt(const std::shared_ptr<device::Memory>& memory, size_t offset);
   /// Only while no work uses the array.
@@ -67,8 +68,6 @@ class Array {
   std::atomic<bool> accessible = true;
 
  private:
-  abi::ImageDescriptor describe() const;
-
   Context* context_ = nullptr;
   ArrayShape shape_;
   interop::Storage storage_;

@@ -21,11 +21,11 @@ Error unreachable(cudaError_t code, const Context& user, const Context& owner) {
 Stream::Stream(Context& context, unsigned flags)
     : context_(context), flags_(flags), id_(nextHandle()), queue_(context.device().createQueue()) {}
 
-Result<Point> Stream::submit(device::Command command) {
+Result<Point> Stream::submit(device::Command&& command) {
   TRY(checkNotCaptured(*this));
-  Point point = TRY(context_.submit(*this, std::move(command)));
+  Result<Point> point = context_.submit(*this, std::move(command));
   // Here, where the wait holds up no other stream.
-  if (point.value > queue_->depth()) point.timeline->wait(point.value - queue_->depth());
+  if (point.ok() && point->value > queue_->depth()) point->timeline->wait(point->value - queue_->depth());
   return point;
 }
 
@@ -65,14 +65,16 @@ Context::Points Context::workAhead(const Stream* stream) const {
   return points;
 }
 
-Result<Point> Context::submit(Stream& stream, device::Command command) {
+Result<Point> Context::submit(Stream& stream, device::Command&& command) {
   const std::lock_guard lock(mutex_);
   if (!stream.listed_) {
     forgetFinished();
     busy_.push_back(stream.shared_from_this());
     stream.listed_ = true;
   }
-  for (Point& point : workAhead(&stream)) stream.last_ = TRY(stream.queue_->submit(device::Wait{std::move(point)}));
+  if (busy_.size() > 1) {
+    for (Point& point : workAhead(&stream)) stream.last_ = TRY(stream.queue_->submit(device::Wait{std::move(point)}));
+  }
   stream.last_ = TRY(stream.queue_->submit(std::move(command)));
   return stream.last_;
 }
@@ -116,9 +118,10 @@ void Context::forgetFinished() {
   std::erase_if(retired_, [](const Retired& each) { return std::ranges::all_of(each.after, &Point::reached); });
 }
 
-void Context::releaseWhenIdle(std::shared_ptr<const void> object) {
+void Context::releaseWhenIdle(std::shared_ptr<const void> object, Point elsewhere) {
   const std::lock_guard lock(mutex_);
   retired_.push_back({workAhead(nullptr), std::move(object)});
+  retired_.back().after.push_back(std::move(elsewhere));
   forgetFinished();
 }
 

@@ -39,7 +39,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   uint64_t id() const { return id_; }
 
   /// The one way in which work reaches a device.
-  Result<device::Point> submit(device::Command command);
+  Result<device::Point> submit(device::Command&& command);
   /// Holds later work back until the point is reached.
   Status waitFor(const device::Point& point);
   /// The point that its next work would come after.
@@ -88,8 +88,8 @@ class Context {
   Status observe();
   Status stickyError() const;
 
-  /// Keeps an object alive until all work that has been submitted so far is finished.
-  void releaseWhenIdle(std::shared_ptr<const void> object);
+  /// Keeps an object alive until all work that has been submitted so far is finished, and `elsewhere` is reached.
+  void releaseWhenIdle(std::shared_ptr<const void> object, device::Point elsewhere = {});
 
   /// For this context's kernels, to the other's memory.
   Status setPeerAccess(const Context& peer, bool allowed);
@@ -138,7 +138,7 @@ class Context {
     std::shared_ptr<const void> object;
   };
 
-  Result<device::Point> submit(Stream& stream, device::Command command);
+  Result<device::Point> submit(Stream& stream, device::Command&& command);
   /// The unfinished work of other streams that `stream` is implicitly behind, or of all streams for null.
   Points workAhead(const Stream* stream) const;
   Points unfinishedWork(const Stream* stream);

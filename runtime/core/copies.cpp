@@ -13,7 +13,7 @@ const char* nameOf(End end) { return end == End::Source ? "source" : "destinatio
 
 Result<size_t> spannedBytes(Pointer place, device::Extent extent) {
   // A single row has no use for a pitch.
-  if (extent.rowBytes > place.pitch && (extent.height > 1 || place.pitch != 0))
+  if (extent.rowBytes > place.pitch && (extent.height > 1 || extent.depth > 1 || place.pitch != 0))
     return fail(cudaErrorInvalidPitchValue, "rows of ", extent.rowBytes, " bytes do not fit a pitch of ", place.pitch);
   using Wide = unsigned __int128;
   const Wide slice = Wide{place.pitch} * (extent.height - 1) + extent.rowBytes;
@@ -73,14 +73,15 @@ Status copyTiled(Stream& stream, const Operand& to, const Operand& from, device:
   return status;
 }
 
-}  // namespace
-
+/// Whether `kind` says that this end is on the device. Fails if `kind` is no direction at all.
 Result<bool> namesDevice(cudaMemcpyKind kind, End end) {
   if (static_cast<unsigned>(kind) > cudaMemcpyDefault)
     return fail(cudaErrorInvalidMemcpyDirection, static_cast<int>(kind), " is not a cudaMemcpyKind");
   return kind == cudaMemcpyDeviceToDevice ||
          kind == (end == End::Source ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice);
 }
+
+}  // namespace
 
 Status checkDeviceEnd(cudaMemcpyKind kind, End end) {
   if (TRY(namesDevice(kind, end)) || kind == cudaMemcpyDefault) return {};

@@ -34,9 +34,6 @@ enum class End : uint8_t { Destination, Source };
 /// An asynchronous call may still wait for the sake of pageable memory. The work of a graph never does.
 enum class Blocking : uint8_t { Synchronous, Asynchronous, Never };
 
-/// Whether `kind` says that this end is on the device. Fails if `kind` is no direction at all.
-Result<bool> namesDevice(cudaMemcpyKind kind, End end);
-
 /// For an end that is an array or a symbol, and so certainly on the device.
 Status checkDeviceEnd(cudaMemcpyKind kind, End end);
 

@@ -84,6 +84,9 @@ Status Executable::replace(Node& node, Work work) {
     const cudaGraphExecUpdateResultInfo outcome = compare(old, *child->graph);
     if (outcome.result != cudaGraphExecUpdateSuccess) return describe(cudaErrorInvalidValue, outcome);
     takeParameters(old, *child->graph);
+  } else if (std::holds_alternative<KernelWork>(work) && contextOf(work) != contextOf(node.work)) {
+    return fail(cudaErrorInvalidValue, "the node runs on device ", contextOf(node.work)->ordinal(),
+                "; make its context current to set its kernel");
   } else {
     node.work = std::move(work);
   }
@@ -95,7 +98,7 @@ Status Executable::update(const Graph& graph, cudaGraphExecUpdateResultInfo& out
   if (outcome.result != cudaGraphExecUpdateSuccess) return describe(cudaErrorGraphExecUpdateFailure, outcome);
   // Launches that are in flight still use the old allocations and objects.
   if (graph_->hasMemoryNodes() || !graph_->userObjects.empty())
-    context_.releaseWhenIdle(graph_->clone(Graph::Owner::Executable));
+    context_.releaseWhenIdle(graph_->clone(Graph::Owner::Executable), lastLaunch_);
   graph_->userObjects.clear();
   takeParameters(*graph_, graph);
   return {};

@@ -14,6 +14,8 @@ class Executable {
   Context& context() const { return context_; }
   unsigned long long flags() const { return flags_; }
   const std::shared_ptr<Graph>& graph() const { return graph_; }
+  /// It may be in a stream of any context.
+  const device::Point& lastLaunch() const { return lastLaunch_; }
 
   /// Its copy of a node of the graph that it was made from.
   Result<Node*> find(cudaGraphNode_t original) const;

@@ -78,6 +78,7 @@ std::shared_ptr<Graph> Graph::clone(Owner owner) const {
   for (const std::shared_ptr<Node>& node : nodes_) {
     Node& added = copy->add(node->work, node->dependencies);
     added.original = node->handle;
+    added.isEnabled = node->isEnabled;
     copies[node.get()] = &added;
   }
   for (const std::shared_ptr<Node>& node : copy->nodes_) {

@@ -6,11 +6,11 @@ namespace vernier::core {
 namespace {
 
 Result<std::shared_ptr<ImageObject>> createObject(std::vector<std::shared_ptr<Array>> levels, size_t headerBytes,
-                                                  const cudaResourceDesc& resource) {
+                                                  size_t trailerBytes, const cudaResourceDesc& resource) {
   auto object = std::make_shared<ImageObject>();
   object->owner = &levels.front()->context();
   object->descriptor = TRY(object->context().device().allocate(
-      headerBytes + levels.size() * sizeof(abi::ImageDescriptor), device::MemoryKind::Managed));
+      headerBytes + levels.size() * sizeof(abi::ImageDescriptor) + trailerBytes, device::MemoryKind::Managed));
   for (size_t level = 0; level < levels.size(); ++level)
     levels[level]->describeAt(object->descriptor, headerBytes + level * sizeof(abi::ImageDescriptor));
   object->levels = std::move(levels);
@@ -70,10 +70,21 @@ Status narrowTo(const cudaResourceViewDesc& view, std::vector<std::shared_ptr<Ar
   return {};
 }
 
+/// Sets the texture's `hardwareDimensions` if there are such descriptors.
+std::optional<abi::HardwareTexture> describeForSampler(abi::TextureDescriptor& texture, const Array& array) {
+  const ArrayShape& shape = array.shape();
+  // The array of a graphics resource may be elsewhere after each map.
+  if (texture.levels != 1 || shape.hasLayers() || array.owner() == Array::Owner::GraphicsResource) return std::nullopt;
+  const unsigned dimensions = shape.depth != 0 ? 3 : (shape.height != 0 ? 2 : 1);
+  const auto hardware = array.context().device().describeForSampler(texture, array.describe(), dimensions);
+  if (hardware) texture.hardwareDimensions = dimensions;
+  return hardware;
+}
+
 }  // namespace
 
 Result<std::shared_ptr<ImageObject>> createSurface(std::shared_ptr<Array> array, const cudaResourceDesc& resource) {
-  return createObject({std::move(array)}, 0, resource);
+  return createObject({std::move(array)}, 0, 0, resource);
 }
 
 Result<std::shared_ptr<ImageObject>> createTexture(std::vector<std::shared_ptr<Array>> levels,
@@ -110,8 +121,13 @@ Result<std::shared_ptr<ImageObject>> createTexture(std::vector<std::shared_ptr<A
   std::ranges::transform(sampling.borderColor, texture.border,
                          [](float channel) { return std::bit_cast<uint32_t>(channel); });
 
-  std::shared_ptr<ImageObject> object = TRY(createObject(std::move(levels), sizeof texture, resource));
-  new (object->descriptor->address()) abi::TextureDescriptor(texture);
+  const std::optional<abi::HardwareTexture> hardware =
+      resource.resType != cudaResourceTypeLinear ? describeForSampler(texture, *levels.front()) : std::nullopt;
+  std::shared_ptr<ImageObject> object =
+      TRY(createObject(std::move(levels), sizeof texture, hardware ? sizeof *hardware : 0, resource));
+  char* descriptor = object->descriptor->address();
+  new (descriptor) abi::TextureDescriptor(texture);
+  if (hardware) new (descriptor + sizeof texture + sizeof(abi::ImageDescriptor)) abi::HardwareTexture(*hardware);
   object->sampling = sampling;
   if (view != nullptr) object->view = *view;
   return object;

@@ -6,21 +6,24 @@
 #include "common/log.h"
 #include "runtime/core/graph.h"
 #include "runtime/core/occupancy.h"
-#include "runtime/device/faults.h"
+#include "runtime/device/symbols.h"
 
 namespace vernier::core {
 namespace {
 
 using device::Dimensions;
 
-Status checkDimensions(const char* what, const Dimensions& sizes, std::span<const int, 3> limits) {
-  for (size_t axis = 0; axis < sizes.size(); ++axis) {
-    if (sizes[axis] == 0 || sizes[axis] > static_cast<uint32_t>(limits[axis])) {
-      return fail(cudaErrorInvalidConfiguration, what, ".", "xyz"[axis], " is ", sizes[axis], "; it must be from 1 to ",
-                  limits[axis]);
-    }
-  }
-  return {};
+bool fits(uint32_t size, int limit) { return size - 1 < static_cast<uint32_t>(limit); }
+
+bool fits(const Dimensions& sizes, std::span<const int, 3> limits) {
+  return fits(sizes[0], limits[0]) && fits(sizes[1], limits[1]) && fits(sizes[2], limits[2]);
+}
+
+[[gnu::cold]] Error misfit(const char* what, Dimensions sizes, std::span<const int, 3> limits) {
+  size_t axis = 0;
+  while (fits(sizes[axis], limits[axis])) ++axis;
+  return fail(cudaErrorInvalidConfiguration, what, ".", "xyz"[axis], " is ", sizes[axis], "; it must be from 1 to ",
+              limits[axis]);
 }
 
 Status checkResources(const cudaDeviceProp& limits, const LoadedKernel& loaded, const Dimensions& block,
@@ -45,6 +48,18 @@ Status checkResources(const cudaDeviceProp& limits, const LoadedKernel& loaded, 
 
 Dimensions dimensionsOf(dim3 sizes) { return {sizes.x, sizes.y, sizes.z}; }
 
+[[gnu::noinline]] Status checkResidence(const cudaDeviceProp& limits, const LoadedKernel& kernel,
+                                        const LaunchConfiguration& configuration) {
+  const Dimensions grid = dimensionsOf(configuration.grid);
+  const Dimensions block = dimensionsOf(configuration.block);
+  const uint64_t blocks = uint64_t{grid[0]} * grid[1] * grid[2];
+  const uint64_t most =
+      residentBlocks(limits, kernel, block[0] * block[1] * block[2], configuration.dynamicSharedBytes);
+  if (blocks <= most) return {};
+  return fail(cudaErrorCooperativeLaunchTooLarge, "the grid has ", blocks, " blocks, and ", most,
+              " can be resident at once");
+}
+
 }  // namespace
 
 Result<std::span<char>> packParameters(const KernelInfo& kernel, void** arguments, std::span<char> room) {
@@ -58,7 +73,15 @@ Result<std::span<char>> packParameters(const KernelInfo& kernel, void** argument
       return fail(cudaErrorInvalidValue, "the pointer to argument ", index, " of ", device::demangled(kernel.name),
                   " is null");
     }
-    std::memcpy(packed.data() + kernel.parameters[index].offset, arguments[index], kernel.parameters[index].bytes);
+    const auto [offset, size] = kernel.parameters[index];
+    // With a constant size a copy is two instructions, and no call.
+    if (size == 4) {
+      std::memcpy(packed.data() + offset, arguments[index], 4);
+    } else if (size == 8) {
+      std::memcpy(packed.data() + offset, arguments[index], 8);
+    } else {
+      std::memcpy(packed.data() + offset, arguments[index], size);
+    }
   }
   return packed;
 }
@@ -67,16 +90,10 @@ Status checkLaunch(const Context& context, const LoadedKernel& kernel, const Lau
   const cudaDeviceProp& limits = context.device().properties();
   const Dimensions grid = dimensionsOf(configuration.grid);
   const Dimensions block = dimensionsOf(configuration.block);
-  TRY(checkDimensions("gridDim", grid, limits.maxGridSize));
-  TRY(checkDimensions("blockDim", block, limits.maxThreadsDim));
+  if (!fits(grid, limits.maxGridSize)) return misfit("gridDim", grid, limits.maxGridSize);
+  if (!fits(block, limits.maxThreadsDim)) return misfit("blockDim", block, limits.maxThreadsDim);
   TRY(checkResources(limits, kernel, block, configuration.dynamicSharedBytes));
-  if (!configuration.attributes.isCooperative()) return {};
-  const uint64_t blocks = uint64_t{grid[0]} * grid[1] * grid[2];
-  const uint64_t most =
-      residentBlocks(limits, kernel, block[0] * block[1] * block[2], configuration.dynamicSharedBytes);
-  if (blocks <= most) return {};
-  return fail(cudaErrorCooperativeLaunchTooLarge, "the grid has ", blocks, " blocks, and ", most,
-              " can be resident at once");
+  return configuration.attributes.isCooperative() ? checkResidence(limits, kernel, configuration) : Status();
 }
 
 Status launchPacked(Stream& stream, const LoadedKernel& kernel, const LaunchConfiguration& configuration,
@@ -84,20 +101,18 @@ Status launchPacked(Stream& stream, const LoadedKernel& kernel, const LaunchConf
   Context& context = stream.context();
   if (isLogged(LogTopic::Device))
     trace(LogTopic::Device, "launching ", device::demangled(kernel.info.name), " on device ", context.ordinal());
-  device::Launch launch{kernel.code,
-                        dimensionsOf(configuration.grid),
-                        dimensionsOf(configuration.block),
-                        static_cast<uint32_t>(configuration.dynamicSharedBytes),
-                        context.stackBytes,
-                        parameters,
-                        configuration.attributes.isCooperative()};
-  if (!launch.isCooperative) {
-    TRY(stream.submit(std::move(launch)));
-    return {};
+  const bool isCooperative = configuration.attributes.isCooperative();
+  device::Command launch(std::in_place_type<device::Launch>, kernel.code, dimensionsOf(configuration.grid),
+                         dimensionsOf(configuration.block), static_cast<uint32_t>(configuration.dynamicSharedBytes),
+                         context.stackBytes.load(), parameters, isCooperative);
+  if (!isCooperative) {
+    const Result<device::Point> submitted = stream.submit(std::move(launch));
+    return submitted.ok() ? Status() : submitted.error();
   }
   const std::lock_guard lock(graphTables().mutex);
-  TRY(stream.waitFor(context.lastCooperativeLaunch));
-  context.lastCooperativeLaunch = TRY(stream.submit(std::move(launch)));
+  device::Point& previous = context.primary().lastCooperativeLaunch;
+  TRY(stream.waitFor(previous));
+  previous = TRY(stream.submit(std::move(launch)));
   return {};
 }
 

@@ -27,6 +27,25 @@ size_t reportPool(const char* name, const auto& table) {
   return census.live.size();
 }
 
+/// Returns whether the program should be stopped.
+bool reportLeaks(Runtime& runtime) {
+  size_t leaked = reportPool("events", runtime.events);
+  leaked += reportPool("nodes", graphTables().nodes);
+  leaked += reportPool("streams", runtime.streams);
+  leaked += reportPool("graphs", graphTables().graphs);
+  leaked += reportPool("executable graphs", graphTables().executables);
+  leaked += reportPool("memory pools", runtime.pools);
+  leaked += reportPool("textures", runtime.textures);
+  leaked += reportPool("surfaces", runtime.surfaces);
+  leaked += reportPool("graphics resources", runtime.graphicsResources);
+  leaked += reportPool("external memories", runtime.externalMemories);
+  leaked += reportPool("external semaphores", runtime.externalSemaphores);
+  const size_t allocated = reportLiveMemory(runtime);
+  if (Runtime::settings().registry == RegistryMode::Error) leaked += allocated;
+  if (leaked != 0) report("error", concat("leak detection stops the program: ", leaked, " leaked"));
+  return leaked != 0;
+}
+
 void checkAtExit(void* /*unused*/) {
   // A forked child has copies of its parent's objects.
   if (getpid() != kLoadingProcess || !processSettings().ok() || !processSettings()->detectLeaks) return;
@@ -53,24 +72,6 @@ size_t reportLiveMemory(Runtime& runtime) {
   for (const auto& [handle, provenance] : arrays.live) listLine(handle, runtime.arrays.kind(), provenance);
   for (const auto& [handle, provenance] : mipmapped.live) listLine(handle, runtime.mipmappedArrays.kind(), provenance);
   return allocations.size() + arrayCount;
-}
-
-bool reportLeaks(Runtime& runtime) {
-  size_t leaked = reportPool("events", runtime.events);
-  leaked += reportPool("nodes", graphTables().nodes);
-  leaked += reportPool("streams", runtime.streams);
-  leaked += reportPool("graphs", graphTables().graphs);
-  leaked += reportPool("executable graphs", graphTables().executables);
-  leaked += reportPool("memory pools", runtime.pools);
-  leaked += reportPool("textures", runtime.textures);
-  leaked += reportPool("surfaces", runtime.surfaces);
-  leaked += reportPool("graphics resources", runtime.graphicsResources);
-  leaked += reportPool("external memories", runtime.externalMemories);
-  leaked += reportPool("external semaphores", runtime.externalSemaphores);
-  const size_t allocated = reportLiveMemory(runtime);
-  if (Runtime::settings().registry == RegistryMode::Error) leaked += allocated;
-  if (leaked != 0) report("error", concat("leak detection stops the program: ", leaked, " leaked"));
-  return leaked != 0;
 }
 
 }  // namespace vernier::core

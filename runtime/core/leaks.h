@@ -8,7 +8,4 @@ namespace vernier::core {
 /// Prints each allocation and array, and their sum, to stderr. Returns how many there are.
 size_t reportLiveMemory(Runtime& runtime);
 
-/// Prints a line for each pool and for each leaked object. Returns whether the program should be stopped for them.
-bool reportLeaks(Runtime& runtime);
-
 }  // namespace vernier::core

@@ -1,7 +1,7 @@
 #include "runtime/core/module.h"
 
 #include "runtime/core/handle_table.h"
-#include "runtime/device/faults.h"
+#include "runtime/device/symbols.h"
 
 namespace vernier::core {
 namespace {

@@ -7,7 +7,7 @@
 #include "common/log.h"
 #include "runtime/core/copies.h"
 #include "runtime/core/module_image.h"
-#include "runtime/device/faults.h"
+#include "runtime/device/symbols.h"
 
 namespace vernier::core {
 
@@ -52,6 +52,9 @@ void Programs::remove(Program* program) {
   if (--program->registrations != 0) return;
   for (const auto& [context, loaded] : program->loaded) {
     for (const auto& [name, memory] : loaded.variables) allocations_.remove(memory.data());
+  }
+  for (const auto& [name, memory] : program->managed) {
+    if (memory) allocations_.remove(memory->address());
   }
   std::erase_if(symbols_, [&](const auto& entry) { return entry.second.program == program; });
   std::erase_if(programs_, [&](const auto& owned) { return owned.get() == program; });
@@ -122,7 +125,8 @@ Result<std::shared_ptr<const LoadedKernel>> Programs::kernel(Context& context, c
   if (symbol == symbols_.end() || symbol->first != stub)
     return fail(cudaErrorInvalidDeviceFunction, stub, " is not a __global__ function, or its code has been unloaded");
   const auto [program, name] = symbol->second;
-  Loaded& loaded = *TRY(load(*program, context));
+  const auto found = program->loaded.find(&context);
+  Loaded& loaded = found != program->loaded.end() ? found->second : *TRY(load(*program, context));
   std::shared_ptr<const LoadedKernel>& cached = loaded.kernels[stub];
   if (!cached) {
     const KernelInfo* info = loaded.container.findKernel(name);

@@ -5,7 +5,7 @@
 #include <unwind.h>
 
 #include "common/settings.h"
-#include "runtime/device/faults.h"
+#include "runtime/device/symbols.h"
 
 namespace vernier::core {
 namespace {

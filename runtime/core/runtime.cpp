@@ -1,5 +1,7 @@
 #include "runtime/core/runtime.h"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdlib>
@@ -29,7 +31,9 @@ struct ThreadStreams {
     }
   };
 
-  ~ThreadStreams() { std::ranges::for_each(slots, &Slot::clear); }
+  ~ThreadStreams() {
+    if (!Runtime::instance().isForkedChild()) std::ranges::for_each(slots, &Slot::clear);
+  }
 
   /// Past so many contexts, the last slot changes hands.
   cudaStream_t& handleFor(const Context& context) {
@@ -55,6 +59,11 @@ Runtime& Runtime::instance() {
 
 Status Runtime::start() {
   if (started_ && !settings().requireDevice) return {};
+  if (isForkedChild_) {
+    return fail(
+        cudaErrorInitializationError,
+        "this process was forked after its parent had used CUDA; fork before the first call, or exec in the child");
+  }
   const std::lock_guard lock(starting_);
   if (std::exchange(triedSettings_, &processSettings()) == &processSettings()) return startStatus_;
   const Status status = started_ ? device::checkRequirement(contexts_.front()->device(), settings()) : findDevices();
@@ -66,6 +75,10 @@ Status Runtime::start() {
 }
 
 Status Runtime::findDevices() {
+  pthread_atfork(nullptr, nullptr, [] {
+    instance().isForkedChild_ = true;
+    instance().started_ = false;
+  });
   if (!processSettings().ok()) return fail(cudaErrorInitializationError, processSettings().error().message);
   for (std::unique_ptr<device::Device>& found : TRY(device::discoverDevices(settings(), whyNoGpu_))) {
     if (contexts_.size() == kMostDevices) break;
@@ -73,6 +86,7 @@ Status Runtime::findDevices() {
     contexts_.push_back(std::make_unique<Context>(std::move(found), deviceCount()));
   }
   std::atexit([] {
+    if (instance().isForkedChild()) return;
     for (const std::unique_ptr<Context>& context : instance().contexts_) context->device().flushPrinted();
   });
   return {};

@@ -24,6 +24,8 @@ class Runtime {
   /// Gives the same answer for as long as the settings stay the same.
   Status start();
   bool started() const { return started_; }
+  /// Such a process has its parent's objects, and none of the threads that serve them.
+  bool isForkedChild() const { return isForkedChild_; }
   /// After a start, whether or not it succeeded. Nothing if there is a GPU, or none was looked for.
   const std::optional<Error>& whyNoGpu() const { return whyNoGpu_; }
 
@@ -86,6 +88,7 @@ class Runtime {
   std::optional<Error> whyNoGpu_;
   Status startStatus_;
   std::atomic<bool> started_ = false;
+  bool isForkedChild_ = false;
   std::vector<std::unique_ptr<Context>> contexts_;
   mutable std::mutex createdMutex_;
   std::vector<std::unique_ptr<Context>> created_;

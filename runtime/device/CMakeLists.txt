@@ -25,6 +25,7 @@ add_library(vernier_device STATIC
   amd/properties.cpp
   amd/reports.cpp
   amd/rocr.cpp
+  amd/sampler.cpp
   amd/sequence.cpp
   amd/transfers.cpp
   command_thread.cpp
@@ -38,6 +39,7 @@ add_library(vernier_device STATIC
   host/host_module.cpp
   host/host_queue.cpp
   host/reports.cpp
+  host/variants.cpp
   host/wild_pointers.cpp
   host/worker_pool.cpp
   helper.cpp
@@ -45,8 +47,10 @@ add_library(vernier_device STATIC
   printing.cpp
   properties.cpp
   rows.cpp
+  symbols.cpp
   threads.cpp
   troubles.cpp
   embedded_kernels.o)
+vernier_launch_path(vernier_device amd/amd_queue.cpp amd/dispatch.cpp amd/hardware_queues.cpp amd/pools.cpp amd/sequence.cpp)
 target_include_directories(vernier_device SYSTEM PRIVATE ${VERNIER_ROCR_HEADERS} ${VERNIER_XXHASH_HEADERS})
 target_link_libraries(vernier_device PUBLIC vernier_common vernier_api Threads::Threads ${VERNIER_BOOST_CONTEXT})

@@ -12,6 +12,7 @@
 #include "common/container.h"
 #include "common/files.h"
 #include "common/image_layout.h"
+#include "common/kernel_abi.h"
 #include "runtime/device/commands.h"
 
 namespace vernier::device {
@@ -78,7 +79,7 @@ class Queue {
  public:
   virtual ~Queue() = default;
   /// Returns the point at which the command has finished. After a fault, only host calls have any effect.
-  virtual Result<Point> submit(Command command) = 0;
+  virtual Result<Point> submit(Command&& command) = 0;
   /// How many unfinished commands it is made for. Whoever has submitted more should wait.
   virtual uint64_t depth() const { return UINT64_MAX; }
 };
@@ -106,6 +107,13 @@ class Device {
   /// Of device memory, while no work is using it. The handle is good for as long as the memory lives.
   virtual Result<IpcHandle> exportToProcess(Memory& memory) = 0;
   virtual Result<std::unique_ptr<Memory>> importFromProcess(const IpcHandle& handle) = 0;
+
+  /// For a texture of one level in pitched memory, if the device has a sampler that gives CUDA's results for it.
+  virtual std::optional<abi::HardwareTexture> describeForSampler(const abi::TextureDescriptor& /*texture*/,
+                                                                 const abi::ImageDescriptor& /*level*/,
+                                                                 unsigned /*dimensions*/) const {
+    return std::nullopt;
+  }
 
   /// Whether this device's kernels can be given access to the other's memory.
   virtual bool canReach(const Device& peer) const = 0;

@@ -27,6 +27,10 @@ std::string digestOf(std::string_view bytes) {
   return concat(std::hex, std::setfill('0'), std::setw(16), hash.high64, std::setw(16), hash.low64);
 }
 
+bool isPrivate(const struct stat& status) {
+  return status.st_uid == geteuid() && (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+}
+
 bool isEntry(const std::string& name) {
   return name.starts_with(kPrefix) && name.size() >= kPrefix.size() + kDigits &&
          name.find_first_not_of("0123456789abcdef", kPrefix.size()) >= kPrefix.size() + kDigits;
@@ -40,8 +44,7 @@ Result<DiskCache> DiskCache::open(const fs::path& folder, uintmax_t mostBytes) {
   if (problem) return failure("cannot make '", folder.native(), "': ", problem.message());
   struct stat status{};
   if (stat(folder.c_str(), &status) != 0) return failure("cannot use '", folder.native(), "': ", lastSystemError());
-  if (status.st_uid != geteuid() || (status.st_mode & (S_IWGRP | S_IWOTH)) != 0)
-    return failure("other users can write to '", folder.native(), "'");
+  if (!isPrivate(status)) return failure("other users can write to '", folder.native(), "'");
   return DiskCache(folder, mostBytes);
 }
 
@@ -52,11 +55,15 @@ std::string DiskCache::keyFor(std::initializer_list<std::string_view> inputs) {
 }
 
 std::optional<std::string> DiskCache::find(const std::string& key) const {
-  const Result<std::string> entry = readFile(folder_ / key);
+  // The file itself is checked too, since whoever owns a folder above could have exchanged ours.
+  const OwnedFd file(::open((folder_ / key).c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
+  struct stat status{};
+  if (!file.valid() || fstat(file.get(), &status) != 0 || !isPrivate(status)) return std::nullopt;
+  const Result<std::string> entry = readFile(concat("/proc/self/fd/", file.get()));
   if (!entry.ok() || entry->size() < kDigits) return std::nullopt;
   std::string contents = entry->substr(kDigits);
   if (!entry->starts_with(digestOf(contents))) return std::nullopt;
-  utimensat(AT_FDCWD, (folder_ / key).c_str(), nullptr, 0);
+  futimens(file.get(), nullptr);
   return contents;
 }
 

@@ -1,10 +1,8 @@
 #include "runtime/device/faults.h"
 
-#include <cxxabi.h>
 #include <driver_types.h>
 
-#include <cstdlib>
-#include <memory>
+#include "runtime/device/symbols.h"
 
 namespace vernier::device {
 
@@ -32,19 +30,6 @@ Error describeFault(abi::Fault fault, const std::string& kernel, const Dimension
                    "cannot go on: its threads wait for each other at different barriers or warp operations");
     default: return error(cudaErrorLaunchFailure, "trapped");
   }
-}
-
-Status checkKernelAbi(const Container& container, const Image& image) {
-  if (image.version >= 1 && image.version <= abi::kKernelAbiVersion) return {};
-  return fail(cudaErrorInvalidKernelImage, "'", container.source, "' uses kernel ABI ", image.version,
-              ", and Vernier " VERNIER_VERSION " runs up to ", abi::kKernelAbiVersion, "; upgrade Vernier");
-}
-
-std::string demangled(const std::string& symbol) {
-  if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, decltype(&std::free)> text(
-      __cxxabiv1::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
-  return text ? text.get() : symbol;
 }
 
 }  // namespace vernier::device

@@ -20,10 +20,4 @@ inline const FaultSite* findSite(const FaultSites& sites, uint32_t number) {
 /// The start of such a sentence.
 std::string nameBlock(const std::string& kernel, const Dimensions& block);
 
-/// Fails if this runtime cannot run the image's machine code.
-Status checkKernelAbi(const Container& container, const Image& image);
-
-/// A symbol as it was written in the source.
-std::string demangled(const std::string& symbol);
-
 }  // namespace vernier::device

@@ -56,8 +56,7 @@ Result<HelperOutput> runHelper(std::vector<std::string> command, std::string_vie
 
   int status = 0;
   TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-  if (WIFSIGNALED(status))
-    return HelperOutput{"", concat("the compiler was stopped by a signal: ", strsignal(WTERMSIG(status)))};
+  if (WIFSIGNALED(status)) return failure("the compiler was stopped by a signal: ", strsignal(WTERMSIG(status)));
   return HelperOutput{TRY(readBack(streams[1])), TRY(readBack(streams[2]))};
 }
 

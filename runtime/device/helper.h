@@ -16,7 +16,7 @@ struct HelperOutput {
   std::string log;
 };
 
-/// The exit status is not told, since an application that reaps its children may get it first. A crash is in the log.
+/// The exit status is not told, since an application that reaps its children may get it first. A crash is an error.
 Result<HelperOutput> runHelper(std::vector<std::string> command, std::string_view input);
 
 }  // namespace vernier::device

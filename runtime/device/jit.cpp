@@ -8,7 +8,7 @@
 #include <functional>
 
 #include "common/log.h"
-#include "runtime/device/faults.h"
+#include "runtime/device/abi_check.h"
 #include "runtime/device/helper.h"
 
 namespace vernier::device {

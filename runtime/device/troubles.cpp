@@ -1,12 +1,10 @@
 #include "runtime/device/troubles.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdlib>
 
 #include "common/shared_library.h"
-#include "runtime/device/host/block_runner.h"
+#include "runtime/device/host/variants.h"
 #include "runtime/device/jit.h"
 
 namespace vernier::device {

@@ -43,6 +43,7 @@ int missingCall() { return VERNIER_MISSING_CORE; }
 const char* missingErrorName() { return "cudaErrorInsufficientDriver"; }
 const char* missingErrorString() { return "the runtime's core library is missing or too old"; }
 cudaChannelFormatDesc missingChannelDesc() { return {}; }
+void* missingManagedAddress(void* shadow) { return shadow; }
 
 int missingDriverText(int /*error*/, const char** text) {
   if (text != nullptr) *text = missingErrorString();
@@ -54,6 +55,7 @@ void* standIn(const char* name) {
   if (std::strncmp(name, "cuGetError", 10) == 0) return reinterpret_cast<void*>(missingDriverText);
   if (std::strstr(name, "GetErrorString") != nullptr) return reinterpret_cast<void*>(missingErrorString);
   if (std::strcmp(name, "cudaCreateChannelDesc") == 0) return reinterpret_cast<void*>(missingChannelDesc);
+  if (std::strcmp(name, "__cudaManagedAddress") == 0) return reinterpret_cast<void*>(missingManagedAddress);
   return reinterpret_cast<void*>(missingCall);
 }
 

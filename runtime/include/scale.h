@@ -88,7 +88,7 @@ class __attribute__((visibility("default"))) Exception : public std::runtime_err
   static void setMode(ExceptionMode mode) { scaleSetExceptionMode(static_cast<int>(mode)); }
 
 #if __cplusplus >= 201703L
-  /// The failure that cudaGetLastError would report, in any mode.
+  /// The thread's latest failure in either API, in any mode.
   static std::optional<Exception> last() {
     const char* message = "the runtime's core library is missing or too old";
     const cudaError_t code = scalePeekAtLastError(&message);

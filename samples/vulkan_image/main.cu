@@ -1,6 +1,6 @@
 // A kernel draws a Julia set straight into a Vulkan image, and Vulkan shows it.
 
-#include <stb/stb_image_write.h>
+#include <stb_image_write.h>
 
 #include <cstring>
 #include <optional>

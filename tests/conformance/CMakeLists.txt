@@ -1,7 +1,7 @@
 # tests/ptx builds these too.
 set(sources allocation.cu assembly.cu atomics.cu barriers.cu control_flow.cu graphs.cu groups.cu halves.cu indices.cu
     intrinsics.cu language.cu launches.cu math.cu memory.cu
-    peers.cu progress.cu reports.cu streams.cu surfaces.cu
+    patterns.cu peers.cu progress.cu reports.cu streams.cu surfaces.cu
     texture_levels.cu textures.cu volumes.cu warps.cu)
 
 # Building the suite also compiles every kernel of it for each AMD target.
@@ -13,6 +13,7 @@ add_dependencies(tests conformance)
 # The general path would take minutes to start 2^32 threads.
 set(not_on_general_path Indices.AGridCanHave*)
 vernier_test(conformance.host COMMAND conformance ENVIRONMENT SCALE_DEVICE=host SCALE_HOST_PATH=auto)
+vernier_test(conformance.host.avx2 COMMAND conformance ENVIRONMENT SCALE_DEVICE=host SCALE_HOST_PATH=avx2)
 vernier_test(conformance.host.general COMMAND conformance --gtest_filter=-${not_on_general_path}
   ENVIRONMENT SCALE_DEVICE=host SCALE_HOST_PATH=general)
 

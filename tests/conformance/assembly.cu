@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cfenv>
 #include <cmath>
 
 #include "support.h"
@@ -165,32 +164,26 @@ TEST(Assembly, ReachesMemoryAndTheWarp) {
   EXPECT_EQ(total.read()[0], 31U * 32);
 }
 
-DEVICE_FUNCTION(DirectedFma, double3, double3,
-                make_double3(__fma_rd(x.x, x.y, x.z), __fma_ru(x.x, x.y, x.z), __fma_rz(x.x, x.y, x.z)));
-
-TEST(Assembly, AFusedMultiplyAddOfDoublesRoundsInEachMode) {
-  const auto number = [](unsigned seed, int spread) {
-    return std::ldexp(wide(scramble(seed)) * 0x1p-31 + scramble(seed + 1) % 3 * scramble(seed + 2) * 0x1p-52,
-                      wide(scramble(~seed)) % spread);
-  };
-  const std::vector<double3> inputs = tabulate(3000, [&](int index) {
-    const int spread = index % 2 == 0 ? 30 : 1020;
-    const double a = number(9 * index, spread);
-    const double b = number(9 * index + 3, spread);
-    return make_double3(
-        a, b, index % 5 == 0 && std::isfinite(a * b) ? -a * b : (index % 7 == 0 ? 0 : number(9 * index + 6, spread)));
-  });
-  const std::vector<double3> results = DirectedFma::of(inputs);
-  double (*volatile const fused)(double, double, double) = std::fma;
-  for (size_t index = 0; index < inputs.size(); ++index) {
-    for (const auto [mode, result] :
-         {std::pair(FE_DOWNWARD, results[index].x), {FE_UPWARD, results[index].y}, {FE_TOWARDZERO, results[index].z}}) {
-      std::fesetround(mode);
-      const double expected = fused(inputs[index].x, inputs[index].y, inputs[index].z);
-      std::fesetround(FE_TONEAREST);
-      ASSERT_EQ(std::bit_cast<uint64_t>(result), std::bit_cast<uint64_t>(expected)) << index << " in mode " << mode;
-    }
+__global__ void copyAsynchronously(const uint2* in, uint2* out) {
+  __shared__ uint2 staged[3];
+  const auto place = [&](int index) { return static_cast<unsigned>(__cvta_generic_to_shared(&staged[index])); };
+  asm volatile("cp.async.ca.shared.global [%0], [%1], 8, 4;" ::"r"(place(0)), "l"(in) : "memory");
+  for (int skips = 0; skips < 2; ++skips) {
+    asm volatile(
+        "{ .reg .pred p; setp.ne.u32 p, %2, 0; cp.async.ca.shared.global [%0], [%1], 8, p; }" ::"r"(place(1 + skips)),
+        "l"(in), "r"(skips)
+        : "memory");
   }
+  asm volatile("cp.async.wait_all;" ::: "memory");
+  for (int index = 0; index < 3; ++index) out[index] = staged[index];
+}
+
+TEST(Assembly, AnAsynchronousCopyFillsWhatItDoesNotReadWithZeros) {
+  const DeviceArray<uint2> in(1, make_uint2(5, 6));
+  const DeviceArray<uint2> out(3, make_uint2(9, 9));
+  copyAsynchronously<<<1, 1>>>(in, out);
+  using testing::FieldsAre;
+  EXPECT_THAT(out.read(), testing::ElementsAre(FieldsAre(5, 0), FieldsAre(5, 6), FieldsAre(0, 0)));
 }
 
 __device__ uint64_t globalTimer() {

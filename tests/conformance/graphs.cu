@@ -1,6 +1,7 @@
 // Graphs, built by hand and by capture.
 
 #include <atomic>
+#include <mutex>
 
 #include "support.h"
 
@@ -239,6 +240,24 @@ TEST_F(Graphs, AnEventNodeCanBeWaitedForOutside) {
   EXPECT_CUDA(cudaEventElapsedTime(&milliseconds, event, event));
   EXPECT_EQ(milliseconds, 0);
   EXPECT_CUDA(cudaEventDestroy(event));
+}
+
+TEST_F(Graphs, AUserObjectsDestructorMayTakeALockThatTheCallerHolds) {
+  static std::mutex mutex;
+  static std::atomic<bool> destroyed;
+  const auto destroy = [](void*) {
+    const std::lock_guard lock(mutex);
+    destroyed = true;
+  };
+  cudaUserObject_t object = nullptr;
+  ASSERT_CUDA(cudaUserObjectCreate(&object, nullptr, destroy, 1, cudaUserObjectNoDestructorSync));
+  {
+    const std::lock_guard lock(mutex);
+    destroyed = false;
+    ASSERT_CUDA(cudaUserObjectRelease(object));
+    EXPECT_FALSE(destroyed);
+  }
+  while (!destroyed) ASSERT_CUDA(cudaDeviceSynchronize());
 }
 
 TEST_F(Graphs, AUserObjectLivesAsLongAsAnExecutableOfItsGraph) {

@@ -1,5 +1,6 @@
 // Integer and conversion intrinsics, and arithmetic with a stated rounding.
 
+#include <bit>
 #include <cfenv>
 #include <climits>
 #include <cmath>
@@ -206,5 +207,34 @@ TEST(Intrinsics, DoublesRoundAsStated) { expectRounding<double>(); }
 DEVICE_FUNCTION(SquareLessOne, float, float, __fmul_rn(x, x) - 1);
 
 TEST(Intrinsics, ARoundedProductIsNeverFused) { EXPECT_THAT(SquareLessOne::of({1 + 0x1p-13F}), ElementsAre(0x1p-12F)); }
+
+DEVICE_FUNCTION(DirectedFma, double3, double3,
+                make_double3(__fma_rd(x.x, x.y, x.z), __fma_ru(x.x, x.y, x.z), __fma_rz(x.x, x.y, x.z)));
+
+TEST(Intrinsics, AFusedMultiplyAddOfDoublesRoundsInEachMode) {
+  const auto number = [](unsigned seed, int spread) {
+    return std::ldexp(
+        static_cast<int>(scramble(seed)) * 0x1p-31 + scramble(seed + 1) % 3 * scramble(seed + 2) * 0x1p-52,
+        static_cast<int>(scramble(~seed)) % spread);
+  };
+  const std::vector<double3> inputs = tabulate(3000, [&](int index) {
+    const int spread = index % 2 == 0 ? 30 : 1020;
+    const double a = number(9 * index, spread);
+    const double b = number(9 * index + 3, spread);
+    return make_double3(
+        a, b, index % 5 == 0 && std::isfinite(a * b) ? -a * b : (index % 7 == 0 ? 0 : number(9 * index + 6, spread)));
+  });
+  const std::vector<double3> results = DirectedFma::of(inputs);
+  double (*volatile const fused)(double, double, double) = std::fma;
+  for (size_t index = 0; index < inputs.size(); ++index) {
+    for (const auto [mode, result] :
+         {std::pair(FE_DOWNWARD, results[index].x), {FE_UPWARD, results[index].y}, {FE_TOWARDZERO, results[index].z}}) {
+      std::fesetround(mode);
+      const double expected = fused(inputs[index].x, inputs[index].y, inputs[index].z);
+      std::fesetround(FE_TONEAREST);
+      ASSERT_EQ(std::bit_cast<uint64_t>(result), std::bit_cast<uint64_t>(expected)) << index << " in mode " << mode;
+    }
+  }
+}
 
 }  // namespace

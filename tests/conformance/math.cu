@@ -131,6 +131,32 @@ DEVICE_FUNCTION(Exponent, double, int, ilogb(x));
 DEVICE_FUNCTION(Halve, float, float, x / 2);
 DEVICE_FUNCTION(Classify, float, int, (isnan(x) ? 1 : 0) + (isinf(x) ? 2 : 0) + (signbit(x) ? 4 : 0));
 
+struct Common {
+  float values[7];
+};
+DEVICE_FUNCTION(CommonFunctions, float, Common, {{expf(x), exp2f(x), logf(x), log2f(x), sinf(x), cosf(x), rsqrtf(x)}});
+
+TEST(Math, TheCommonestFunctionsHoldAtEveryExponent) {
+  constexpr float kInfinity = std::numeric_limits<float>::infinity();
+  auto inputs = tabulate(4000, [](int i) { return __builtin_bit_cast(float, scramble(i)); });
+  inputs.insert(inputs.end(),
+                {0,   -0.0F,  1,    kInfinity, -kInfinity, NAN,  0x1p-149F, 0x1.fffffep127F, 88.72F, 88.73F,   127.99F,
+                 128, -87.4F, -100, -103.9F,   -104.1F,    -140, -149,      -151.5F,         1e5F,   1.0001e5F});
+  const std::vector<Common> results = CommonFunctions::of(inputs);
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const Wide x = inputs[i];
+    const Wide exact[]{expl(x), exp2l(x), logl(x), log2l(x), sinl(x), cosl(x), 1 / sqrtl(x)};
+    for (int function = 0; function < 7; ++function) {
+      const float got = results[i].values[function];
+      const auto right = static_cast<float>(exact[function]);
+      const float ulp = std::nextafter(std::fabs(right), kInfinity) - std::fabs(right);
+      const bool isClose = got == right || std::fabs(got - right) <= (function / 2 == 1 ? 1 : 2) * ulp;
+      ASSERT_TRUE(std::isnan(right) ? std::isnan(got) : isClose && std::signbit(got) == std::signbit(right))
+          << "function " << function << " at " << inputs[i] << ": " << got << ", not " << right;
+    }
+  }
+}
+
 TEST(Math, SpecialValuesFollowTheStandard) {
   EXPECT_THAT(Log::of({0, -1, INFINITY, 1}), ElementsAre(-INFINITY, IsNan(), INFINITY, 0));
   EXPECT_THAT(Exp::of({-INFINITY, 1000, 0, NAN}), ElementsAre(0, INFINITY, 1, IsNan()));

@@ -11,6 +11,7 @@ namespace {
 using testing::Each;
 
 __device__ int perDevice = 1;
+__managed__ int forAllDevices = 1;
 
 __global__ void addFrom(int* to, const int* from) { to[threadInGrid()] += from[threadInGrid()]; }
 __global__ void holdUntil(const volatile int* open) {
@@ -38,6 +39,40 @@ class Peers : public testing::Test {
 
   int reachable = 0;
 };
+
+TEST_F(Peers, AResetOfOneLeavesTheOtherItsManagedVariables) {
+  int value = 0;
+  for (const int device : {0, 1}) {
+    ASSERT_CUDA(cudaSetDevice(device));
+    ASSERT_CUDA(cudaMemcpyFromSymbol(&value, forAllDevices, sizeof value));
+  }
+  for (const int device : {0, 1}) {
+    ASSERT_CUDA(cudaSetDevice(device));
+    ASSERT_CUDA(cudaDeviceReset());
+    ASSERT_CUDA(cudaSetDevice(1 - device));
+    EXPECT_CUDA(cudaMemcpyToSymbol(forAllDevices, &device, sizeof device));
+    EXPECT_CUDA(cudaMemcpyFromSymbol(&value, forAllDevices, sizeof value));
+    EXPECT_EQ(value, device);
+  }
+}
+
+TEST_F(Peers, AnExecutablesKernelCannotMoveToAnotherDevice) {
+  const DeviceArray<int> values(1);
+  int* pointer = values;
+  std::array<void*, 2> arguments{static_cast<void*>(&pointer), static_cast<void*>(&pointer)};
+  const cudaKernelNodeParams parameters{
+      reinterpret_cast<void*>(addFrom), dim3(1), dim3(1), 0, arguments.data(), nullptr};
+  cudaGraph_t graph = nullptr;
+  cudaGraphNode_t node = nullptr;
+  cudaGraphExec_t executable = nullptr;
+  ASSERT_CUDA(cudaGraphCreate(&graph, 0));
+  ASSERT_CUDA(cudaGraphAddKernelNode(&node, graph, nullptr, 0, &parameters));
+  ASSERT_CUDA(cudaGraphInstantiate(&executable, graph, 0));
+  ASSERT_CUDA(cudaSetDevice(1));
+  EXPECT_FAILS(cudaGraphExecKernelNodeSetParams(executable, node, &parameters), cudaErrorInvalidValue);
+  EXPECT_CUDA(cudaGraphExecDestroy(executable));
+  EXPECT_CUDA(cudaGraphDestroy(graph));
+}
 
 TEST_F(Peers, EachHasItsOwnVariablesAndKnowsItsOwnMemory) {
   const int changed = 2;

@@ -1,4 +1,4 @@
-// Order between streams. A gate holds a stream back until the test opens it, so nothing here depends on timing.
+// Order between streams. A gate holds a stream back until the test opens it, so no order here depends on timing.
 
 #include <thread>
 

@@ -1,6 +1,9 @@
 // Texture objects, and arrays of every shape.
 
+#include <array>
 #include <cmath>
+#include <cstring>
+#include <limits>
 
 #include "support.h"
 
@@ -37,6 +40,10 @@ struct AtLevel {
 };
 struct Gathered {
   __device__ float4 operator()(cudaTextureObject_t t, float4 p) const { return tex2Dgather<float4>(t, p.x, p.y); }
+};
+template <typename T>
+struct Whole {
+  __device__ T operator()(cudaTextureObject_t t, float4 p) const { return tex2D<T>(t, p.x, p.y); }
 };
 template <typename T>
 struct Element {
@@ -100,6 +107,63 @@ TEST_F(Textures, EachAddressModeHasItsOwnIdeaOfOutside) {
     sampling.addressMode[0] = mode;
     EXPECT_EQ(fetch<At1D>({at(-0.375F), at(0.375F), at(1.125F), at(2.375F)}), expected) << mode;
   }
+}
+
+TEST_F(Textures, ATexelReachesToItsVeryEdge) {
+  makeArray({4, 3, 0});
+  std::ranges::fill(sampling.addressMode, cudaAddressModeBorder);
+  EXPECT_THAT(fetch<At2D>({at(1.9999F, 0.9999F), at(2, 1), at(3.9999F, 2), at(4, 2), at(1, -0.0001F)}),
+              ElementsAre(10, 60, 110, 0, 0));
+}
+
+TEST_F(Textures, EachAxisHasItsOwnAddressMode) {
+  makeArray({4, 2, 0});
+  sampling.normalizedCoords = 1;
+  sampling.addressMode[0] = cudaAddressModeWrap;
+  sampling.addressMode[1] = cudaAddressModeClamp;
+  EXPECT_THAT(fetch<At2D>({at(1.375F, 1.25F)}), ElementsAre(50));
+}
+
+TEST_F(Textures, AnArrayOfAnyFormatGivesEachOfItsChannels) {
+  // Each channel of the texel that is read has a value of its own. The array's other texels are zeros.
+  const auto check = [&]<typename Stored, typename Read>(cudaChannelFormatKind kind, cudaTextureReadMode mode,
+                                                         std::array<Stored, 4> stored, std::array<Read, 4> expected) {
+    using Four = std::conditional_t<std::is_same_v<Read, float>, float4, int4>;
+    constexpr int kBits = 8 * sizeof(Stored);
+    for (const int channels : {1, 2, 4}) {
+      SCOPED_TRACE(testing::Message() << channels << " of " << kBits << " bits, kind " << kind << ", mode " << mode);
+      const cudaChannelFormatDesc format{kBits, channels > 1 ? kBits : 0, channels > 2 ? kBits : 0,
+                                         channels > 2 ? kBits : 0, kind};
+      const size_t rowBytes = 3 * sizeof(Stored) * channels;
+      std::vector<Stored> texels(6 * channels);
+      std::copy_n(stored.begin(), channels, &texels[4 * channels]);
+      ASSERT_CUDA(cudaFreeArray(array));
+      ASSERT_CUDA(cudaMallocArray(&array, &format, 3, 2));
+      ASSERT_CUDA(cudaMemcpy2DToArray(array, 0, 0, texels.data(), rowBytes, rowBytes, 2, cudaMemcpyHostToDevice));
+      resource.res.array.array = array;
+      sampling.readMode = mode;
+      std::array<Read, 4> read{};
+      std::memcpy(read.data(), fetch<Whole<Four>, Four>({at(1, 1)}).data(), sizeof read);
+      for (int channel = 0; channel < channels; ++channel) EXPECT_NEAR(read[channel], expected[channel], 1e-6);
+    }
+  };
+  const auto checkIntegers = [&]<typename Stored>(Stored) {
+    constexpr Stored kMost = std::numeric_limits<Stored>::max();
+    constexpr Stored kLeast = std::numeric_limits<Stored>::min();
+    const auto kind = kLeast < 0 ? cudaChannelFormatKindSigned : cudaChannelFormatKindUnsigned;
+    const std::array<Stored, 4> stored{kMost, kLeast, 51, 7};
+    check(kind, cudaReadModeElementType, stored, std::array<int, 4>{static_cast<int>(kMost), kLeast, 51, 7});
+    if constexpr (sizeof(Stored) < 4) {
+      check(kind, cudaReadModeNormalizedFloat, stored,
+            std::array<float, 4>{1, kLeast < 0 ? -1 : 0, 51.0F / kMost, 7.0F / kMost});
+    }
+  };
+  std::apply([&](auto... each) { (checkIntegers(each), ...); },
+             std::tuple<int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t>());
+  const std::array<float, 4> reals{-2, 1.5F, 0.25F, 8};
+  check(cudaChannelFormatKindFloat, cudaReadModeElementType, reals, reals);
+  check(cudaChannelFormatKindFloat, cudaReadModeElementType, std::array<uint16_t, 4>{0xc000, 0x3e00, 0x3400, 0x4800},
+        reals);
 }
 
 TEST_F(Textures, LinearFilteringHasWeightsOfEightBits) {
@@ -174,10 +238,12 @@ TEST_F(Textures, ChannelsAreReadAsTheyAreOrAsFloats) {
 }
 
 TEST_F(Textures, PitchedMemoryCanBeOne) {
-  const DeviceArray<float> memory(tabulate(32, [](int i) { return 1.0F * i; }));
+  const DeviceArray<float> memory(tabulate(1 << 16, [](int i) { return 1.0F * i; }));
   resource.resType = cudaResourceTypePitch2D;
-  resource.res.pitch2D = {memory, kFloat, 3, 2, 64};
-  EXPECT_THAT(fetch<At2D>({at(1, 1), at(7, 0)}), ElementsAre(17, 2));
+  for (const size_t pitch : {16, 64, 192, 1 << 15}) {
+    resource.res.pitch2D = {memory, kFloat, 3, 2, pitch * sizeof(float)};
+    EXPECT_THAT(fetch<At2D>({at(1, 1), at(7, 0)}), ElementsAre(pitch + 1, 2));
+  }
 }
 
 TEST_F(Textures, SettingsThatMeanNothingAreRefused) {

@@ -159,4 +159,10 @@ TEST(Volumes, ABoxThatDoesNotFitChangesNothing) {
   EXPECT_TRUE(to.isAsExpected());
 }
 
+TEST(Volumes, SlicesOfOneRowStillNeedAPitch) {
+  const DeviceArray<char> memory(32);
+  EXPECT_NE(cudaMemset3D(make_cudaPitchedPtr(memory, 0, 0, 0), 0, make_cudaExtent(16, 1, 2)), cudaSuccess);
+  EXPECT_NE(cudaGetLastError(), cudaSuccess);
+}
+
 }  // namespace

@@ -109,6 +109,8 @@ TEST_F(Dmabufs, AMapHoldsBackTheStreamAndNotTheCaller) {
   ASSERT_CUDA(scaleGraphicsRegisterDmabuf(&resource, &description, 0));
   ASSERT_CUDA(cudaGraphicsResourceGetMappedPointer(&pointer, &bytes, resource));
   EXPECT_EQ(bytes, kBytes - 96);
+  // vgem signals a fence by itself after ten seconds, and in an emulator the kernel's first load is slow.
+  incrementBytes(DeviceArray<char>(1), 1);
   attachFence();
   ASSERT_CUDA(cudaGraphicsMapResources(1, &resource));
   incrementBytes(pointer, 1);

@@ -35,7 +35,7 @@ void incrementBytes(void* memory, size_t count, cudaStream_t stream) {
   addToBytes<<<count / 256 + 1, 256, 0, stream>>>(static_cast<unsigned char*>(memory), count);
 }
 
-void incrementTexels(cudaArray_t array, cudaStream_t stream) {
+void incrementTexels(cudaArray_t array) {
   const Shape shape(array);
   cudaResourceDesc description{};
   description.res.array.array = array;
@@ -43,8 +43,8 @@ void incrementTexels(cudaArray_t array, cudaStream_t stream) {
   ASSERT_CUDA(cudaCreateSurfaceObject(&surface, &description));
   const auto kernel = std::array{addToTexels<1>, addToTexels<2>, addToTexels<4>, addToTexels<8>, addToTexels<16>}.at(
       __builtin_ctz(shape.texelBytes));
-  kernel<<<dim3(shape.extent.width / 32 + 1, shape.extent.height, shape.extent.depth), 32, 0, stream>>>(
-      surface, shape.extent.width);
+  kernel<<<dim3(shape.extent.width / 32 + 1, shape.extent.height, shape.extent.depth), 32>>>(surface,
+                                                                                             shape.extent.width);
   EXPECT_CUDA(cudaDestroySurfaceObject(surface));
 }
 

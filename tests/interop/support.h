@@ -18,7 +18,7 @@ inline Bytes pattern(size_t size, int added = 0) {
                   [&](int i) { return static_cast<unsigned char>(scramble(i) % 50 + 4 + added); });
 }
 
-/// Whoever starts the tests says whether the graphics driver can export, so that a route that stops working is missed.
+/// Whoever starts the tests says whether the graphics driver can export, so that a route that stops working shows.
 inline bool driverExports() { return std::getenv("DRIVER_EXPORTS") != nullptr; }
 
 inline std::string forcedRoute() {
@@ -45,6 +45,6 @@ inline ptrdiff_t openFileCount() {
 /// Adds 1 to every byte, by a kernel.
 void incrementBytes(void* memory, size_t count, cudaStream_t stream = nullptr);
 /// The same through a surface object, a whole texel at a time.
-void incrementTexels(cudaArray_t array, cudaStream_t stream = nullptr);
+void incrementTexels(cudaArray_t array);
 /// By cudaMemcpy3D, with no gaps.
 Bytes readArray(cudaArray_t array);

@@ -14,9 +14,8 @@ list(TRANSFORM conformance PREPEND ../conformance/)
 set(options_O0 -Xcicc -O0)
 set(options_O3 -Xcicc -O3 -lineinfo)
 foreach(level O0 O3)
-  # The host code is not what is tested, and builds faster unoptimised.
   vernier_cuda_program(conformance_ptx_${level} EXCLUDE_FROM_ALL
-    SOURCES ${conformance} OPTIONS --embed-ptx ${options_${level}} -O0 LIBRARIES GTest::gmock GTest::gtest_main)
+    SOURCES ${conformance} OPTIONS --embed-ptx ${options_${level}} LIBRARIES GTest::gmock GTest::gtest_main)
   vernier_ptx_test(ptx.conformance.${level} conformance_ptx_${level})
 endforeach()
 

@@ -2,6 +2,7 @@
 
 #include "runtime/device/amd/amd_queue.h"
 #include "runtime/device/amd/properties.h"
+#include "runtime/device/amd/sampler.h"
 #include "runtime/device/jit.h"
 
 /// From embedded_kernels.s.
@@ -109,6 +110,14 @@ class AmdDevice final : public Gpu {
     void* start = nullptr;
     TRY(checkIpc(rocr.amd_ipc_memory_attach(&shared.handle, shared.bytes, 1, &agent, &start)));
     return std::make_unique<MappedMemory>(static_cast<char*>(start) + shared.offset, rocr.amd_ipc_memory_detach, start);
+  }
+
+  std::optional<abi::HardwareTexture> describeForSampler(const abi::TextureDescriptor& texture,
+                                                         const abi::ImageDescriptor& level,
+                                                         unsigned dimensions) const override {
+    // The compiler gives only these the image instructions.
+    if (generationOf(target_) != 10 && generationOf(target_) != 11) return std::nullopt;
+    return amd::describeForSampler(agent, texture, level, dimensions);
   }
 
   bool canReach(const Device& peer) const override {

@@ -26,14 +26,14 @@ class AmdQueue final : public Queue {
 
   ~AmdQueue() override { sequence_->wait(submitted_); }
 
-  Result<Point> submit(Command command) override {
-    const bool direct =
-        thread_.isIdle() &&
-        (isDropped(command) || TRY(std::visit([this](const auto& each) { return this->tryToIssue(each); }, command)));
-    if (direct) {
-      sequence_->mark(submitted_ + 1);
-    } else {
-      TRY(thread_.add(std::move(command), submitted_ + 1));
+  Result<Point> submit(Command&& command) override {
+    const uint64_t number = submitted_ + 1;
+    const auto tryDirectly = [&](const auto& each) { return this->tryToIssue(each, number); };
+    const bool isIdle = thread_.isIdle();
+    if (isIdle && isDropped(command)) {
+      sequence_->mark(number);
+    } else if (!isIdle || !TRY(std::visit(tryDirectly, command))) {
+      TRY(thread_.add(std::move(command), number));
     }
     return Point{sequence_, ++submitted_};
   }
@@ -46,39 +46,51 @@ class AmdQueue final : public Queue {
     return gpu_.reports.faulted() && !std::holds_alternative<HostCall>(command);
   }
 
-  Result<bool> tryWork(Work work) { return sequence_->tryToIssue(work); }
-
-  Result<bool> tryToIssue(const Launch& launch) {
-    return dispatchCount(launch) == 1 ? tryWork(TRY(prepareDispatch(gpu_, launch))) : false;
+  Result<bool> tryWork(Result<Work>&& work, uint64_t number) {
+    return work.ok() ? sequence_->tryToIssue(*work, number) : work.error();
   }
 
-  Result<bool> tryToIssue(const auto& copyOrFill) {
-    return suitsKernel(gpu_, copyOrFill) ? tryWork(TRY(prepareDispatch(gpu_, copyOrFill))) : false;
+  // Each of these marks the number if it succeeds, unless that is 0.
+  Result<bool> tryToIssue(const Launch& launch, uint64_t number) {
+    if (dispatchCount(launch) != 1) return false;
+    Work work;
+    TRY(prepareDispatch(gpu_, launch, 0, work));
+    return sequence_->tryToIssue(work, number);
   }
 
-  Result<bool> tryToIssue(const Wait& wait) {
-    if (wait.point.reached() || wait.point.timeline == sequence_) return true;
+  Result<bool> tryToIssue(const auto& copyOrFill, uint64_t number) {
+    return suitsKernel(gpu_, copyOrFill) ? tryWork(prepareDispatch(gpu_, copyOrFill), number) : false;
+  }
+
+  Result<bool> tryToIssue(const Wait& wait, uint64_t number) {
+    if (wait.point.reached() || wait.point.timeline == sequence_) {
+      if (number != 0) sequence_->mark(number);
+      return true;
+    }
     const auto* other = dynamic_cast<const Sequence*>(wait.point.timeline.get());
     Work work = barrierWork();
     work.dependency = other != nullptr ? other->signalFor(wait.point.value) : nullptr;
     if (!work.dependency) return false;
     work.packet.barrier.dep_signal[0] = work.dependency->handle();
-    return tryWork(std::move(work));
+    return sequence_->tryToIssue(work, number);
   }
 
-  Result<bool> tryToIssue(const Timestamp& stamp) { return tryWork(timestampWork(stamp)); }
-  static Result<bool> tryToIssue(const HostCall& /*call*/) { return false; }
+  Result<bool> tryToIssue(const Timestamp& stamp, uint64_t number) { return tryWork(timestampWork(stamp), number); }
+  static Result<bool> tryToIssue(const HostCall& /*call*/, uint64_t /*number*/) { return false; }
 
   Status issue(const Launch& launch) {
-    for (uint32_t part = 0; part < dispatchCount(launch); ++part)
-      TRY(sequence_->issue(TRY(prepareDispatch(gpu_, launch, part))));
+    for (uint32_t part = 0; part < dispatchCount(launch); ++part) {
+      Work work;
+      TRY(prepareDispatch(gpu_, launch, part, work));
+      TRY(sequence_->issue(std::move(work)));
+    }
     return {};
   }
 
   Status issue(const auto& copyOrFill) { return transfer(*sequence_, copyOrFill); }
 
   Status issue(const Wait& wait) {
-    if (!TRY(tryToIssue(wait))) wait.point.wait();
+    if (!TRY(tryToIssue(wait, 0))) wait.point.wait();
     return {};
   }
 

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cstring>
+#include <new>
 
 #include "common/arithmetic.h"
 
 namespace vernier::device::amd {
 namespace {
 
+constexpr uint16_t kDimensions = 3;
 constexpr uint32_t kLdsBytes = 64 * 1024;
 /// The most that every generation can give a lane.
 constexpr size_t kMostPrivateBytes = 131056;
@@ -18,33 +20,37 @@ uint32_t blocksPerDispatch(const Launch& launch) { return UINT32_MAX / launch.bl
 
 }  // namespace
 
-uint32_t dispatchCount(const Launch& launch) { return divideRoundingUp(launch.grid[0], blocksPerDispatch(launch)); }
+uint32_t dispatchCount(const Launch& launch) {
+  return launch.grid[0] <= UINT32_MAX / abi::kMaxBlockThreads
+             ? 1
+             : divideRoundingUp(launch.grid[0], blocksPerDispatch(launch));
+}
 
-Result<Work> prepareDispatch(Gpu& gpu, const Launch& launch, uint32_t part) {
+Status prepareDispatch(Gpu& gpu, const Launch& launch, uint32_t part, Work& work) {
   const auto& kernel = static_cast<const AmdKernel&>(*launch.kernel);
   const auto [width, height, depth] = launch.block;
   const uint32_t firstBlock = part * blocksPerDispatch(launch);
 
-  abi::HiddenArguments hidden{};
+  const size_t hiddenOffset = roundUp(launch.parameters.size(), alignof(abi::HiddenArguments));
+  Result<KernargPool::Block> arguments =
+      gpu.platform.kernargs.take(std::max<size_t>(kernel.argumentBytes, hiddenOffset + sizeof(abi::HiddenArguments)));
+  if (!arguments.ok()) return arguments.error();
+  work.arguments = arguments.take();
+  work.code = launch.kernel;
+  if (!launch.parameters.empty()) std::memcpy(work.arguments.get(), launch.parameters.data(), launch.parameters.size());
+
+  auto& hidden = *new (work.arguments.get() + hiddenOffset) abi::HiddenArguments{};
   std::ranges::copy(launch.grid, hidden.blockCount);
   std::ranges::copy(launch.block, hidden.blockSize);
   hidden.tag = kernel.tag;
   hidden.isCooperative = launch.isCooperative ? 1 : 0;
   hidden.gridOffset[0] = firstBlock;
-  hidden.dimensions = 3;
+  hidden.dimensions = kDimensions;
   hidden.dynamicSharedBytes = launch.dynamicSharedBytes;
-
-  Work work;
-  const size_t hiddenOffset = roundUp(launch.parameters.size(), alignof(abi::HiddenArguments));
-  work.arguments =
-      TRY(gpu.platform.kernargs.take(std::max<size_t>(kernel.argumentBytes, hiddenOffset + sizeof hidden)));
-  std::ranges::copy(launch.parameters, work.arguments.get());
-  std::memcpy(work.arguments.get() + hiddenOffset, &hidden, sizeof hidden);
-  work.code = launch.kernel;
 
   hsa_kernel_dispatch_packet_t& packet = work.packet.dispatch;
   packet.header = HSA_PACKET_TYPE_KERNEL_DISPATCH;
-  packet.setup = hidden.dimensions;
+  packet.setup = kDimensions;
   packet.workgroup_size_x = width;
   packet.workgroup_size_y = height;
   packet.workgroup_size_z = depth;
@@ -59,6 +65,12 @@ Result<Work> prepareDispatch(Gpu& gpu, const Launch& launch, uint32_t part) {
   packet.group_segment_size = std::min(kernel.ldsBytes + launch.dynamicSharedBytes, kLdsBytes);
   packet.kernel_object = kernel.object;
   packet.kernarg_address = work.arguments.get();
+  return {};
+}
+
+Result<Work> prepareDispatch(Gpu& gpu, const Launch& launch) {
+  Work work;
+  TRY(prepareDispatch(gpu, launch, 0, work));
   return work;
 }
 

@@ -7,6 +7,9 @@ namespace vernier::device::amd {
 
 /// A packet counts work-items in 32 bits, so a wide grid takes several.
 uint32_t dispatchCount(const Launch& launch);
-Result<Work> prepareDispatch(Gpu& gpu, const Launch& launch, uint32_t part = 0);
+/// Fills in a fresh `work`, which is too large to move about at every launch.
+Status prepareDispatch(Gpu& gpu, const Launch& launch, uint32_t part, Work& work);
+/// For a launch that has one part.
+Result<Work> prepareDispatch(Gpu& gpu, const Launch& launch);
 
 }  // namespace vernier::device::amd

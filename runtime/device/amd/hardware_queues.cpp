@@ -56,7 +56,6 @@ void HardwareQueues::Ring::write(Packet packet, const SignalRef& done, bool orde
 }
 
 Status HardwareQueues::open(Ring& ring, uint32_t packets) {
-  if (ring.queue != nullptr) return {};
   TRY(check(rocr.queue_create(gpu_, std::min(packets, agentInfo<uint32_t>(gpu_, HSA_AGENT_INFO_QUEUE_MAX_SIZE)),
                               HSA_QUEUE_TYPE_MULTI, onQueueError, &platform_, UINT32_MAX, UINT32_MAX, &ring.queue),
             "create a queue"));
@@ -83,7 +82,7 @@ Result<bool> HardwareQueues::submit(const Packet& packet, const SignalRef& done,
     if (packet.barrier.header == HSA_PACKET_TYPE_BARRIER_AND && packet.barrier.dep_signal[0].handle != 0) return false;
     ring = &shared_;
   }
-  TRY(open(*ring, ordered ? kOwnPackets : kSharedPackets));
+  if (ring->queue == nullptr) TRY(open(*ring, ordered ? kOwnPackets : kSharedPackets));
   if (ring->isFull()) return false;
   lease = {ordered ? ring->queue : nullptr, ring->written};
   ring->write(packet, done, ordered);

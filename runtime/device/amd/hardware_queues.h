@@ -55,7 +55,7 @@ class HardwareQueues {
 
   Platform& platform_;
   hsa_agent_t gpu_;
-  std::mutex mutex_;
+  SpinLock mutex_;
   std::array<Ring, kOwnQueues> own_;
   Ring shared_;
 };

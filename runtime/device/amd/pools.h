@@ -7,6 +7,7 @@
 #include <deque>
 
 #include "runtime/device/amd/heap.h"
+#include "runtime/device/spin_lock.h"
 
 namespace vernier::device::amd {
 
@@ -53,7 +54,7 @@ class SignalPool {
   static uint64_t readClockRate();
 
   uint64_t ticksPerSecond_ = readClockRate();
-  std::mutex mutex_;
+  SpinLock mutex_;
   std::deque<Signal> all_;
   std::vector<Signal*> free_;
 };
@@ -78,7 +79,7 @@ class KernargPool {
   static constexpr unsigned kLargestClass = 16;
 
   Heap heap_;
-  std::mutex mutex_;
+  SpinLock mutex_;
   std::vector<std::unique_ptr<Memory>> slabs_;
   std::array<std::vector<char*>, kLargestClass + 1> free_;
 };

@@ -4,6 +4,7 @@
 #include <driver_types.h>
 #include <hsa/hsa.h>
 #include <hsa/hsa_ext_amd.h>
+#include <hsa/hsa_ext_image.h>
 
 #include <vector>
 
@@ -25,7 +26,9 @@
   X(amd_profiling_set_profiler_enabled) X(amd_profiling_get_dispatch_time) \
   X(code_object_reader_create_from_memory) X(code_object_reader_destroy) X(executable_create_alt) X(executable_destroy) \
   X(executable_load_agent_code_object) X(executable_freeze) X(executable_get_symbol_by_name) \
-  X(executable_symbol_get_info)
+  X(executable_symbol_get_info) \
+  X(ext_image_data_get_info_with_layout) X(ext_image_create_with_layout) X(ext_image_destroy) \
+  X(ext_sampler_create) X(ext_sampler_destroy)
 // clang-format on
 
 namespace vernier::device::amd {

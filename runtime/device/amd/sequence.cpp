@@ -24,14 +24,16 @@ void Sequence::makeRoom() {
   if (flights_.full()) flights_.set_capacity(std::max<size_t>(16, 2 * flights_.capacity()));
 }
 
-Result<bool> Sequence::tryToIssue(Work& work) {
+Result<bool> Sequence::tryToIssue(Work& work, uint64_t value) {
   const std::lock_guard lock(mutex_);
   retire();
-  if (gpu_.platform.isLost()) return true;
-  makeRoom();
-  SignalRef done = TRY(gpu_.platform.signals.take());
-  if (!TRY(gpu_.queues.submit(work.packet, done, lease_, flights_.empty()))) return false;
-  flights_.push_back({std::move(work), std::move(done), marked_});
+  if (!gpu_.platform.isLost()) {
+    makeRoom();
+    SignalRef done = TRY(gpu_.platform.signals.take());
+    if (!TRY(gpu_.queues.submit(work.packet, done, lease_, flights_.empty()))) return false;
+    flights_.push_back({std::move(work), std::move(done), marked_});
+  }
+  if (value != 0) setMark(value);
   return true;
 }
 
@@ -66,14 +68,18 @@ Status Sequence::issueCopy(const Copy& contiguous) {
   return {};
 }
 
-void Sequence::mark(uint64_t value) {
-  const std::lock_guard lock(mutex_);
+void Sequence::setMark(uint64_t value) {
   marked_ = value;
   if (flights_.empty()) {
     finished_ = value;
   } else {
     flights_.back().value = value;
   }
+}
+
+void Sequence::mark(uint64_t value) {
+  const std::lock_guard lock(mutex_);
+  setMark(value);
   markAdvanced_.notify_all();
 }
 

@@ -27,8 +27,9 @@ class Sequence final : public Timeline {
 
   Gpu& gpu() const { return gpu_; }
 
-  /// Takes the work, unless that would mean waiting.
-  Result<bool> tryToIssue(Work& work);
+  /// Takes the work, unless that would mean waiting. Then marks `value`, which nobody can be waiting for yet, unless it
+  /// is 0.
+  Result<bool> tryToIssue(Work& work, uint64_t value = 0);
   /// Waits if it has to, but never for the work's dependency: use `tryToIssue` for that.
   Status issue(Work work);
   /// On a copy engine, which cannot wait for packets, so this does.
@@ -54,6 +55,7 @@ class Sequence final : public Timeline {
   void retire() const;
   SignalRef findSignal(uint64_t value) const;
   void makeRoom();
+  void setMark(uint64_t value);
   void waitAWhile(std::unique_lock<std::mutex>& lock, SignalRef signal);
 
   Gpu& gpu_;

@@ -19,20 +19,6 @@ uint64_t gangCount(const abi::HostVariant& variant, const Dimensions& block) {
 
 }  // namespace
 
-bool cpuHas(abi::HostIsa isa) {
-  static const bool hasAvx2 =
-      __builtin_cpu_supports("avx2") != 0 && __builtin_cpu_supports("fma") != 0 && __builtin_cpu_supports("bmi2") != 0;
-  return isa == abi::HostIsa::Avx2 && hasAvx2;
-}
-
-const abi::HostVariant* chooseVariant(const abi::HostKernel& kernel, const Dimensions& block) {
-  for (const abi::HostVariant& variant : std::span(kernel.variants, kernel.variantCount)) {
-    if (cpuHas(variant.isa) && (variant.layout != GangLayout::WholeRows || block[0] % variant.lanes == 0))
-      return &variant;
-  }
-  return nullptr;
-}
-
 BlockRunner::BlockRunner(Reports& reports) : reports_(reports) {
   context_.runner = this;
   context_.services = services();

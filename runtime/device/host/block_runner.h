@@ -16,11 +16,6 @@ struct PreparedLaunch {
   const void* parameters;
 };
 
-bool cpuHas(abi::HostIsa isa);
-
-/// The best vector variant of a kernel for this CPU and this block, or null.
-const abi::HostVariant* chooseVariant(const abi::HostKernel& kernel, const Dimensions& block);
-
 class BlockRunner {
  public:
   explicit BlockRunner(Reports& reports);

@@ -72,9 +72,9 @@ FiberScheduler::Outcome FiberScheduler::run(abi::BlockContext& context, const vo
       warp.ready = std::exchange(warp.yielded, 0);
     }
     if (!ran && !spinning) return Outcome::Deadlocked;
-    if (spinning && !keepSpinning()) return Outcome::Abandoned;
+    if (spinning && !keepSpinning()) break;
   }
-  return Outcome::Finished;
+  return Outcome::Ended;
 }
 
 void FiberScheduler::makeCurrent(uint32_t thread) {

@@ -12,7 +12,7 @@ namespace vernier::device::host {
 
 class FiberScheduler {
  public:
-  enum class Outcome : uint8_t { Finished, Deadlocked, Abandoned };
+  enum class Outcome : uint8_t { Ended, Deadlocked };
 
   /// Makes room for blocks of this kernel. `recursionBytes` is the application's stack limit.
   Status prepare(const abi::HostKernel& kernel, uint32_t threads, size_t recursionBytes);

@@ -36,7 +36,7 @@ class BorrowedMemory final : public Memory {
 
 class HostDevice final : public Device {
  public:
-  explicit HostDevice(const Settings& settings) : vectorPath_(settings.hostPath == HostPathChoice::Auto) {
+  explicit HostDevice(const Settings& settings) : path_(settings.hostPath) {
     describeProcessor(properties_);
     std::string_view("vernier-host-cpu").copy(properties_.uuid.bytes, sizeof properties_.uuid.bytes);
     properties_.totalGlobalMem = heap_.totalBytes();
@@ -75,7 +75,7 @@ class HostDevice final : public Device {
   }
 
   Result<std::unique_ptr<Module>> load(const Container& container) override { return loadModule(container); }
-  std::unique_ptr<Queue> createQueue() override { return host::createQueue(workers_, reports_, vectorPath_); }
+  std::unique_ptr<Queue> createQueue() override { return host::createQueue(workers_, reports_, path_); }
 
   std::optional<Error> fault() const override { return reports_.fault(); }
   void clearFault() override { reports_.clearFault(); }
@@ -85,7 +85,7 @@ class HostDevice final : public Device {
 
  private:
   std::string target_{kHostTarget};
-  bool vectorPath_;
+  HostPathChoice path_;
   unsigned cores_ = usableCores();
   cudaDeviceProp properties_ = commonProperties();
   Heap heap_;

@@ -6,7 +6,7 @@
 
 #include "common/files.h"
 #include "common/shared_library.h"
-#include "runtime/device/faults.h"
+#include "runtime/device/abi_check.h"
 
 namespace vernier::device::host {
 namespace {
@@ -23,7 +23,7 @@ class HostModule final : public Module {
     found->library = library_;
     found->sites = sites_;
     if (found->code == nullptr) return fail(cudaErrorInvalidDeviceFunction, "the host code has no kernel '", name, "'");
-    // The registers are the CPU's vector ones.
+    // A nominal count: AVX2's vector registers.
     found->resources = {.registers = 16, .localBytes = found->code->stackBytes};
     return found;
   }

@@ -5,9 +5,10 @@
 
 #include "common/log.h"
 #include "runtime/device/command_thread.h"
-#include "runtime/device/faults.h"
+#include "runtime/device/host/variants.h"
 #include "runtime/device/host/wild_pointers.h"
 #include "runtime/device/rows.h"
+#include "runtime/device/symbols.h"
 #include "runtime/device/threads.h"
 
 namespace vernier::device::host {
@@ -42,12 +43,17 @@ class HostTimeline final : public Timeline {
   std::condition_variable advanced_;
 };
 
+const char* describePath(const abi::HostVariant* variant) {
+  if (variant == nullptr) return "general path";
+  return variant->isa == abi::HostIsa::Avx512 ? "vector path, with AVX-512" : "vector path, with AVX2";
+}
+
 class HostQueue final : public Queue {
  public:
-  HostQueue(WorkerPool& workers, Reports& reports, bool vectorPath)
-      : workers_(workers), reports_(reports), vectorPath_(vectorPath) {}
+  HostQueue(WorkerPool& workers, Reports& reports, HostPathChoice path)
+      : workers_(workers), reports_(reports), path_(path) {}
 
-  Result<Point> submit(Command command) override {
+  Result<Point> submit(Command&& command) override {
     TRY(thread_.add(std::move(command), submitted_ + 1));
     return Point{timeline_, ++submitted_};
   }
@@ -78,10 +84,9 @@ class HostQueue final : public Queue {
 
   void execute(const Launch& launch) {
     const auto& kernel = static_cast<const HostKernel&>(*launch.kernel);
-    const abi::HostVariant* variant = vectorPath_ ? chooseVariant(*kernel.code, launch.block) : nullptr;
+    const abi::HostVariant* variant = chooseVariant(*kernel.code, launch.block, path_);
     if (isLogged(LogTopic::Device))
-      trace(LogTopic::Device, demangled(kernel.name), " takes the ", variant != nullptr ? "vector" : "general",
-            " path");
+      trace(LogTopic::Device, demangled(kernel.name), " takes the ", describePath(variant));
 
     // A parameter may be of a type that is aligned more strictly than the heap.
     if (const Status reserved = parameters_.reserve(launch.parameters.size()); !reserved.ok())
@@ -93,7 +98,7 @@ class HostQueue final : public Queue {
 
   WorkerPool& workers_;
   Reports& reports_;
-  bool vectorPath_;
+  HostPathChoice path_;
   Mapping parameters_;
   std::shared_ptr<HostTimeline> timeline_ = std::make_shared<HostTimeline>();
   uint64_t submitted_ = 0;
@@ -102,8 +107,8 @@ class HostQueue final : public Queue {
 
 }  // namespace
 
-std::unique_ptr<Queue> createQueue(WorkerPool& workers, Reports& reports, bool vectorPath) {
-  return std::make_unique<HostQueue>(workers, reports, vectorPath);
+std::unique_ptr<Queue> createQueue(WorkerPool& workers, Reports& reports, HostPathChoice path) {
+  return std::make_unique<HostQueue>(workers, reports, path);
 }
 
 }  // namespace vernier::device::host

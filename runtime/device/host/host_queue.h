@@ -2,13 +2,13 @@
 
 #include <memory>
 
+#include "common/settings.h"
 #include "runtime/device/device.h"
 #include "runtime/device/host/worker_pool.h"
 
 namespace vernier::device::host {
 
-/// A queue with a thread of its own, started on first use. With `vectorPath` false, every kernel takes the general
-/// path.
-std::unique_ptr<Queue> createQueue(WorkerPool& workers, Reports& reports, bool vectorPath);
+/// A queue with a thread of its own, started on first use. `path` limits which variants of a kernel it may run.
+std::unique_ptr<Queue> createQueue(WorkerPool& workers, Reports& reports, HostPathChoice path);
 
 }  // namespace vernier::device::host
