@@ -1,13 +1,19 @@
 find_package(benchmark REQUIRED)
 find_package(OpenCL REQUIRED)
 
-vernier_cuda_program(bench EXCLUDE_FROM_ALL
-  SOURCES main.cpp on_opencl.cpp on_vernier.cu workloads.cpp
-  LIBRARIES benchmark::benchmark OpenCL::OpenCL)
-add_dependencies(tests bench)
+set(VERNIER_HOST_OPTIMIZATION -O2)
+vernier_cuda_program(measure EXCLUDE_FROM_ALL
+  SOURCES measure.cpp on_cpu.cpp on_pocl.cpp on_vernier.cu workloads.cpp
+  LIBRARIES vernier_common benchmark::benchmark OpenCL::OpenCL ${VERNIER_OPENMP})
+target_compile_options(measure PRIVATE -fopenmp)
+target_compile_definitions(measure PRIVATE VERNIER_KERNELS="${CMAKE_CURRENT_SOURCE_DIR}/kernels.inc")
+add_dependencies(tests measure)
+
+add_executable(run_module EXCLUDE_FROM_ALL run_module.cpp workloads.cpp)
+target_link_libraries(run_module PRIVATE vernier_common cuda)
 
 # The speeds are not judged here, only the results.
-vernier_test(bench.results COMMAND bench --check-only ENVIRONMENT SCALE_DEVICE=host)
+vernier_test(bench.results COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/host ${PROJECT_BINARY_DIR} --check)
 
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 vernier_cuda_program(map_and_unmap EXCLUDE_FROM_ALL SOURCES map_and_unmap.cpp LIBRARIES OpenGL::OpenGL OpenGL::EGL)

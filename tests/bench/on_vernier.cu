@@ -1,21 +1,12 @@
 #include <map>
+#include <span>
 #include <stdexcept>
 
+#include "tests/bench/kernels.inc"
 #include "tests/bench/workloads.h"
 
 namespace vernier::bench {
 namespace {
-
-#define KERNELS(...) __VA_ARGS__
-#define KERNEL __global__
-#define GLOBAL
-#define SHARED __shared__
-#define BARRIER __syncthreads()
-#define LOCAL_X threadIdx.x
-#define LOCAL_Y threadIdx.y
-#define GLOBAL_X (blockIdx.x * blockDim.x + threadIdx.x)
-#define GLOBAL_Y (blockIdx.y * blockDim.y + threadIdx.y)
-#include "tests/bench/kernels.inc"
 
 void check(cudaError_t error) {
   if (error != cudaSuccess) throw std::runtime_error(cudaGetErrorString(error));
@@ -23,45 +14,92 @@ void check(cudaError_t error) {
 
 using Buffer = std::unique_ptr<float, cudaError_t (*)(void*)>;
 
-Buffer upload(const std::vector<float>& values) {
+Buffer upload(std::span<const float> values) {
   float* memory = nullptr;
-  check(cudaMalloc(&memory, values.size() * sizeof(float)));
+  check(cudaMalloc(&memory, values.size_bytes()));
   Buffer buffer(memory, cudaFree);
-  check(cudaMemcpy(memory, values.data(), values.size() * sizeof(float), cudaMemcpyHostToDevice));
+  check(cudaMemcpy(memory, values.data(), values.size_bytes(), cudaMemcpyHostToDevice));
   return buffer;
 }
 
-class VernierRun final : public Run {
+std::vector<float> download(const Buffer& buffer, size_t count) {
+  std::vector<float> values(count);
+  check(cudaMemcpy(values.data(), buffer.get(), std::span(values).size_bytes(), cudaMemcpyDeviceToHost));
+  return values;
+}
+
+cudaTextureObject_t squareTexture(float* texels, size_t side) {
+  cudaResourceDesc resource{};
+  resource.resType = cudaResourceTypePitch2D;
+  resource.res.pitch2D = {texels, cudaCreateChannelDesc<float>(), side, side, side * sizeof(float)};
+  cudaTextureDesc sampling{};
+  sampling.addressMode[0] = sampling.addressMode[1] = cudaAddressModeClamp;
+  sampling.filterMode = cudaFilterModeLinear;
+  cudaTextureObject_t texture = 0;
+  check(cudaCreateTextureObject(&texture, &resource, &sampling, nullptr));
+  return texture;
+}
+
+const void* kernelNamed(const std::string& name) {
+#define ENTRY(NAME)                              \
+  {                                              \
+    #NAME, reinterpret_cast<const void*>(::NAME) \
+  }
+  static const std::map<std::string, const void*> kByName{
+      ENTRY(empty),      ENTRY(saxpy),         ENTRY(matrix_product), ENTRY(n_body),
+      ENTRY(mandelbrot), ENTRY(convolution),   ENTRY(reduction),      ENTRY(scan),
+      ENTRY(histogram),  ENTRY(black_scholes), ENTRY(texture_warp)};
+  return kByName.at(name);
+}
+
+class KernelRun final : public Run {
  public:
-  explicit VernierRun(const Workload& work)
-      : work_(work), a_(upload(work.a)), b_(upload(work.b)), out_(upload(std::vector<float>(work.outputs))) {}
+  explicit KernelRun(const Workload& work) : work_(work) {
+    if (work.kernel == "texture_warp") texture_ = squareTexture(a_.get(), work.size);
+  }
+  ~KernelRun() override {
+    if (texture_ != 0) cudaDestroyTextureObject(texture_);
+  }
 
   void launch() override {
-    static const std::map<std::string, void (*)(const float*, const float*, float*, int)> kKernels{
-        {"saxpy", saxpy}, {"mandelbrot", mandelbrot}, {"matrix_product", matrix_product}};
+    std::array pointers{a_.get(), b_.get(), out_.get()};
+    int size = work_.size;
+    std::array<void*, 4> arguments{static_cast<void*>(pointers.data()), static_cast<void*>(&pointers[1]),
+                                   static_cast<void*>(&pointers[2]), &size};
+    if (texture_ != 0) arguments[0] = &texture_;
     const dim3 block(work_.block[0], work_.block[1]);
-    const auto kernel = kKernels.at(work_.kernel);
-    kernel<<<dim3(work_.threads[0] / block.x, work_.threads[1] / block.y), block>>>(a_.get(), b_.get(), out_.get(),
-                                                                                    work_.size);
-    check(cudaGetLastError());
+    check(cudaLaunchKernel(kernel_, dim3(work_.threads[0] / block.x, work_.threads[1] / block.y), block,
+                           arguments.data(), 0, nullptr));
     check(cudaDeviceSynchronize());
   }
 
-  std::vector<float> output() override {
-    std::vector<float> values(work_.outputs);
-    check(cudaMemcpy(values.data(), out_.get(), values.size() * sizeof(float), cudaMemcpyDeviceToHost));
-    return values;
-  }
+  std::vector<float> output() override { return download(out_, work_.outputs); }
 
  private:
   const Workload& work_;
-  Buffer a_;
-  Buffer b_;
+  const void* kernel_ = kernelNamed(work_.kernel);
+  Buffer a_ = upload(work_.a);
+  Buffer b_ = upload(work_.b);
+  Buffer out_ = upload(std::vector<float>(work_.outputs));
+  cudaTextureObject_t texture_ = 0;
+};
+
+class CopyRun final : public Run {
+ public:
+  explicit CopyRun(const Workload& work) : values_(work.a), out_(upload(std::vector<float>(work.outputs))) {}
+  void launch() override {
+    check(cudaMemcpy(out_.get(), values_.data(), values_.size_bytes(), cudaMemcpyHostToDevice));
+  }
+  std::vector<float> output() override { return download(out_, values_.size()); }
+
+ private:
+  std::span<const float> values_;
   Buffer out_;
 };
 
 }  // namespace
 
-std::unique_ptr<Run> prepareOnVernier(const Workload& workload) { return std::make_unique<VernierRun>(workload); }
+std::unique_ptr<Run> prepareOnVernier(const Workload& work) { return std::make_unique<KernelRun>(work); }
+std::unique_ptr<Run> prepareCopyOnVernier(const Workload& work) { return std::make_unique<CopyRun>(work); }
 
 }  // namespace vernier::bench

@@ -1,4 +1,4 @@
-// The benchmark's problems. Each is one kernel over arrays of floats, the same on both sides.
+// The benchmark's problems. Each is one kernel of kernels.inc, with its data and its right results.
 #pragma once
 
 #include <array>
@@ -8,7 +8,6 @@
 
 namespace vernier::bench {
 
-/// Every kernel has the parameters (const float* a, const float* b, float* out, int size).
 struct Workload {
   std::string kernel;
   int size = 0;
@@ -17,15 +16,23 @@ struct Workload {
   std::vector<float> a;
   std::vector<float> b;
   size_t outputs = 0;
-  /// The right value of one output, worked out by plain C++.
+  /// The right value of one output after the first launch, worked out by plain C++.
   float (*expected)(const Workload&, size_t index) = nullptr;
+  /// Relative, or absolute for values below 1.
+  float tolerance = 0;
   /// The share of outputs that may differ, where rounding can change a result outright.
   double mismatchesAllowed = 0;
 };
 
-std::vector<Workload> workloads();
+enum class Size : uint8_t { ForChecking, ForTiming };
 
-/// A workload, ready on one device. Failures throw.
+/// Also knows "empty" and "copy". Failures throw, here and below.
+Workload workloadOf(const std::string& kernel, Size size);
+
+/// Throws if a sample of the output is wrong.
+void checkOutput(const Workload& work, const std::vector<float>& output);
+
+/// A workload, ready on one runtime.
 class Run {
  public:
   virtual ~Run() = default;
@@ -34,8 +41,14 @@ class Run {
   virtual std::vector<float> output() = 0;
 };
 
-std::unique_ptr<Run> prepareOnVernier(const Workload& workload);
-std::unique_ptr<Run> prepareOnPocl(const Workload& workload);
-std::string poclVersion();
+std::unique_ptr<Run> prepareOnVernier(const Workload& work);
+/// With the PoCL that the OpenCL loader finds.
+std::unique_ptr<Run> prepareOnPocl(const Workload& work);
+/// `library` is kernels.ispc, compiled.
+std::unique_ptr<Run> prepareOnIspc(const Workload& work, const std::string& library);
+
+/// These two copy `a` to the output, which starts in another place.
+std::unique_ptr<Run> prepareCopyOnVernier(const Workload& work);
+std::unique_ptr<Run> prepareMemcpy(const Workload& work);
 
 }  // namespace vernier::bench

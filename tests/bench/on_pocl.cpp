@@ -4,23 +4,23 @@
 #include <CL/opencl.hpp>
 #include <stdexcept>
 
+#include "common/files.h"
 #include "tests/bench/workloads.h"
 
 namespace vernier::bench {
 namespace {
 
-#define KERNELS(...) #__VA_ARGS__
-constexpr const char* kSource =
-    "#define KERNEL kernel\n"
-    "#define GLOBAL global\n"
-    "#define SHARED local\n"
-    "#define BARRIER barrier(CLK_LOCAL_MEM_FENCE)\n"
-    "#define LOCAL_X get_local_id(0)\n"
-    "#define LOCAL_Y get_local_id(1)\n"
-    "#define GLOBAL_X get_global_id(0)\n"
-    "#define GLOBAL_Y get_global_id(1)\n"
-#include "tests/bench/kernels.inc"
-    ;
+std::string kernelSource() {
+  Result<std::string> text = readFile(VERNIER_KERNELS);
+  if (!text.ok()) throw std::runtime_error(text.error().message);
+  return text.take();
+}
+
+cl::Program build(const cl::Context& context) {
+  const cl::Program program(context, kernelSource());
+  program.build();
+  return program;
+}
 
 cl::Device poclCpu() {
   std::vector<cl::Platform> platforms;
@@ -36,8 +36,7 @@ cl::Device poclCpu() {
 
 class PoclRun final : public Run {
  public:
-  explicit PoclRun(const Workload& work)
-      : work_(work), kernel_(cl::Program(context_, kSource, true), work.kernel.c_str()) {
+  explicit PoclRun(const Workload& work) : work_(work), kernel_(build(context_), work.kernel.c_str()) {
     const std::vector<float> zeros(work.outputs);
     for (const std::vector<float>* values : {&work.a, &work.b, &zeros}) {
       buffers_.emplace_back(queue_, values->begin(), values->end(), false);
@@ -68,10 +67,6 @@ class PoclRun final : public Run {
 
 }  // namespace
 
-std::unique_ptr<Run> prepareOnPocl(const Workload& workload) { return std::make_unique<PoclRun>(workload); }
-
-std::string poclVersion() {
-  return poclCpu().getInfo<CL_DRIVER_VERSION>() + ", " + poclCpu().getInfo<CL_DEVICE_NAME>();
-}
+std::unique_ptr<Run> prepareOnPocl(const Workload& work) { return std::make_unique<PoclRun>(work); }
 
 }  // namespace vernier::bench
