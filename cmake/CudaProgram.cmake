@@ -1,5 +1,7 @@
 # Builds CUDA programs with the nvcc of this build, the way a user's Makefile would.
 
+set(VERNIER_HOST_OPTIMIZATION -O2)
+
 # vernier_cuda_program(NAME SOURCES file... [OPTIONS nvcc-option...] [LIBRARIES target-or-name...] [EXCLUDE_FROM_ALL])
 function(vernier_cuda_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg EXCLUDE_FROM_ALL "" "SOURCES;OPTIONS;LIBRARIES")
@@ -14,7 +16,7 @@ function(vernier_cuda_program name)
     cmake_path(GET source STEM stem)
     set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}.${stem}.o)
     add_custom_command(OUTPUT ${object}
-      COMMAND nvcc -std=c++20 -O2 -Xcompiler ${warnings} -I${PROJECT_SOURCE_DIR} ${arg_OPTIONS}
+      COMMAND nvcc -std=c++20 ${VERNIER_HOST_OPTIMIZATION} -Xcompiler ${warnings} -I${PROJECT_SOURCE_DIR} ${arg_OPTIONS}
         -MD -MF ${object}.d -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${object}
       DEPENDS ${source} nvcc ${compiler_inputs}
       DEPFILE ${object}.d

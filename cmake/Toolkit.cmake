@@ -1,17 +1,16 @@
-# The build folder is itself a toolkit. The `toolkit` target makes all of it, and installing copies it.
+# The build folder is itself a toolkit. The `toolkit` target makes all of it, and Packaging.cmake copies it.
 
 set(VERNIER_BIN ${PROJECT_BINARY_DIR}/bin)
 set(VERNIER_LIB ${PROJECT_BINARY_DIR}/lib64)
 set(VERNIER_LIBEXEC ${PROJECT_BINARY_DIR}/libexec)
 set(VERNIER_INCLUDE ${PROJECT_BINARY_DIR}/include)
+set(VERNIER_SHARE ${PROJECT_BINARY_DIR}/share)
 set(VERNIER_DEVICELIB ${VERNIER_LIB}/vernier)
 
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/nvvm/libdevice/README
   CONTENT "CMake knows a CUDA toolkit by this folder. Vernier's device library is in lib64/vernier.\n")
 
 add_custom_target(toolkit ALL)
-install(DIRECTORY ${VERNIER_BIN} ${VERNIER_LIB} ${VERNIER_LIBEXEC} ${VERNIER_INCLUDE} ${PROJECT_BINARY_DIR}/nvvm
-  DESTINATION . USE_SOURCE_PERMISSIONS)
 
 # Puts a program or library in its place in the toolkit.
 function(vernier_toolkit_target target)

@@ -10,3 +10,7 @@ execute_process(COMMAND ${VERNIER_CLANG} --target=amdgcn-amd-amdhsa -nogpulib --
 string(REGEX MATCHALL "gfx(9|1[0-9])[-0-9a-z]+" processors "${processors}")
 list(JOIN processors "|" VERNIER_AMD_TARGETS)
 configure_file(scaleenv ${VERNIER_BIN}/scaleenv @ONLY)
+
+string(REPLACE "|" " " VERNIER_AMD_TARGETS "${VERNIER_AMD_TARGETS}")
+configure_file(completion.bash ${VERNIER_SHARE}/bash-completion/completions/scaleenv @ONLY)
+configure_file(completion.zsh ${VERNIER_SHARE}/zsh/vendor-completions/_scaleenv @ONLY)

@@ -1,0 +1,42 @@
+# Installing and packaging. The component `runtime` is all that a built program needs, and `compiler` is the rest.
+
+include(CMakePackageConfigHelpers)
+set(templates ${CMAKE_CURRENT_LIST_DIR}/package)
+configure_file(${templates}/VernierConfig.cmake ${VERNIER_SHARE}/cmake/Vernier/VernierConfig.cmake COPYONLY)
+write_basic_package_version_file(${VERNIER_SHARE}/cmake/Vernier/VernierConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+configure_file(${templates}/vernier.pc.in ${VERNIER_SHARE}/pkgconfig/vernier.pc @ONLY)
+
+set(runtime_files "/(scaleenv|scaleinfo|libvernier-interop\\.so|lib[a-z]+\\.so\\.[0-9]+|_scaleenv)$")
+foreach(folder ${VERNIER_BIN} ${VERNIER_LIB})
+  install(DIRECTORY ${folder} DESTINATION . USE_SOURCE_PERMISSIONS COMPONENT runtime
+    FILES_MATCHING REGEX ${runtime_files} PATTERN stubs EXCLUDE REGEX "lib64/vernier$" EXCLUDE)
+endforeach()
+install(DIRECTORY ${VERNIER_SHARE}/bash-completion ${VERNIER_SHARE}/zsh DESTINATION share COMPONENT runtime)
+install(DIRECTORY ${VERNIER_BIN} ${VERNIER_LIB} ${VERNIER_LIBEXEC} ${VERNIER_INCLUDE} ${PROJECT_BINARY_DIR}/nvvm
+  DESTINATION . USE_SOURCE_PERMISSIONS COMPONENT compiler REGEX ${runtime_files} EXCLUDE)
+install(DIRECTORY ${VERNIER_SHARE}/cmake ${VERNIER_SHARE}/pkgconfig DESTINATION share COMPONENT compiler)
+install(DIRECTORY samples docs DESTINATION share/vernier USE_SOURCE_PERMISSIONS COMPONENT compiler PATTERN CMakeLists.txt EXCLUDE)
+install(FILES README.md DESTINATION share/vernier COMPONENT compiler)
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_NAME vernier)
+set(CPACK_PACKAGE_FILE_NAME vernier-${PROJECT_VERSION}-linux-x86_64)
+set(CPACK_PACKAGE_CONTACT "The Vernier developers")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "CUDA-compatible toolkit for AMD GPUs and CPUs")
+set(CPACK_PROJECT_CONFIG_FILE ${templates}/for_generator.cmake)
+set(CPACK_VERBATIM_VARIABLES ON)
+
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_NAME vernier-runtime)
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_SECTION libs)
+set(CPACK_DEBIAN_RUNTIME_DESCRIPTION "Runs programs that were built with Vernier. It needs no LLVM.")
+# What is opened at run time does not show in the libraries' headers.
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_DEPENDS libsleef3)
+set(CPACK_DEBIAN_RUNTIME_PACKAGE_RECOMMENDS libhsa-runtime64-1)
+set(CPACK_DEBIAN_COMPILER_PACKAGE_NAME vernier)
+set(CPACK_DEBIAN_COMPILER_DESCRIPTION "nvcc, headers and samples, and the compiler for PTX and for GPUs that a program was not built for.")
+set(CPACK_DEBIAN_COMPILER_PACKAGE_DEPENDS
+  "vernier-runtime (= ${PROJECT_VERSION}), clang-22, g++, libomp-22-dev, lld-22, rocm-device-libs")
+include(CPack)
