@@ -2,6 +2,9 @@ find_package(GTest REQUIRED)
 
 set(VERNIER_TEST_SECONDS 900 CACHE STRING "After this long, a test counts as hung")
 
+# The host code around the kernels is not what is tested, and builds much faster unoptimised.
+set(VERNIER_HOST_OPTIMIZATION -O0)
+
 # Everything that `./dev test` runs. `./dev demo` builds none of it.
 add_custom_target(tests)
 add_dependencies(tests toolkit hello)
@@ -37,6 +40,7 @@ add_subdirectory(unit)
 add_subdirectory(tools)
 add_subdirectory(ptx)
 add_subdirectory(bench)
+add_subdirectory(stress)
 
 vernier_test(corpus.quick COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/corpus/run ${PROJECT_BINARY_DIR} --quick --jobs 1)
 set_tests_properties(corpus.quick PROPERTIES SKIP_RETURN_CODE 77 RESOURCE_LOCK xvfb)

@@ -5,9 +5,12 @@ add_executable(tool_tests EXCLUDE_FROM_ALL
   builds_test.cpp
   debugger_test.cpp
   demo_test.cpp
+  docs_test.cpp
   driver_test.cpp
   footprint_test.cpp
+  hardship_test.cpp
   independence_test.cpp
+  install_test.cpp
   jit_test.cpp
   kernel_generator.cpp
   kernel_paths_test.cpp
@@ -30,7 +33,7 @@ add_dependencies(tool_tests toolkit heat hello particles post_processing reactio
   as_state_machines amdsim simulator_clients conformance)
 add_dependencies(tests tool_tests)
 
-foreach(suite AmdCode AmdDiscovery Builds Debugger Demo Footprint Independence JitHelper KernelPaths Layouts Nvcc
+foreach(suite AmdCode AmdDiscovery Builds Debugger Demo Docs Footprint Hardship Independence Install JitHelper KernelPaths Layouts Nvcc
     Processes RandomKernels Released Runtime RustSample Scaleenv Scaleinfo)
   vernier_test(tools.${suite} COMMAND tool_tests --gtest_filter=${suite}.*)
 endforeach()
@@ -44,4 +47,8 @@ foreach(device host gfx1030 gfx90a)
   vernier_test(tools.Driver.${device} COMMAND tool_tests --gtest_filter=Driver.*/${device})
   vernier_test(tools.Production.${device} COMMAND tool_tests --gtest_filter=Production.*/${device})
 endforeach()
+vernier_test(tools.Layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers ${PROJECT_SOURCE_DIR})
+execute_process(COMMAND ccache --get-config cache_dir OUTPUT_VARIABLE cache OUTPUT_STRIP_TRAILING_WHITESPACE)
+set_property(TEST tools.Install PROPERTY ENVIRONMENT CCACHE_DIR=${cache})
+set_property(TEST tools.Layouts tools.RustSample PROPERTY SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
 set_property(TEST tools.Demo PROPERTY RESOURCE_LOCK xvfb)

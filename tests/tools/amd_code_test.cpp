@@ -62,7 +62,7 @@ TEST_F(AmdCode, CubinIsAVersion5CodeObjectOfTheTarget) {
         __syncthreads();
         p[threadIdx.x] = __shfl_xor_sync(~0u, tile[99 - threadIdx.x], 1);
       })");
-    EXPECT_THAT(code, AllOf(HasSubstr("s_barrier"), HasSubstr("ds_bpermute_b32"), HasSubstr("global_load"),
+    EXPECT_THAT(code, AllOf(HasSubstr("s_barrier"), HasSubstr("quad_perm:[1,0,3,2]"), HasSubstr("global_load"),
                             Not(HasSubstr("flat_"))));
     EXPECT_THAT(headers(),
                 AllOf(HasSubstr("ABI Version: 3"), HasSubstr("amdgcn-amd-amdhsa--" + target),

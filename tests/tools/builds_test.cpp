@@ -148,10 +148,5 @@ TEST_F(Builds, CMakeFindsVernierInAllThreeWays) {
   EXPECT_EQ(run("grep /usr/local/cuda */b/CMakeCache.txt").out, "");
 }
 
-TEST_F(Builds, TheTableOfApiCoverageIsTrue) {
-  EXPECT_EQ(output(R"("$SOURCE/tests/tools/api_coverage" "$TOOLKIT")"),
-            output(R"(cat "$SOURCE/docs/api_coverage.md")"));
-}
-
 }  // namespace
 }  // namespace vernier::tests

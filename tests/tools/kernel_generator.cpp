@@ -71,7 +71,12 @@ class Generator {
     return pick({v, "t", "mix(" + v + ")", "(" + v + " + " + w + " * " + k + ")", "(" + v + " / (" + w + " % 7 + 1))",
                  "in[g + " + counter(place) + "]", "in[" + v + " % kInputs]", "in[" + k + " * t + 1]",
                  "local[" + v + " % 4]", "(t - " + k + " < 40 ? in[t - " + k + "] : " + w + ")",
-                 "((const unsigned char*)in)[g + " + k + "]"});
+                 "((const unsigned char*)in)[g + " + k + "]", "((const unsigned short*)in)[" + v + " % 999]",
+                 "in[min(max((int)t - (int)" + k + ", 0), 80) + (int)n]",
+                 "in[(g + " + k + ") % (n * 20) + g / (n * 20)]", "in[300 - (int)g]", "(" + v + " % (n + " + k + "))",
+                 "(unsigned)((int)" + v + " / -(int)n)",
+                 "(unsigned)((" + v + " * (" + w + " % 2 ? 1ull : 99ull) >> 2) / (n + 1ull))",
+                 "local[" + counter(place) + " % 4]"});
   }
 
   std::string condition(Scope scope, const Place& place) {
@@ -87,7 +92,8 @@ class Generator {
     const std::string slot = number(3);
     return pick({v + " = " + x, v + " += " + x, v + " = " + same, v + " = t + " + same,
                  "out[4 * g + " + slot + "] += " + x, "local[" + v + " % 4] = " + x,
-                 "atomicAdd(&out[4 * kThreads + " + v + " % 8], " + x + ")"}) +
+                 "atomicAdd(&out[4 * kThreads + " + v + " % 8], " + x + ")", "atomicAdd(&out[4 * kThreads], " + x + ")",
+                 "((uint4*)out)[g] = make_uint4(a, " + x + ", c, out[4 * g + 3])"}) +
            ";\n";
   }
 
@@ -95,6 +101,12 @@ class Generator {
     const std::string v = variable();
     const std::string x = value(Scope::Thread, place);
     if (below(3) == 0) return concat(v, " ^= __ballot_sync(~0u, ", x, " % 2);\n");
+    if (below(2) == 0) {
+      const std::string shuffle = pick({"__shfl_sync", "__shfl_up_sync", "__shfl_down_sync", "__shfl_xor_sync"});
+      const std::string rest = concat(", ", below(20), ", ") + pick({"4", "16", "32", "32"}) + ")";
+      return concat("{ const unsigned here = __ballot_sync(~0u, 1), got = ", shuffle, "(~0u, ", x, rest,
+                    "; if (here == ~0u) ", v, " += got; }\n");
+    }
     const std::string source = pick({"t ^ " + number(31), "t + " + number(31), variable(), "u"});
     return concat("{ const unsigned from = (", source, ") % 32, here = __ballot_sync(~0u, 1), got = __shfl_sync(~0u, ",
                   x, ", from); if (here >> from & 1) ", v, " += got; }\n");

@@ -27,6 +27,7 @@ TEST_F(RandomKernels, TheVectorPathTheGeneralPathAndTheStateMachineAgree) {
   const std::string general = output("SCALE_HOST_PATH=general ./random");
   EXPECT_THAT(general, AllOf(HasSubstr("cudaSuccess"), Not(HasSubstr("cudaError"))));
   EXPECT_EQ(output("./random"), general) << "seed " << seed;
+  EXPECT_EQ(output("SCALE_HOST_PATH=avx2 ./random"), general) << "seed " << seed;
   EXPECT_EQ(output("./machines"), general) << "seed " << seed;
 }
 

@@ -27,5 +27,21 @@ TEST_F(Released, CodeOfKernelAbi2RunsOnTheCpuAndOnGpusAsItIsOrCompiledAgain) {
   for (const char* gpu : {"gfx1030", "gfx90a"}) EXPECT_EQ(output(simulating(gpu) + "SCALE_DEVICE=amd ./a.out"), "42\n");
 }
 
+TEST_F(Released, AWholeProgramOfKernelAbi3RunsOnTheCpuAndOnGpus) {
+  const std::string program = R"(scaleenv "$SOURCE/tests/tools/released/abi3.program")";
+  EXPECT_EQ(output(program), "42\n");
+  for (const char* gpu : {"gfx1030", "gfx90a"})
+    EXPECT_EQ(output(simulating(gpu) + "SCALE_DEVICE=amd " + program), "42\n");
+}
+
+TEST_F(Released, TheLibrariesExportTheListedSymbols) {
+  const Outcome outcome = run(R"(
+    for library in libcuda.so.1 libcudart.so.12 libnvrtc.so.12; do
+      echo "[$library]"; nm -D --defined-only --format=just-symbols "$TOOLKIT/lib64/$library" | LC_ALL=C sort
+    done | diff "$SOURCE/tests/tools/released/symbols.txt" -)");
+  EXPECT_EQ(outcome.status, 0) << "a line with < breaks programs that exist, and one with > belongs in the list\n"
+                               << outcome.out;
+}
+
 }  // namespace
 }  // namespace vernier::tests

@@ -1,4 +1,4 @@
-// Each container beside this file is its device code, as an earlier release compiled it for the CPU and gfx1030.
+// Beside this file are its device code and its whole program, as releases compiled it for the CPU and gfx1030.
 
 #include <cstdio>
 
