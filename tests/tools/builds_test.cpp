@@ -70,6 +70,12 @@ TEST_F(Builds, WhatOnlyNvccsDialectAllowsIsAccepted) {
   EXPECT_EQ(output("./a.out"), "12 << <a>> >()");
 }
 
+TEST_F(Builds, TheStandardHeadersThatNvccIncludesNeedNoInclude) {
+  write("bare.cu", R"(int first(int count, ...) { va_list rest; va_start(rest, count); return va_arg(rest, int); }
+      int main() { for (int each : {'a', 'b'}) putchar(toupper(first(1, std::make_pair(each, INT_MAX).first))); })");
+  EXPECT_EQ(output("nvcc bare.cu && ./a.out"), "AB");
+}
+
 TEST_F(Builds, SharedVariablesAreNotConstructed) {
   buildProgram(R"(struct Counter { int n = 5; __device__ ~Counter() { printf("destroyed"); } };
                   template <class T> __device__ T& one() { __shared__ T it; return it; }

@@ -19,8 +19,10 @@ __device__ void free(void*) __attribute__((nothrow));
 #include "freestanding.h"
 #else
 #include <assert.h>
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
+#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,6 +30,7 @@ __device__ void free(void*) __attribute__((nothrow));
 #include <time.h>
 #include <cmath>
 #include <cstdlib>
+#include <utility>
 #endif
 
 /* For clang's headers. cuda.h has the same. */
