@@ -49,6 +49,7 @@ foreach(device host gfx1030 gfx90a)
 endforeach()
 vernier_test(tools.Layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers ${PROJECT_SOURCE_DIR})
 execute_process(COMMAND ccache --get-config cache_dir OUTPUT_VARIABLE cache OUTPUT_STRIP_TRAILING_WHITESPACE)
-set_property(TEST tools.Install PROPERTY ENVIRONMENT CCACHE_DIR=${cache})
+# Where that cache misses, it builds the whole toolkit.
+set_tests_properties(tools.Install PROPERTIES ENVIRONMENT CCACHE_DIR=${cache} TIMEOUT 3600)
 set_property(TEST tools.Layouts tools.RustSample PROPERTY SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
 set_property(TEST tools.Demo PROPERTY RESOURCE_LOCK xvfb)
