@@ -149,6 +149,7 @@ void applyModifier(Instruction& instruction, Text word) {
       {"offset1", [&] { instruction.secondOffset = numberIn(value); }},
       {"dmask", [&] { instruction.channels = numberIn(value); }},
       {"dim", [&] { instruction.dimensions = dimensionsIn(value); }},
+      {"a16", [&] { instruction.hasHalfCoordinates = true; }},
       {"clamp", [&] { instruction.clamp = true; }},
       {"mul", [&] { instruction.outputScale = numberIn(value); }},
       {"div", [&] { instruction.outputScale = 1.0 / numberIn(value); }},

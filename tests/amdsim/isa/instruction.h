@@ -78,6 +78,7 @@ struct Instruction {
   /// Those of an image that take part.
   unsigned channels = 0;
   unsigned dimensions = 0;
+  bool hasHalfCoordinates = false;
   bool clamp = false;
   double outputScale = 1;
   UnusedBits unusedBits = UnusedBits::ByInstruction;

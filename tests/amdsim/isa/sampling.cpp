@@ -149,8 +149,12 @@ void sampleFirstLevel(Wave& wave, const Instruction& instruction) {
   const std::vector<Operand>& operands = instruction.operands;
   // The coordinates are one operand if their registers are neighbours.
   std::array<Lanes<U32>, 3> coordinates{};
-  for (unsigned axis = 0; axis < instruction.dimensions; ++axis)
-    coordinates[axis] = operands.size() == 4 ? wave.vector(operands[1], axis) : wave.vector(operands[1 + axis]);
+  for (unsigned axis = 0; axis < instruction.dimensions; ++axis) {
+    const unsigned word = instruction.hasHalfCoordinates ? axis / 2 : axis;
+    coordinates[axis] = operands.size() == 4 ? wave.vector(operands[1], word) : wave.vector(operands[1 + word]);
+    if (!instruction.hasHalfCoordinates) continue;
+    for (U32& value : coordinates[axis]) value = std::bit_cast<U32>(fromHalf(bitField(value, 16 * (axis % 2), 16)));
+  }
   wave.forActiveLanes([&](unsigned lane) {
     const auto place = std::bit_cast<std::array<float, 3>>(
         std::array{coordinates[0][lane], coordinates[1][lane], coordinates[2][lane]});
