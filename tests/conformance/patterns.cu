@@ -101,25 +101,29 @@ TEST(Patterns, IndicesThatAreClampedWrappedOrReversed) {
   }
 }
 
-__global__ void addAtOnePlace(float* total, float* seen, int* counters) {
+__global__ void addAtOnePlace(float* total, float step, float* seen, int* counters) {
   if (threadIdx.x % 3 == 0) return;
-  seen[threadInGrid()] = atomicAdd(total, 0.1F);
+  seen[threadInGrid()] = atomicAdd(total, step);
   atomicSub(&counters[0], 2);
   atomicMin(&counters[1], 500 - static_cast<int>(threadIdx.x));
 }
 
-TEST(Patterns, AtomicsOnOneAddressActOneAfterAnother) {
+void expectOneAfterAnother(float step) {
   const DeviceArray<float> total(1, 1);
   const DeviceArray<float> seen(3 * 96);
   const DeviceArray<int> counters(2, 1000);
-  addAtOnePlace<<<3, 96>>>(total, seen, counters);
+  addAtOnePlace<<<3, 96>>>(total, step, seen, counters);
   std::vector<float> olds = seen.read();
   std::sort(olds.begin(), olds.end());
   float sum = 1;
-  for (int turn = 96; turn < 3 * 96; ++turn, sum += 0.1F) ASSERT_EQ(olds[turn], sum);
+  for (int turn = 96; turn < 3 * 96; ++turn, sum += step) ASSERT_EQ(olds[turn], sum);
   EXPECT_EQ(total.read()[0], sum);
   EXPECT_THAT(counters.read(), testing::ElementsAre(1000 - 2 * 192, 405));
 }
+
+TEST(Patterns, AtomicsOnOneAddressActOneAfterAnother) { expectOneAfterAnother(0.25F); }
+
+TEST(Patterns, FloatAtomicsRoundAfterEachAddition) { expectOneAfterAnother(0.1F); }
 
 __global__ void countInLocalArray(uchar3* out, int rounds) {
   short counts[100] = {};

@@ -122,11 +122,11 @@ TEST_F(Hardship, ManyProcessesFillTheCacheAtOnceAndOneMayDieWriting) {
 
 TEST_F(Hardship, AChildThatIsForkedAfterTheFirstCallGetsAnErrorAndCanExit) {
   buildProgram(concat(kHelpers, R"(
-      __global__ void wait(volatile int* go) { printf("once\n"); __threadfence_system(); go[1] = 1; while (!*go) {} }
-      void inChild() { if (fork() == 0) { works(); exit(0); } int status; ::wait(&status); printf("%d\n", status); fflush(stdout); })"),
+      __global__ void spin(volatile int* go) { printf("once\n"); __threadfence_system(); go[1] = 1; while (!*go) {} }
+      void inChild() { if (fork() == 0) { works(); exit(0); } int status; wait(&status); printf("%d\n", status); fflush(stdout); })"),
                R"(if (getenv("EARLY")) inChild();
       int* go; cudaMallocHost(&go, 8); go[0] = go[1] = 0;
-      wait<<<1, 1, 0, cudaStreamPerThread>>>(go); while (!((volatile int*)go)[1]) usleep(1000);
+      spin<<<1, 1, 0, cudaStreamPerThread>>>(go); while (!((volatile int*)go)[1]) usleep(1000);
       inChild();
       *go = 1; cudaDeviceSynchronize(); works();)",
                "-arch=gfx1030");
