@@ -209,7 +209,7 @@ INLINE bool isPlain([[maybe_unused]] Texture* texture) {
   const bool isColour =
       texture->channels == 4 && texture->kind == ChannelKind::Unsigned && texture->readsUnit && !texture->isSrgb;
   return texture->levels == 1 && !texture->blendsLevels && texture->addressModes[0] == AddressMode::Clamp &&
-         texture->addressModes[1] == AddressMode::Clamp && image->texelBytes == 4 &&
+         texture->addressModes[1] == AddressMode::Clamp && image->texelBytes == 4 && image->rowBytes >= 8 &&
          (texture->channels == 1 || isColour) && uint64_t{image->pitch} * image->height <= INT32_MAX;
 #endif
 }
@@ -218,7 +218,7 @@ INLINE bool isPlain([[maybe_unused]] Texture* texture) {
 INLINE Words samplePlain(Texture* texture, float x, float y) {
   Image* image = levelOf(texture, 0);
   const auto at = [&](int32_t column, int32_t row) {
-    return reinterpret_cast<const uint32_t*>(image->base)[row * static_cast<int32_t>(image->pitch / 4) + column];
+    return reinterpret_cast<const uint32_t*>(image->base) + (row * static_cast<int32_t>(image->pitch / 4) + column);
   };
   const auto along = [&](float coordinate, uint32_t size, bool between) {
     return locate(coordinate * (texture->isNormalised ? size : 1.0F), size, AddressMode::Clamp, false, between);
@@ -231,13 +231,21 @@ INLINE Words samplePlain(Texture* texture, float x, float y) {
     return {{unit(0), unit(8), unit(16), unit(24)}};
   };
   if (!texture->isLinear) {
-    const uint32_t texel = at(along(x, image->rowBytes / 4, false).low, along(y, image->height, false).low);
+    const uint32_t texel = *at(along(x, image->rowBytes / 4, false).low, along(y, image->height, false).low);
     return eachChannel([&](auto valueOf) { return asBits(valueOf(texel)); });
   }
   const Axis across = along(x, image->rowBytes / 4, true);
   const Axis down = along(y, image->height, true);
-  const uint32_t texels[]{at(across.low, down.low), at(across.high, down.low), at(across.low, down.high),
-                          at(across.high, down.high)};
+  // A gather's time goes by its elements, so neighbours are read as one.
+  using Pair [[gnu::aligned(4)]] = uint64_t;
+  const int32_t left = __builtin_elementwise_min(across.low, static_cast<int32_t>(image->rowBytes / 4 - 2));
+  const uint64_t upper = *reinterpret_cast<const Pair*>(at(left, down.low));
+  const uint64_t lower = *reinterpret_cast<const Pair*>(at(left, down.high));
+  const auto pick = [&](uint64_t pair, int32_t column) {
+    return column == left ? static_cast<uint32_t>(pair) : static_cast<uint32_t>(pair >> 32);
+  };
+  const uint32_t texels[]{pick(upper, across.low), pick(upper, across.high), pick(lower, across.low),
+                          pick(lower, across.high)};
   return eachChannel([&](auto valueOf) {
     float sum = 0;
 #pragma unroll

@@ -117,14 +117,22 @@ void Widener::scatter(StoreInst& store) {
   const Access access(store);
   const Scattered addresses = scatteredAddresses(store.getPointerOperand());
   Value* elements = wide(store.getValueOperand());
-  if (hasAvx512() && access.isWords()) {
-    builder_.CreateMaskedScatter(elements, pointersOf(addresses), access.alignment, mask_);
-    return;
-  }
   // Unrolled, this is hardly faster, and takes most of the time that a large kernel compiles for.
-  builder_.forEachLane(mask_, {elements, addresses.offsets}, builder_.getVoidTy(), [&](ArrayRef<Value*> lane) {
-    return builder_.CreateAlignedStore(lane[0], pointersOf({addresses.base, lane[1]}), access.alignment);
-  });
+  const auto inALoop = [&] {
+    builder_.forEachLane(mask_, {elements, addresses.offsets}, builder_.getVoidTy(), [&](ArrayRef<Value*> lane) {
+      return builder_.CreateAlignedStore(lane[0], pointersOf({addresses.base, lane[1]}), access.alignment);
+    });
+    return nullptr;
+  };
+  const auto atOnce = [&] {
+    return builder_.CreateMaskedScatter(elements, pointersOf(addresses), access.alignment, mask_), nullptr;
+  };
+  // A scatter takes as long for one lane as for all, and one lane often stores for its warp.
+  const auto hasSeveralLanes = [&] {
+    Value* lanes = builder_.maskBits(mask_);
+    return builder_.CreateIsNotNull(builder_.CreateAnd(lanes, builder_.CreateNot(builder_.CreateNeg(lanes))));
+  };
+  builder_.choose(hasAvx512() && access.isWords() ? hasSeveralLanes() : builder_.getFalse(), atOnce, inALoop);
 }
 
 void Widener::storeAlone(StoreInst& store) {

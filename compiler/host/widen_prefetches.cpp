@@ -7,10 +7,10 @@
 namespace vernier::compiler {
 namespace {
 
-constexpr int kIterationsAhead = 8;
+constexpr int kIterationsAhead = 16;
 constexpr int kTilesAhead = 2;
 constexpr int kBytesAheadOfTile = 256;
-constexpr int kBytesAheadOfBlock = 4096;
+constexpr int kBytesAheadOfBlock = 16384;
 
 }  // namespace
 

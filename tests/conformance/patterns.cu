@@ -143,7 +143,7 @@ TEST(Patterns, EachThreadHasItsOwnLocalArrayAndItsOwnSmallStruct) {
     const auto bins = tabulate(100 + thread % 4, [&](int round) { return scramble(round + thread) % 100; });
     const auto [low, high, self] = results[thread];
     EXPECT_EQ(low + (high << 8) + (self << 16),
-              thread == 40 ? 0 : std::accumulate(bins.begin(), bins.end(), thread << 16));
+              thread == 40 ? 0 : (thread << 16) + static_cast<int>(std::accumulate(bins.begin(), bins.end(), 0U)));
   }
 }
 

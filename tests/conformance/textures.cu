@@ -116,6 +116,19 @@ TEST_F(Textures, ATexelReachesToItsVeryEdge) {
               ElementsAre(10, 60, 110, 0, 0));
 }
 
+TEST_F(Textures, FilteringStopsAtBothEndsOfARowOfAnyLength) {
+  sampling.filterMode = cudaFilterModeLinear;
+  std::ranges::fill(sampling.addressMode, cudaAddressModeClamp);
+  for (const size_t width : {1, 2, 3}) {
+    ASSERT_CUDA(cudaFreeArray(array));
+    makeArray({width, 2, 0});
+    const auto places = tabulate(20, [](int i) { return at(0.25F * static_cast<float>(i - 4), 1); });
+    const auto last = static_cast<float>(width - 1);
+    EXPECT_EQ(fetch<At2D>(places),
+              tabulate(20, [&](int i) { return 10 * std::clamp(places[i].x - 0.5F, 0.0F, last) + 5 * (last + 1); }));
+  }
+}
+
 TEST_F(Textures, EachAxisHasItsOwnAddressMode) {
   makeArray({4, 2, 0});
   sampling.normalizedCoords = 1;
