@@ -70,7 +70,7 @@ KERNEL(n_body, float4, float4) {
   for (int start = 0; start < size; start += 256) {
     tile[LOCAL_X] = a[start + LOCAL_X];
     BARRIER;
-    for (int j = 0; j < 256; ++j) {
+    for (int j = 0; j < 256; ++j) {  // NOLINT(modernize-loop-convert): OpenCL C has no other loop
       const float x = tile[j].x - body.x;
       const float y = tile[j].y - body.y;
       const float z = tile[j].z - body.z;
