@@ -61,7 +61,8 @@ function(vernier_sanitized_suites name)
 endfunction()
 
 # The general path leaves stacks in the middle of a call, which neither tool's record of the stack would survive.
-vernier_sanitized(asan address,undefined "SHELL:-mllvm -asan-stack=0" -fno-sanitize=function)
+# The API is C's, where an enumeration may hold any int, and the runtime has to read one in order to refuse it.
+vernier_sanitized(asan address,undefined "SHELL:-mllvm -asan-stack=0" -fno-sanitize=function,enum)
 vernier_sanitized_suites(asan)
 vernier_sanitized(tsan thread -fno-sanitize-thread-func-entry-exit)
 vernier_sanitized_suites(tsan)
