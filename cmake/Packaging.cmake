@@ -37,6 +37,7 @@ set(CPACK_DEBIAN_RUNTIME_PACKAGE_DEPENDS libsleef3)
 set(CPACK_DEBIAN_RUNTIME_PACKAGE_RECOMMENDS libhsa-runtime64-1)
 set(CPACK_DEBIAN_COMPILER_PACKAGE_NAME vernier)
 set(CPACK_DEBIAN_COMPILER_DESCRIPTION "nvcc, headers and samples, and the compiler for PTX and for GPUs that a program was not built for.")
+# dpkg-shlibdeps misses libllvm22 when it takes the link that llvm-22-dev owns for the library.
 set(CPACK_DEBIAN_COMPILER_PACKAGE_DEPENDS
-  "vernier-runtime (= ${PROJECT_VERSION}), clang-22, g++, libomp-22-dev, lld-22, rocm-device-libs")
+  "vernier-runtime (= ${PROJECT_VERSION}), clang-22, g++, libllvm22, libomp-22-dev, lld-22, rocm-device-libs")
 include(CPack)
