@@ -6,7 +6,7 @@
 
 namespace vernier::abi {
 
-inline constexpr uint32_t kKernelAbiVersion = 3;
+inline constexpr uint32_t kKernelAbiVersion = 4;
 
 inline constexpr uint32_t kWarpSize = 32;
 inline constexpr uint32_t kMaxBlockThreads = 1024;

@@ -1,8 +1,5 @@
 # tests/ptx builds these too.
-set(sources allocation.cu assembly.cu atomics.cu barriers.cu control_flow.cu graphs.cu groups.cu halves.cu indices.cu
-    intrinsics.cu language.cu launches.cu math.cu memory.cu
-    patterns.cu peers.cu progress.cu reports.cu streams.cu surfaces.cu
-    texture_levels.cu textures.cu volumes.cu warps.cu)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cu)
 
 # Building the suite also compiles every kernel of it for each AMD target.
 vernier_cuda_program(conformance EXCLUDE_FROM_ALL SOURCES ${sources}
