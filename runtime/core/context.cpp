@@ -4,6 +4,7 @@
 
 #include "common/arithmetic.h"
 #include "runtime/core/capture.h"
+#include "runtime/core/kept_mappings.h"
 
 namespace vernier::core {
 
@@ -16,6 +17,11 @@ Error unreachable(cudaError_t code, const Context& user, const Context& owner) {
               "; that takes a direct link, or a large BAR (Resizable BAR in the firmware's settings)");
 }
 
+bool touchesMemory(const device::Command& command) {
+  return std::holds_alternative<device::Launch>(command) || std::holds_alternative<device::Copy>(command) ||
+         std::holds_alternative<device::Fill>(command);
+}
+
 }  // namespace
 
 Stream::Stream(Context& context, unsigned flags)
@@ -23,6 +29,7 @@ Stream::Stream(Context& context, unsigned flags)
 
 Result<Point> Stream::submit(device::Command&& command) {
   TRY(checkNotCaptured(*this));
+  if (touchesMemory(command)) TRY(beforeWork(context_));
   Result<Point> point = context_.submit(*this, std::move(command));
   // Here, where the wait holds up no other stream.
   if (point.ok() && point->value > queue_->depth()) point->timeline->wait(point->value - queue_->depth());
@@ -96,12 +103,16 @@ Status Context::synchronize() { return waitFor(unfinishedWork(nullptr)); }
 Status Context::observe() {
   device_->flushPrinted();
   std::optional<Error> fault = device_->fault();
-  const std::lock_guard lock(mutex_);
-  forgetFinished();
-  if (!fault) return {};
-  sticky_ = *fault;
-  failed_ = true;
-  return std::move(*fault);
+  {
+    const std::lock_guard lock(mutex_);
+    forgetFinished();
+    if (fault) {
+      sticky_ = *fault;
+      failed_ = true;
+      return std::move(*fault);
+    }
+  }
+  return afterWait(*this);
 }
 
 Status Context::stickyError() const {
