@@ -10,6 +10,8 @@ namespace {
 
 using State = Wave::State;
 
+/// The waves of a group take turns of this many instructions, so that none gets far ahead of the others.
+constexpr uint64_t kWaveTurn = 4;
 constexpr uint64_t kWaveSlice = 2000;
 constexpr uint64_t kDispatchSlice = 50000;
 
@@ -44,14 +46,13 @@ bool Dispatch::admit() {
     group.place.groupSize[axis] = std::min(size, setup_.gridSize()[axis] - group.place.groupId[axis] * size);
   }
   group.waveCount = divideRoundingUp(itemsIn(group.place.groupSize), setup_.lanes);
-  group.startedWaves = 0;
+  group.isStarted = false;
   group.waves.resize(wavesPerGroup_);
   group.lds.assign(divideRoundingUp(setup_.packet.group_segment_size, sizeof kPoison), kPoison);
   return true;
 }
 
-void Dispatch::startNextWave(Group& group) {
-  const unsigned index = group.startedWaves++;
+Wave& Dispatch::start(Group& group, unsigned index) {
   Wave& wave = group.waves[index];
   wave.model = gpu_.machine.model;
   wave.memory = &gpu_.memory;
@@ -59,38 +60,44 @@ void Dispatch::startNextWave(Group& group) {
   group.place.firstItem = index * setup_.lanes;
   group.place.scratchSlot = group.firstScratchSlot + index;
   startWave(wave, setup_, group.place);
+  return wave;
 }
 
-void Dispatch::runEachWave(Group& group) {
-  for (unsigned index = 0; index < group.waveCount; ++index) {
-    const bool fresh = index == group.startedWaves;
-    if (fresh) startNextWave(group);
-    Wave& wave = group.waves[index];
-    if (wave.state == State::AtBarrier || wave.state == State::Ended) continue;
-    const uint64_t count = wave.run(gpu_.code, kWaveSlice);
-    executed_ += count;
-    worked_ = worked_ || wave.state != State::Sleeping;
-    // The full waves of a group differ only in their lanes. If the first ends without using any, so will the rest.
-    if (fresh && index == 0 && wave.state == State::Ended && !wave.usedLanes &&
-        itemsIn(group.place.groupSize) % setup_.lanes == 0) {
-      executed_ += count * (std::exchange(group.waveCount, 1) - 1);
-    }
-  }
+void Dispatch::start(Group& group) {
+  group.isStarted = true;
+  Wave& first = start(group, 0);
+  uint64_t count = 0;
+  while (first.state == State::Running && !first.usedLanes && count < kWaveSlice)
+    count += first.run(gpu_.code, kWaveTurn);
+  // The full waves of a group differ only in their lanes. If the first ends without using any, so will the rest.
+  if (first.state == State::Ended && !first.usedLanes && itemsIn(group.place.groupSize) % setup_.lanes == 0)
+    count *= std::exchange(group.waveCount, 1);
+  executed_ += count;
+  worked_ = true;
+  for (unsigned index = 1; index < group.waveCount; ++index) start(group, index);
 }
 
 bool Dispatch::run(Group& group) {
-  const uint64_t end = executed_ + kWaveSlice * group.waveCount;
-  while (true) {
-    runEachWave(group);
-    const std::span waves = std::span(group.waves).first(group.waveCount);
-    const auto countIn = [&](State state) -> size_t { return std::ranges::count(waves, state, &Wave::state); };
-    if (countIn(State::Ended) == waves.size()) return true;
-    if (countIn(State::Ended) + countIn(State::AtBarrier) < waves.size()) return false;
-    for (Wave& wave : waves) {
-      if (wave.state == State::AtBarrier) wave.state = State::Running;
+  if (!group.isStarted) start(group);
+  const std::span waves = std::span(group.waves).first(group.waveCount);
+  const auto anyIs = [&](State state) { return std::ranges::find(waves, state, &Wave::state) != waves.end(); };
+  const auto wake = [&](State state) {
+    for (Wave& wave : waves) wave.state = wave.state == state ? State::Running : wave.state;
+  };
+  wake(State::Sleeping);
+  for (const uint64_t end = executed_ + kWaveSlice * waves.size(); executed_ < end;) {
+    if (!anyIs(State::Running)) {
+      if (anyIs(State::Sleeping)) return false;
+      worked_ = true;
+      if (!anyIs(State::AtBarrier)) return true;
+      wake(State::AtBarrier);
     }
-    if (executed_ >= end) return false;
+    for (Wave& wave : waves) {
+      if (wave.state == State::Running) executed_ += wave.run(gpu_.code, kWaveTurn);
+    }
   }
+  worked_ = true;
+  return false;
 }
 
 bool Dispatch::step() {

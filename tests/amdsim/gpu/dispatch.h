@@ -8,6 +8,7 @@
 namespace vernier::amdsim {
 
 /// Groups start in order, and further ones join as long as there is room and those before them have not finished.
+/// The waves of a group advance side by side, and leave a barrier together.
 class Dispatch {
  public:
   Dispatch(Gpu& gpu, const DispatchSetup& setup);
@@ -23,7 +24,7 @@ class Dispatch {
     unsigned firstScratchSlot = 0;
     WavePlace place{};
     unsigned waveCount = 0;
-    unsigned startedWaves = 0;
+    bool isStarted = false;
     std::vector<Wave> waves;
     std::vector<uint32_t> lds;
   };
@@ -31,8 +32,8 @@ class Dispatch {
   bool admit();
   /// Returns whether the group has finished.
   bool run(Group& group);
-  void runEachWave(Group& group);
-  void startNextWave(Group& group);
+  void start(Group& group);
+  Wave& start(Group& group, unsigned index);
 
   Gpu& gpu_;
   DispatchSetup setup_;
