@@ -29,8 +29,9 @@ struct HostServices {
   void (*barrier)(const BlockContext*);
   uint32_t (*shuffle)(const BlockContext*, uint32_t mask, uint32_t value, uint32_t sourceLane);
   uint32_t (*ballot)(const BlockContext*, uint32_t mask, uint32_t vote);
+  /// `site` tells the calls apart in code that sets no BlockContext::place.
   uint32_t (*activeMask)(const BlockContext*, uint32_t site);
-  /// The thread is in a loop that may be waiting for another thread.
+  /// How code before version 4 waits in a loop.
   void (*yield)(const BlockContext*);
 };
 
@@ -52,6 +53,22 @@ struct BlockContext {
   uint32_t isCooperative;
   uint32_t dynamicSharedBytes;
   uint64_t (*nanoseconds)(const BlockContext*);
+
+  /// The rest since version 4. On the general path, a thread stores its place before each call that may stop it: the
+  /// height of its stack frame in the upper half, and the call's rank in its function in the lower. Of a warp's lanes,
+  /// those at the lowest place run first.
+  uint64_t place;
+  /// Whether threads are to call `step`.
+  uint32_t inLockstep;
+  /// Lets the other lanes of the warp catch up.
+  void (*step)(const BlockContext*);
+  /// Gives the other warps of the block a turn.
+  void (*pause)(const BlockContext*);
+  /// Ends a round of a loop that may wait. `patience` is an abi::Patience, and `entered` has the lanes that began the
+  /// loop together.
+  void (*wait)(const BlockContext*, uint32_t patience, uint32_t entered);
+  /// The same for a gang, which ends if this returns 0.
+  uint32_t (*keepWaiting)(const BlockContext*);
 };
 
 using ThreadEntry = void(const BlockContext* context, const void* parameters);
@@ -79,6 +96,16 @@ struct HostVariant {
   HostIsa isa;
 };
 
+/// Two pointer parameters, by their offsets. Should they be closer than `reach` bytes, lanes may pass values through
+/// them.
+struct HostOverlap {
+  uint32_t first = 0;
+  uint32_t second = 0;
+  uint32_t reach = 0;
+  /// 0 if with equal pointers each lane keeps to its own elements.
+  uint32_t mattersIfEqual = 0;
+};
+
 struct HostKernel {
   /// The general path: runs one thread, on any x86-64 CPU.
   ThreadEntry* thread;
@@ -90,6 +117,10 @@ struct HostKernel {
   uint32_t stackBytes;
   /// Whether a thread may wait for one in another block, so that blocks must not be run in batches.
   bool maySpin;
+  /// The rest since version 4. Whether the general path must keep the lanes of a warp together.
+  bool needsLockstep;
+  uint32_t overlapCount;
+  const HostOverlap* overlaps;
 };
 
 }  // namespace vernier::abi

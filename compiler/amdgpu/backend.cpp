@@ -33,6 +33,10 @@ void callAmdMath(Module& module) {
   }
 }
 
+unsigned waveSizeOf(const std::string& processor) {
+  return (AMDGPU::getArchAttrAMDGCN(AMDGPU::parseArchAMDGCN(processor)) & AMDGPU::FEATURE_WAVE32) != 0 ? 32 : 64;
+}
+
 /// Defines what the device libraries leave to the back end.
 void defineLibraryVariables(Module& module, const std::string& processor) {
   const auto define = [&](StringRef name, uint64_t value) {
@@ -43,8 +47,7 @@ void defineLibraryVariables(Module& module, const std::string& processor) {
     variable->setConstant(true);
   };
   const AMDGPU::IsaVersion isa = AMDGPU::getIsaVersion(processor);
-  const bool wave32 = (AMDGPU::getArchAttrAMDGCN(AMDGPU::parseArchAMDGCN(processor)) & AMDGPU::FEATURE_WAVE32) != 0;
-  define("__vernier_wave_size", wave32 ? 32 : 64);
+  define("__vernier_wave_size", waveSizeOf(processor));
   define("__vernier_has_image_instructions", isa.Major == 10 || isa.Major == 11 ? 1 : 0);
   define("__oclc_ISA_version", isa.Major * 1000 + isa.Minor * 100 + isa.Stepping);
   define("__oclc_correctly_rounded_sqrt32", 1);
@@ -70,7 +73,7 @@ Result<TargetCode> compileForAmd(Module& module, const BackendJob& job) {
   leaveAssertionsToHost(module);
   TargetCode code;
   for (Function* kernel : kernelsOf(module)) {
-    const std::optional<Obstacle> obstacle = TRY(needsStateMachine(*kernel));
+    const std::optional<Obstacle> obstacle = TRY(needsStateMachine(*kernel, waveSizeOf(job.target)));
     code.reports[kernel->getName().str()] =
         obstacle ? "general path, because of " + obstacle->describe() : "lockstep path";
     if (obstacle) makeStateMachine(*kernel);

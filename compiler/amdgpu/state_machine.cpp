@@ -2,7 +2,11 @@
 
 #include <llvm/Demangle/Demangle.h>
 
-#include "compiler/analysis/spin_loops.h"
+#include <cstddef>
+
+#include "compiler/analysis/markers.h"
+#include "compiler/analysis/memory_uses.h"
+#include "compiler/analysis/stops.h"
 #include "compiler/devicelib/amdgpu/reschedule.h"
 #include "compiler/lower/primitives.h"
 #include "compiler/lower/simplify.h"
@@ -14,7 +18,16 @@
 namespace vernier::compiler {
 namespace {
 
+using progress::Lane;
 using progress::Wait;
+
+/// A wave that waits for the time needs no help to get there.
+std::vector<WaitingLoop> loopsThatWaitForThreads(Function& function) {
+  canonicalizeControlFlow(function);
+  std::vector<WaitingLoop> loops = findWaitingLoops(function);
+  std::erase_if(loops, [](const WaitingLoop& loop) { return loop.patience == abi::Patience::Clock; });
+  return loops;
+}
 
 Error cannotStopIn(const Instruction& where, const char* what) {
   return sourceError(where,
@@ -23,11 +36,9 @@ Error cannotStopIn(const Instruction& where, const char* what) {
 }
 
 Status checkCallee(Function& callee, bool inStateMachine) {
-  // The device library's own functions never wait.
-  if (callee.hasFnAttribute(Attribute::NoInline)) return {};
-  if (const std::vector<Instruction*> latches = spinLatches(callee); !latches.empty()) {
-    return cannotStopIn(*latches.front(), "a loop that may wait for another thread");
-  }
+  if (isLibrary(callee)) return {};
+  if (const std::vector<WaitingLoop> loops = loopsThatWaitForThreads(callee); !loops.empty())
+    return cannotStopIn(*loops.front().latch, "a loop that may wait for another thread");
   for (const Instruction& instruction : instructions(callee)) {
     if (waitsForLanes(instruction)) return cannotStopIn(instruction, "a warp operation");
     if (inStateMachine && primitiveOf(instruction) == Primitive::Barrier) return cannotStopIn(instruction, "a barrier");
@@ -40,33 +51,24 @@ class StateMachineBuilder {
   explicit StateMachineBuilder(Function& kernel) : kernel_(kernel), builder_(kernel.getContext()) {}
 
   void build() {
-    const std::vector<Instruction*> latches = spinLatches(kernel_);
+    markWaits(loopsThatWaitForThreads(kernel_));
+    const std::vector<CallInst*> stops = planStops(kernel_, nullptr, LaneOrder::Together);
     const std::vector<Instruction*> original = allOf(kernel_);
     createLoop();
-    for (Instruction* latch : latches) stopBefore(*latch, Wait::Nothing);
     for (Instruction* instruction : original) {
       if (isa<ReturnInst>(instruction)) {
-        leave(*instruction, Wait::Exited);
+        leave(*instruction, Wait::kExited);
       } else if (instruction->isLifetimeStartOrEnd()) {
         instruction->eraseFromParent();
-      } else if (auto* call = dyn_cast<CallInst>(instruction)) {
-        convertCall(*call);
       }
     }
+    for (CallInst* stop : stops) stopAt(*stop);
     keepValuesInVariables(kernel_);
     runPasses(kernel_, "mem2reg");
   }
 
  private:
-  static constexpr uint32_t kBlocked = UINT32_MAX;
-
-  Value* read(AllocaInst* variable) { return builder_.CreateLoad(variable->getAllocatedType(), variable); }
-
-  AllocaInst* createWord() {
-    AllocaInst* variable = createVariable(kernel_, builder_.getInt32Ty());
-    builder_.CreateStore(builder_.getInt32(0), variable);
-    return variable;
-  }
+  Value* field(size_t offset) { return builder_.CreateInBoundsPtrAdd(lane_, builder_.getInt32(offset)); }
 
   void createLoop() {
     BasicBlock& entry = kernel_.getEntryBlock();
@@ -77,58 +79,55 @@ class StateMachineBuilder {
     BasicBlock* exit = createBlock("exit");
 
     Type* word = builder_.getInt32Ty();
-    AllocaInst* running = nullptr;
+    lane_ = createVariable(kernel_, ArrayType::get(word, sizeof(Lane) / sizeof(uint32_t)));
     builder_.SetInsertPoint(entry.getTerminator());
-    for (AllocaInst** variable : {&running, &resumeAt_, &wait_, &result_}) *variable = createWord();
-    for (AllocaInst*& operand : operands_) operand = createWord();
+    builder_.CreateMemSet(lane_, builder_.getInt8(0), sizeof(Lane), lane_->getAlign());
     entry.getTerminator()->setSuccessor(0, dispatch);
 
     builder_.SetInsertPoint(dispatch);
-    dispatch_ = builder_.CreateSwitch(read(running), schedule_);
+    PHINode* place = builder_.CreatePHI(word, 2);
+    place->addIncoming(builder_.getInt32(0), &entry);
+    dispatch_ = builder_.CreateSwitch(place, schedule_);
     dispatch_->addCase(builder_.getInt32(0), start);
 
     builder_.SetInsertPoint(schedule_);
-    FunctionCallee scheduler =
-        kernel_.getParent()->getOrInsertFunction(progress::kScheduler, builder_.getInt64Ty(), word, word, word, word);
-    CallInst* answer =
-        builder_.CreateCall(scheduler, {read(wait_), read(operands_[0]), read(operands_[1]), read(operands_[2])});
+    CallInst* answer = builder_.CreateCall(
+        kernel_.getParent()->getOrInsertFunction(progress::kScheduler, word, lane_->getType()), lane_);
     answer->setConvergent();
-    const auto has = [&](uint64_t flag) { return builder_.CreateIsNotNull(builder_.CreateAnd(answer, flag)); };
-    builder_.CreateStore(builder_.CreateTrunc(answer, word), result_);
-    builder_.CreateStore(
-        builder_.CreateSelect(has(progress::kMayContinue), read(resumeAt_), builder_.getInt32(kBlocked)), running);
-    builder_.CreateCondBr(has(progress::kWaveHasExited), exit, dispatch);
+    place->addIncoming(answer, schedule_);
+    builder_.CreateCondBr(builder_.CreateICmpEQ(answer, builder_.getInt32(progress::kWaveHasExited)), exit, dispatch);
 
     builder_.SetInsertPoint(exit);
     builder_.CreateRetVoid();
   }
 
-  void convertCall(CallInst& call) {
-    const Primitive primitive = primitiveOf(call);
-    if (primitive == Primitive::Barrier) {
-      stopBefore(call, Wait::Barrier);
-      call.eraseFromParent();
-    } else if (isWarpSync(primitive)) {
-      builder_.SetInsertPoint(&call);
-      for (auto [argument, operand] : zip_first(call.args(), operands_)) builder_.CreateStore(argument, operand);
-      stopBefore(call, primitive == Primitive::Shuffle ? Wait::Shuffle : Wait::Ballot);
-      builder_.SetInsertPoint(&call);
-      replaceAndErase(call, read(result_));
+  static Wait waitAt(const CallInst& stop) {
+    switch (primitiveOf(stop)) {
+      case Primitive::Barrier: return Wait::kBarrier;
+      case Primitive::Shuffle: return Wait::kShuffle;
+      case Primitive::Ballot: return Wait::kBallot;
+      default: return markerOf(stop) == Marker::Wait ? Wait::kLoop : Wait::kNothing;
     }
   }
 
-  void stopBefore(Instruction& next, Wait wait) {
-    BasicBlock* before = next.getParent();
-    ConstantInt* state = builder_.getInt32(dispatch_->getNumCases());
-    dispatch_->addCase(state, before->splitBasicBlock(&next, "resume"));
+  void stopAt(CallInst& stop) {
+    BasicBlock* before = stop.getParent();
+    ConstantInt* place = builder_.getInt32(dispatch_->getNumCases());
+    dispatch_->addCase(place, before->splitBasicBlock(&stop, "resume"));
     builder_.SetInsertPoint(before->getTerminator());
-    builder_.CreateStore(state, resumeAt_);
-    leave(*before->getTerminator(), wait);
+    builder_.CreateStore(place, field(offsetof(Lane, place)));
+    for (const Use& argument : stop.args())
+      builder_.CreateStore(argument, field(offsetof(Lane, operands) + argument.getOperandNo() * sizeof(uint32_t)));
+    leave(*before->getTerminator(), waitAt(stop));
+    builder_.SetInsertPoint(&stop);
+    replaceAndErase(stop, stop.getType()->isVoidTy()
+                              ? nullptr
+                              : builder_.CreateLoad(stop.getType(), field(offsetof(Lane, result))));
   }
 
   void leave(Instruction& terminator, Wait wait) {
     builder_.SetInsertPoint(&terminator);
-    builder_.CreateStore(builder_.getInt32(static_cast<uint32_t>(wait)), wait_);
+    builder_.CreateStore(builder_.getInt32(wait), field(offsetof(Lane, wait)));
     builder_.CreateBr(schedule_);
     terminator.eraseFromParent();
   }
@@ -137,20 +136,19 @@ class StateMachineBuilder {
   IRBuilder<> builder_;
   BasicBlock* schedule_ = nullptr;
   SwitchInst* dispatch_ = nullptr;
-  AllocaInst* resumeAt_ = nullptr;
-  AllocaInst* wait_ = nullptr;
-  /// The mask, the value and the source lane of the warp operation that the lane is stopped at.
-  std::array<AllocaInst*, 3> operands_{};
-  AllocaInst* result_ = nullptr;
+  AllocaInst* lane_ = nullptr;
 };
 
 }  // namespace
 
-Result<std::optional<Obstacle>> needsStateMachine(Function& kernel) {
-  canonicalizeControlFlow(kernel);
+Result<std::optional<Obstacle>> needsStateMachine(Function& kernel, unsigned waveSize) {
+  const std::vector<WaitingLoop> loops = loopsThatWaitForThreads(kernel);
   // A block may have any shape, so nothing is known of how thread indices fall into warps.
-  const Divergence divergence(kernel, {abi::kWarpSize, abi::GangLayout::Linear});
-  std::optional<Obstacle> obstacle = findLockstepObstacle(divergence, BranchOrder::Unknown);
+  const Divergence inWarp(kernel, {abi::kWarpSize, abi::GangLayout::Linear});
+  std::optional<Divergence> inWave;
+  if (waveSize != abi::kWarpSize) inWave.emplace(kernel, Gang{waveSize, abi::GangLayout::Linear});
+  std::optional<Obstacle> obstacle = findProgressObstacle(inWave ? *inWave : inWarp, loops, BranchOrder::Unknown);
+  if (!obstacle) obstacle = findWarpObstacle(inWarp);
   const Functions functions = reachableFunctions(kernel);
   for (Function* callee : drop_begin(functions)) TRY(checkCallee(*callee, obstacle.has_value()));
   return obstacle;

@@ -4,6 +4,7 @@
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/ValueTracking.h>
 
+#include "compiler/analysis/markers.h"
 #include "compiler/lower/primitives.h"
 
 namespace vernier::compiler {
@@ -19,12 +20,17 @@ bool differsByItself(const Instruction& instruction, const Value& parameters) {
          instruction.mayReadOrWriteMemory();
 }
 
+bool endsPhase(const Instruction& instruction) {
+  return primitiveOf(instruction) == Primitive::Barrier || givesWay(instruction);
+}
+
 }  // namespace
 
 bool threadsStayInStep(Function& thread, const Value& parameters) {
   const PostDominatorTree postDominators(thread);
   SetVector<const Instruction*> differing;
   for (const Instruction& instruction : instructions(thread)) {
+    if (markerOf(instruction) == Marker::Wait) return false;
     if (differsByItself(instruction, parameters)) differing.insert(&instruction);
   }
   for (size_t next = 0; next < differing.size(); ++next) {
@@ -39,7 +45,7 @@ bool threadsStayInStep(Function& thread, const Value& parameters) {
       const BasicBlock* block = apart[reached];
       for (const PHINode& phi : block->phis()) differing.insert(&phi);
       if (block == meeting) continue;
-      if (any_of(*block, [](const Instruction& each) { return primitiveOf(each) == Primitive::Barrier; })) return false;
+      if (any_of(*block, endsPhase)) return false;
       apart.insert_range(successors(block));
     }
   }

@@ -3,9 +3,11 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 
 #include "compiler/analysis/divergence.h"
+#include "compiler/analysis/waiting_loops.h"
 
 namespace vernier::compiler {
 
@@ -25,6 +27,11 @@ bool waitsForLanes(const Instruction& instruction);
 /// Whether the machine runs the two sides of a branch in the order of Divergence, or in one of its own choosing.
 enum class BranchOrder : uint8_t { Known, Unknown };
 
-std::optional<Obstacle> findLockstepObstacle(const Divergence& divergence, BranchOrder order);
+/// A warp operation that lanes may have to wait at for others of their warp.
+std::optional<Obstacle> findWarpObstacle(const Divergence& divergence);
+
+/// A loop or a barrier that may wait for lanes which it holds back itself. A gang of two warps has more of these.
+std::optional<Obstacle> findProgressObstacle(const Divergence& divergence, std::span<const WaitingLoop> loops,
+                                             BranchOrder order);
 
 }  // namespace vernier::compiler

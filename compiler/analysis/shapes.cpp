@@ -173,16 +173,18 @@ Shape Shapes::ofAddress(const GetElementPtrInst& address) const {
 Shape Shapes::ofCall(const CallBase& call) const {
   const auto uniformIf = [](bool condition) { return condition ? Shape::uniform() : Shape::varying(); };
   const auto isUniform = [&](const Value* argument) { return of(argument).isUniform(); };
+  const bool isOneWarp = gang_.lanes <= abi::kWarpSize;
   switch (primitiveOf(call)) {
     case Primitive::ThreadIndex:
       if (gang_.layout == GangLayout::Linear) return Shape::varying();
       return Shape::affine(dimensionOf(call) == 0 ? 1 : 0);
-    case Primitive::LaneIndex: return Shape::affine(1);
-    case Primitive::ActiveMask:
+    case Primitive::LaneIndex: return isOneWarp ? Shape::affine(1) : Shape::varying();
+    case Primitive::ActiveMask: return uniformIf(isOneWarp);
     case Primitive::Clock:
     case Primitive::Nanoseconds: return Shape::uniform();
-    case Primitive::Ballot: return uniformIf(isUniform(call.getArgOperand(0)));
-    case Primitive::Shuffle: return uniformIf(isUniform(call.getArgOperand(1)) || isUniform(call.getArgOperand(2)));
+    case Primitive::Ballot: return uniformIf(isOneWarp && isUniform(call.getArgOperand(0)));
+    case Primitive::Shuffle:
+      return uniformIf(isUniform(call.getArgOperand(1)) || (isOneWarp && isUniform(call.getArgOperand(2))));
     default:
       return uniformIf(call.doesNotAccessMemory() && call.getCalledFunction() != nullptr &&
                        (call.getCalledFunction()->isDeclaration() || call.isNoInline()) &&

@@ -3,6 +3,7 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
+#include "compiler/analysis/pauses.h"
 #include "compiler/host/context_access.h"
 #include "compiler/host/debug_info.h"
 #include "compiler/host/descriptors.h"
@@ -66,15 +67,27 @@ void retargetToHost(Module& module, const TargetMachine& machine) {
   module.setPICLevel(PICLevel::BigPIC);
 }
 
-}  // namespace
-
-Result<TargetCode> compileForHost(Module& module, const BackendJob& job) {
+/// Done before the libraries are linked, whose memory accesses would only cloud the picture.
+std::vector<HostKernelCode> studyKernels(Module& module) {
+  for (Function& function : module) {
+    if (!function.isDeclaration() && !isKernel(function)) insertPauses(function, nullptr);
+  }
   std::vector<HostKernelCode> kernels;
   for (Function* kernel : kernelsOf(module)) {
     HostKernelCode& compiled = kernels.emplace_back();
     compiled.name = kernel->getName();
     compiled.thread = &makeThreadEntry(*kernel);
+    const Value& parameters = *compiled.thread->getArg(kParameters);
+    compiled.traffic = findLaneTraffic(*compiled.thread, parameters);
+    insertPauses(*compiled.thread, &parameters);
   }
+  return kernels;
+}
+
+}  // namespace
+
+Result<TargetCode> compileForHost(Module& module, const BackendJob& job) {
+  std::vector<HostKernelCode> kernels = studyKernels(module);
   TRY(linkLibrary(module, job.toolkit.deviceLibrary("host_images")));
   TRY(linkLibrary(module, job.toolkit.deviceLibrary("host")));
   TRY(linkInlineMath(module, job.toolkit.deviceLibrary("host_inline_math")));
@@ -90,12 +103,12 @@ Result<TargetCode> compileForHost(Module& module, const BackendJob& job) {
 
   TargetCode code;
   for (HostKernelCode& kernel : kernels) {
-    VectorPath path = job.forDebugger ? VectorPath{{}, "general path, because of -G"} : buildVectorPath(*kernel.thread);
+    VectorPath path = job.forDebugger ? VectorPath{{}, "general path, because of -G"} : buildVectorPath(kernel);
     kernel.variants = std::move(path.variants);
     kernel.stackBytes = localBytes(*kernel.thread);
-    kernel.maySpin = prepareGeneralPath(*kernel.thread);
     code.reports[kernel.name] = path.report;
   }
+  prepareGeneralPath(kernels);
 
   releaseInlineMath(module);
 

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 
+#include "compiler/analysis/markers.h"
 #include "compiler/lower/primitives.h"
 #include "compiler/support/call_graph.h"
 
@@ -12,12 +13,14 @@ namespace {
 
 using abi::BlockContext;
 
+constexpr const char* kRank = "vernier.rank";
+
 class PrimitiveLowering {
  public:
   PrimitiveLowering(CallInst& call, ContextAccess& contexts) : call_(call), builder_(&call), contexts_(contexts) {}
 
-  /// What stands for the call, or null if it is not ours to lower. `site` is a number unique to the call.
-  Value* lower(uint32_t site) {
+  /// What stands for the call, or null if it is not ours to lower.
+  Value* lower() {
     const SmallVector<Value*> arguments(call_.args());
     switch (primitiveOf(call_)) {
       case Primitive::ThreadIndex: return component(offsetof(BlockContext, threadIndex));
@@ -31,19 +34,25 @@ class PrimitiveLowering {
       case Primitive::Barrier: return service(offsetof(BlockContext, services.barrier), arguments);
       case Primitive::Shuffle: return service(offsetof(BlockContext, services.shuffle), arguments);
       case Primitive::Ballot: return service(offsetof(BlockContext, services.ballot), arguments);
-      case Primitive::ActiveMask:
-        return service(offsetof(BlockContext, services.activeMask), {builder_.getInt32(site)});
+      case Primitive::ActiveMask: return service(offsetof(BlockContext, services.activeMask), {builder_.getInt32(0)});
       case Primitive::Print: return service(offsetof(BlockContext, services.print), arguments);
       case Primitive::AssertionFailed: return service(offsetof(BlockContext, services.assertionFailed), arguments);
       case Primitive::Fault: return service(offsetof(BlockContext, services.fault), arguments);
       case Primitive::Exit: return service(offsetof(BlockContext, services.exitThread), {});
-      case Primitive::Sleep: return service(offsetof(BlockContext, services.yield), {});
+      // The pause that follows it is all that a sleep needs.
+      case Primitive::Sleep: return builder_.CreateIntrinsic(Intrinsic::donothing, {});
       case Primitive::Clock: return builder_.CreateIntrinsic(Intrinsic::readcyclecounter, {});
       case Primitive::Nanoseconds: return service(offsetof(BlockContext, nanoseconds), {});
       default: break;
     }
+    switch (markerOf(call_)) {
+      case Marker::Pause: return service(offsetof(BlockContext, pause), {});
+      case Marker::Step: return step();
+      case Marker::Wait: return service(offsetof(BlockContext, wait), arguments);
+      case Marker::None: break;
+    }
     const StringRef name = call_.getCalledOperand()->getName();
-    if (name == kYieldMarker) return service(offsetof(BlockContext, services.yield), {});
+    if (name == kKeepWaitingMarker) return service(offsetof(BlockContext, keepWaiting), {});
     return name == kStackCheckMarker ? checkStack() : nullptr;
   }
 
@@ -51,7 +60,26 @@ class PrimitiveLowering {
   Value* field(size_t offset, Type* type) { return readContext(builder_, contexts_.context(builder_), offset, type); }
   Value* component(size_t offset) { return field(offset + dimensionOf(call_) * sizeof(uint32_t), call_.getType()); }
 
+  /// Stacks grow downwards, so lanes that are deeper in calls come first, and return to meet the others.
+  void storePlace(uint64_t rank) {
+    Type* place = builder_.getInt64Ty();
+    Value* frame = builder_.CreateIntrinsic(builder_.getPtrTy(), Intrinsic::addressofreturnaddress, {});
+    Value* height =
+        builder_.CreateSub(builder_.CreatePtrToInt(frame, place), field(offsetof(BlockContext, stackLimit), place));
+    builder_.CreateStore(
+        builder_.CreateOr(builder_.CreateShl(height, 32), rank),
+        builder_.CreateInBoundsPtrAdd(contexts_.context(builder_), builder_.getInt64(offsetof(BlockContext, place))));
+  }
+
+  Value* step() {
+    Value* isNeeded = builder_.CreateIsNotNull(field(offsetof(BlockContext, inLockstep), builder_.getInt32Ty()));
+    builder_.SetInsertPoint(SplitBlockAndInsertIfThen(isNeeded, call_.getIterator(), false));
+    return service(offsetof(BlockContext, step), {});
+  }
+
   Value* service(size_t offset, SmallVector<Value*> arguments) {
+    if (const MDNode* rank = call_.getMetadata(kRank))
+      storePlace(mdconst::extract<ConstantInt>(rank->getOperand(0))->getZExtValue());
     arguments.insert(arguments.begin(), contexts_.context(builder_));
     const SmallVector<Type*> types(map_range(arguments, [](const Value* argument) { return argument->getType(); }));
     return builder_.CreateCall(FunctionType::get(call_.getType(), types, false), field(offset, builder_.getPtrTy()),
@@ -119,10 +147,14 @@ Value* ContextAccess::context(IRBuilderBase& builder) {
   return builder.CreateLoad(builder.getPtrTy(), builder.CreateThreadLocalAddress(current_));
 }
 
+void setRank(CallInst& stop, uint32_t rank) {
+  Constant* number = ConstantInt::get(Type::getInt32Ty(stop.getContext()), rank);
+  stop.setMetadata(kRank, MDNode::get(stop.getContext(), ConstantAsMetadata::get(number)));
+}
+
 void lowerPrimitivesToContext(Module& module, ContextAccess& contexts) {
-  uint32_t site = 0;
   for (CallInst* call : allOf<CallInst>(module)) {
-    if (Value* lowered = PrimitiveLowering(*call, contexts).lower(site++)) replaceAndErase(*call, lowered);
+    if (Value* lowered = PrimitiveLowering(*call, contexts).lower()) replaceAndErase(*call, lowered);
   }
 }
 

@@ -25,11 +25,14 @@ class ContextAccess {
   GlobalVariable* current_;
 };
 
-/// Replaces every primitive that is left by a field of the context or a call of one of its services.
+/// Replaces every primitive and marker that is left by a field of the context or a call of one of its services.
 void lowerPrimitivesToContext(Module& module, ContextAccess& contexts);
 
-/// Calls that the general path adds, and that are lowered with the primitives.
-inline constexpr const char* kYieldMarker = "vernier.yield";
+/// Makes a stop of the general path tell the scheduler where it is.
+void setRank(CallInst& stop, uint32_t rank);
+
+/// Calls that the two paths add, and that are lowered with the primitives.
+inline constexpr const char* kKeepWaitingMarker = "vernier.keep.waiting";
 inline constexpr const char* kStackCheckMarker = "vernier.check.stack";
 
 }  // namespace vernier::compiler

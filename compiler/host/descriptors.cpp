@@ -7,9 +7,14 @@ GlobalVariable* defineConstant(Module& module, Constant* value, GlobalValue::Lin
   return new GlobalVariable(module, value->getType(), true, linkage, value, name);
 }
 
+Constant* defineArray(Module& module, ArrayRef<Constant*> entries, const Twine& name) {
+  if (entries.empty()) return ConstantPointerNull::get(PointerType::getUnqual(module.getContext()));
+  return defineConstant(module, ConstantArray::get(ArrayType::get(entries.front()->getType(), entries.size()), entries),
+                        GlobalValue::PrivateLinkage, name);
+}
+
 Constant* describeVariants(Module& module, std::span<const VectorVariant> variants) {
   IRBuilder<> builder(module.getContext());
-  if (variants.empty()) return ConstantPointerNull::get(builder.getPtrTy());
   SmallVector<Constant*> entries;
   for (const VectorVariant& variant : variants) {
     entries.push_back(ConstantStruct::getAnon({variant.function, builder.getInt32(variant.frameBytes),
@@ -17,8 +22,15 @@ Constant* describeVariants(Module& module, std::span<const VectorVariant> varian
                                                builder.getInt8(static_cast<uint8_t>(variant.gang.layout)),
                                                builder.getInt8(static_cast<uint8_t>(variant.isa))}));
   }
-  return defineConstant(module, ConstantArray::get(ArrayType::get(entries.front()->getType(), entries.size()), entries),
-                        GlobalValue::PrivateLinkage, "variants");
+  return defineArray(module, entries, "variants");
+}
+
+Constant* describeOverlaps(Module& module, std::span<const abi::HostOverlap> overlaps) {
+  SmallVector<Constant*> entries;
+  for (const auto& [first, second, reach, mattersIfEqual] : overlaps)
+    entries.push_back(
+        ConstantDataArray::get(module.getContext(), ArrayRef<uint32_t>{first, second, reach, mattersIfEqual}));
+  return defineArray(module, entries, "overlaps");
 }
 
 }  // namespace
@@ -34,10 +46,11 @@ void exportDescriptors(Module& module, std::span<const HostKernelCode> kernels) 
   }
   IRBuilder<> builder(module.getContext());
   for (const HostKernelCode& kernel : kernels) {
-    Constant* descriptor =
-        ConstantStruct::getAnon({kernel.thread, describeVariants(module, kernel.variants),
-                                 builder.getInt32(kernel.variants.size()), builder.getInt32(kernel.dynamicSharedOffset),
-                                 builder.getInt32(kernel.stackBytes), builder.getInt8(kernel.maySpin ? 1 : 0)});
+    Constant* descriptor = ConstantStruct::getAnon(
+        {kernel.thread, describeVariants(module, kernel.variants), builder.getInt32(kernel.variants.size()),
+         builder.getInt32(kernel.dynamicSharedOffset), builder.getInt32(kernel.stackBytes),
+         builder.getInt8(kernel.maySpin ? 1 : 0), builder.getInt8(kernel.needsLockstep ? 1 : 0),
+         builder.getInt32(kernel.traffic.overlaps.size()), describeOverlaps(module, kernel.traffic.overlaps)});
     defineConstant(module, descriptor, GlobalValue::ExternalLinkage, abi::kHostKernelPrefix + kernel.name);
   }
 }

@@ -11,8 +11,8 @@ namespace {
 /// As many as a word has bits.
 constexpr unsigned kMostSeparatePhases = 64;
 
-/// In each round, every gang that has not ended runs one phase. A gang's state is its next phase, or 0 once it has
-/// ended.
+/// In each round, every gang that has not ended runs one phase. Those at a barrier sit out the rounds in which another
+/// has only paused. A gang's state is its next phase, or 0 once it has ended.
 class GangLoopBuilder {
  public:
   GangLoopBuilder(const VectorVariant& variant, const Phases& phases, Function& block)
@@ -128,23 +128,24 @@ class GangLoopBuilder {
     builder_.SetInsertPoint(end);
   }
 
+  /// `awaited_` has the highest phase that some gang is to run next.
   void runWithOneLoop() {
-    PHINode* round = beginLoop();
-    Value* isFirst = builder_.CreateIsNull(round);
+    PHINode* lowestDue = beginLoop();
+    Value* isFirst = builder_.CreateIsNull(lowestDue);
     builder_.CreateStore(builder_.getInt64(0), awaited_);
     forEachGang([&] {
-      Value* phase = builder_.CreateSelect(isFirst, builder_.getInt32(0), readState());
-      onlyIf(builder_.CreateOr(isFirst, builder_.CreateIsNotNull(phase)), [&] {
-        Value* next = runPhase(phase, read(gang_));
-        builder_.CreateStore(next, stateAddress());
-        builder_.CreateStore(builder_.CreateOr(read(awaited_), builder_.CreateZExt(next, builder_.getInt64Ty())),
-                             awaited_);
-      });
+      builder_.CreateStore(builder_.CreateSelect(isFirst, builder_.getInt32(0), readState()), stateAddress());
+      onlyIf(builder_.CreateICmpUGE(readState(), lowestDue),
+             [&] { builder_.CreateStore(runPhase(readState(), read(gang_)), stateAddress()); });
+      Value* next = builder_.CreateZExt(readState(), builder_.getInt64Ty());
+      builder_.CreateStore(builder_.CreateBinaryIntrinsic(Intrinsic::umax, read(awaited_), next), awaited_);
     });
-    endLoop(round, builder_.getInt32(1), builder_.CreateIsNotNull(read(awaited_)));
+    Value* somePaused = builder_.CreateICmpUGE(read(awaited_), builder_.getInt64(phases_.firstResumed));
+    endLoop(lowestDue, builder_.CreateSelect(somePaused, builder_.getInt32(phases_.firstResumed), builder_.getInt32(1)),
+            builder_.CreateIsNotNull(read(awaited_)));
   }
 
-  /// `awaited_` has a bit for each phase that some gang is to run next. A state's low bit tells one round from the
+  /// `awaited_` has a bit for each phase that some gang is to run next. A state's low bit tells one barrier from the
   /// next.
   void runWithALoopForEachPhase() {
     const auto stateOf = [&](Value* phase, Value* parity) {
@@ -160,9 +161,13 @@ class GangLoopBuilder {
     forEachGang([&] { advance(0, builder_.getInt32(0)); });
 
     PHINode* parity = beginLoop();
-    Value* nextParity = builder_.CreateXor(parity, 1);
-    Value* due = read(awaited_);
-    builder_.CreateStore(builder_.getInt64(0), awaited_);
+    Value* awaited = read(awaited_);
+    Value* paused = builder_.CreateAnd(
+        awaited, maskTrailingOnes<uint64_t>(phases_.count) & maskTrailingZeros<uint64_t>(phases_.firstResumed));
+    Value* somePaused = builder_.CreateIsNotNull(paused);
+    Value* nextParity = builder_.CreateSelect(somePaused, parity, builder_.CreateXor(parity, 1));
+    Value* due = builder_.CreateSelect(somePaused, paused, awaited);
+    builder_.CreateStore(builder_.CreateXor(awaited, due), awaited_);
     for (unsigned phase = 1; phase < phases_.count; ++phase) {
       onlyIf(builder_.CreateIsNotNull(builder_.CreateAnd(due, uint64_t{1} << phase)), [&] {
         forEachGang([&] {

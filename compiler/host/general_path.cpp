@@ -1,40 +1,53 @@
 #include "compiler/host/general_path.h"
 
-#include "compiler/analysis/spin_loops.h"
+#include <llvm/ADT/MapVector.h>
+
+#include "compiler/analysis/markers.h"
+#include "compiler/analysis/memory_uses.h"
+#include "compiler/analysis/stops.h"
 #include "compiler/host/context_access.h"
+#include "compiler/lower/primitives.h"
+#include "compiler/lower/simplify.h"
 #include "compiler/support/call_graph.h"
 #include "compiler/support/resume_points.h"
 
 namespace vernier::compiler {
 namespace {
 
-bool isMarker(const Instruction* instruction, StringRef marker) {
-  const auto* call = dyn_cast_or_null<CallInst>(instruction);
-  return call != nullptr && call->getCalledOperand()->getName() == marker;
+bool mayReach(Function& function, function_ref<bool(const Instruction&)> test) {
+  return any_of(reachableFunctions(function), [&](Function* each) { return any_of(instructions(*each), test); });
 }
 
-void insertMarker(Instruction& before, const char* marker) {
-  IRBuilder<> builder(&before);
-  builder.CreateCall(before.getModule()->getOrInsertFunction(marker, builder.getVoidTy()));
+void checkStack(Function& function) {
+  IRBuilder<> builder(&splitAfterVariables(function)->front());
+  builder.CreateCall(function.getParent()->getOrInsertFunction(kStackCheckMarker, builder.getVoidTy()));
 }
 
 }  // namespace
 
-bool prepareGeneralPath(Function& thread) {
-  bool maySpin = false;
-  for (Function* function : reachableFunctions(thread)) {
-    // The device library's own functions neither recurse nor wait, and the vector path calls them too.
-    if (function->hasFnAttribute(Attribute::NoInline)) continue;
-    for (Instruction* latch : spinLatches(*function)) {
-      maySpin = true;
-      if (!isMarker(latch->getPrevNode(), kYieldMarker)) insertMarker(*latch, kYieldMarker);
-    }
-    const auto checksStack = [](const Instruction& instruction) { return isMarker(&instruction, kStackCheckMarker); };
-    if (function != &thread && none_of(instructions(*function), checksStack)) {
-      insertMarker(splitAfterVariables(*function)->front(), kStackCheckMarker);
+void prepareGeneralPath(std::span<HostKernelCode> kernels) {
+  MapVector<Function*, const Value*> parametersOf;
+  for (const HostKernelCode& kernel : kernels) {
+    for (Function* function : reachableFunctions(*kernel.thread)) {
+      if (!isLibrary(*function) || function == kernel.thread)
+        parametersOf[function] = function == kernel.thread ? function->getArg(kParameters) : nullptr;
     }
   }
-  return maySpin;
+  for (Function* function : make_first_range(parametersOf)) {
+    canonicalizeControlFlow(*function);
+    markWaits(findWaitingLoops(*function));
+  }
+  uint32_t rank = 0;
+  for (const auto& [function, parameters] : parametersOf) {
+    for (CallInst* stop : planStops(*function, parameters, LaneOrder::OneByOne)) setRank(*stop, ++rank);
+    if (parameters == nullptr) checkStack(*function);
+  }
+  for (HostKernelCode& kernel : kernels) {
+    kernel.maySpin = mayReach(*kernel.thread, [](const Instruction& each) { return markerOf(each) == Marker::Wait; });
+    kernel.needsLockstep =
+        kernel.traffic.exists || kernel.maySpin ||
+        mayReach(*kernel.thread, [](const Instruction& each) { return primitiveOf(each) == Primitive::ActiveMask; });
+  }
 }
 
 }  // namespace vernier::compiler

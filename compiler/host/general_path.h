@@ -1,13 +1,15 @@
-// The general path runs each thread as a fiber, and is right for any kernel. Barriers and warp operations are calls
-// into the device's scheduler already, so little is left for the compiler.
+// The general path runs each thread as a fiber, and is right for any kernel. Its stops are calls into the device's
+// scheduler, which keeps the lanes of a warp together by them.
 #pragma once
 
-#include "compiler/support/ir.h"
+#include <span>
+
+#include "compiler/host/kernel_code.h"
 
 namespace vernier::compiler {
 
-/// Makes spin loops give way to other threads, and calls check their stack, in all that the thread can reach. Returns
-/// whether there is a spin loop.
-bool prepareGeneralPath(Function& thread);
+/// Plans the stops of all that the threads can reach, makes calls check their stack, and sets each kernel's maySpin and
+/// needsLockstep.
+void prepareGeneralPath(std::span<HostKernelCode> kernels);
 
 }  // namespace vernier::compiler

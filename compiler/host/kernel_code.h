@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/analysis/lane_traffic.h"
 #include "compiler/analysis/shapes.h"
 
 namespace vernier::compiler {
@@ -30,10 +31,12 @@ struct HostKernelCode {
   std::string name;
   /// An abi::ThreadEntry.
   Function* thread = nullptr;
+  LaneTraffic traffic;
   std::vector<VectorVariant> variants;
   uint64_t dynamicSharedOffset = 0;
   uint64_t stackBytes = 0;
   bool maySpin = false;
+  bool needsLockstep = false;
 };
 
 }  // namespace vernier::compiler

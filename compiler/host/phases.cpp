@@ -4,7 +4,10 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "compiler/analysis/markers.h"
+#include "compiler/host/context_access.h"
 #include "compiler/lower/primitives.h"
 #include "compiler/support/resume_points.h"
 
@@ -38,6 +41,11 @@ class PhaseSplitter {
     for (CallInst* call : allOf<CallInst>(function_)) {
       if (primitiveOf(*call) == Primitive::Barrier) stopAt(*call);
     }
+    const unsigned firstResumed = dispatch_->getNumSuccessors();
+    for (CallInst* call : allOf<CallInst>(function_)) {
+      if (markerOf(*call) == Marker::Wait) endUnlessWanted(*call);
+      if (givesWay(*call)) stopAt(*call);
+    }
 
     recomputeCheapValues();
     std::vector<AllocaInst*> saved = keepValuesInVariables(function_);
@@ -48,6 +56,7 @@ class PhaseSplitter {
 
     Phases phases{&function_,
                   dispatch_->getNumSuccessors(),
+                  firstResumed,
                   0,
                   !function_.getArg(kGangY)->use_empty() || !function_.getArg(kGangZ)->use_empty(),
                   {}};
@@ -70,12 +79,20 @@ class PhaseSplitter {
     terminator.eraseFromParent();
   }
 
-  void stopAt(CallInst& barrier) {
-    BasicBlock* before = barrier.getParent();
+  /// The thread that is waited for may have failed.
+  void endUnlessWanted(CallInst& wait) {
+    builder_.SetInsertPoint(&wait);
+    Value* wanted =
+        builder_.CreateCall(wait.getModule()->getOrInsertFunction(kKeepWaitingMarker, builder_.getInt32Ty()));
+    leave(*SplitBlockAndInsertIfThen(builder_.CreateIsNull(wanted), wait.getIterator(), true), 0);
+  }
+
+  void stopAt(CallInst& stop) {
+    BasicBlock* before = stop.getParent();
     const unsigned phase = dispatch_->getNumSuccessors();
-    dispatch_->addCase(builder_.getInt32(phase), before->splitBasicBlock(&barrier, "resume"));
+    dispatch_->addCase(builder_.getInt32(phase), before->splitBasicBlock(&stop, "resume"));
     leave(*before->getTerminator(), phase);
-    barrier.eraseFromParent();
+    stop.eraseFromParent();
   }
 
   /// Adds the instructions that would have to move above the dispatch for `value` to be known there, operands first.

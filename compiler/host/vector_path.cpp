@@ -1,11 +1,11 @@
 #include "compiler/host/vector_path.h"
 
-#include <llvm/ADT/ScopeExit.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/analysis/barriers.h"
 #include "compiler/analysis/lockstep.h"
+#include "compiler/analysis/markers.h"
 #include "compiler/host/lanes.h"
 #include "compiler/host/local_arrays.h"
 #include "compiler/host/math_libraries.h"
@@ -63,16 +63,16 @@ struct Plan {
 };
 
 /// Best first. Blocks that do not fill their gangs are rare and slow in any case, so AVX2 serves them on every CPU.
-SmallVector<Plan, 3> plansFor(Function& function, bool seesWarps) {
+SmallVector<Plan, 3> plansFor(Function& function, unsigned lanes) {
   SmallVector<Plan, 3> plans;
   if (function.getInstructionCount() <= kMostInstructionsForAvx512)
     plans.push_back({GangLayout::WholeRows, HostIsa::Avx512});
-  if (seesWarps || function.getInstructionCount() <= kMostInstructionsForFullGangs)
+  // A warp runs on from one row into the next.
+  const bool needsLinear = lanes == abi::kWarpSize && any_of(instructions(function), readsSecondDimension);
+  if (needsLinear || function.getInstructionCount() <= kMostInstructionsForFullGangs ||
+      any_of(instructions(function), dependsOnWarps))
     plans.push_back({GangLayout::WholeRows, HostIsa::Avx2});
-  if (!seesWarps) plans.push_back({GangLayout::Rows, HostIsa::Avx2});
-  const bool hasVolatile = any_of(instructions(function), [](const Instruction& each) { return each.isVolatile(); });
-  if (seesWarps && (hasVolatile || any_of(instructions(function), readsSecondDimension)))
-    plans.push_back({GangLayout::Linear, HostIsa::Avx2});
+  plans.push_back({needsLinear ? GangLayout::Linear : GangLayout::Rows, HostIsa::Avx2});
   return plans;
 }
 
@@ -84,39 +84,68 @@ std::string describe(const Gang& mostGeneral) {
                     : "");
 }
 
+/// A copy of a thread's code, in the form that the vectorizer takes.
+class ScalarCopy {
+ public:
+  ScalarCopy(Function& thread, unsigned lanes) : lanes_(lanes) {
+    ValueToValueMapTy unused;
+    function_ = CloneFunction(&thread, unused);
+    inlineMath(*function_);
+    expandCopies(*function_);
+    runPasses(*function_, "scalarizer<load-store>,dce");
+    interleaveLocalArrays(*function_, lanes);
+    canonicalizeControlFlow(*function_);
+    loops_ = findWaitingLoops(*function_);
+    IRBuilder<> builder(thread.getContext());
+    for (const WaitingLoop& loop : loops_)
+      insertMarker(Marker::Wait, *loop.latch, {builder.getInt32(0), builder.getInt32(0)});
+  }
+  ScalarCopy(const ScalarCopy&) = delete;
+  ScalarCopy& operator=(const ScalarCopy&) = delete;
+  ~ScalarCopy() { function_->eraseFromParent(); }
+
+  bool waits() const { return !loops_.empty(); }
+
+  VectorPath vectorizeAll() const {
+    VectorPath path;
+    std::optional<Obstacle> obstacle = findUnwidenable(*function_);
+    for (const Plan plan : plansFor(*function_, lanes_)) {
+      if (obstacle) break;
+      std::optional<Divergence> divergence(std::in_place, *function_, Gang{lanes_, plan.layout});
+      obstacle = findObstacle(*divergence);
+      if (obstacle && plan.layout == GangLayout::Rows &&
+          (path.variants.empty() || path.variants.back().isa != plan.isa)) {
+        // More is uniform where every gang is full.
+        divergence.emplace(*function_, Gang{lanes_, GangLayout::WholeRows});
+        obstacle = findObstacle(*divergence);
+      }
+      if (!obstacle) path.variants.push_back(vectorize(*function_, *divergence, plan.isa));
+    }
+    const bool staysInStep = !path.variants.empty() && threadsStayInStep(*function_, *function_->getArg(kParameters));
+    for (VectorVariant& variant : path.variants) variant.staysInStep = staysInStep;
+    path.report = obstacle && path.variants.empty() ? "general path, because of " + obstacle->describe()
+                                                    : describe(path.variants.back().gang);
+    return path;
+  }
+
+ private:
+  std::optional<Obstacle> findObstacle(const Divergence& divergence) const {
+    std::optional<Obstacle> obstacle = findProgressObstacle(divergence, loops_, BranchOrder::Known);
+    return obstacle ? obstacle : findWarpObstacle(divergence);
+  }
+
+  Function* function_;
+  unsigned lanes_;
+  std::vector<WaitingLoop> loops_;
+};
+
 }  // namespace
 
-VectorPath buildVectorPath(Function& thread) {
-  ValueToValueMapTy unused;
-  Function& scalar = *CloneFunction(&thread, unused);
-  const scope_exit discard([&] { scalar.eraseFromParent(); });
-  const bool seesWarps = any_of(instructions(scalar), dependsOnWarps);
-  const unsigned lanes = seesWarps ? abi::kWarpSize : kLanes;
-  inlineMath(scalar);
-  expandCopies(scalar);
-  runPasses(scalar, "scalarizer<load-store>,dce");
-  interleaveLocalArrays(scalar, lanes);
-  canonicalizeControlFlow(scalar);
-
-  VectorPath path;
-  std::optional<Obstacle> obstacle = findUnwidenable(scalar);
-  for (const Plan plan : plansFor(scalar, seesWarps)) {
-    if (obstacle) break;
-    std::optional<Divergence> divergence(std::in_place, scalar, Gang{lanes, plan.layout});
-    obstacle = findLockstepObstacle(*divergence, BranchOrder::Known);
-    if (obstacle && plan.layout == GangLayout::Rows &&
-        (path.variants.empty() || path.variants.back().isa != plan.isa)) {
-      // More is uniform where every gang is full.
-      divergence.emplace(scalar, Gang{lanes, GangLayout::WholeRows});
-      obstacle = findLockstepObstacle(*divergence, BranchOrder::Known);
-    }
-    if (!obstacle) path.variants.push_back(vectorize(scalar, *divergence, plan.isa));
+VectorPath buildVectorPath(const HostKernelCode& kernel) {
+  if (!kernel.traffic.exists && none_of(instructions(*kernel.thread), dependsOnWarps)) {
+    if (const ScalarCopy narrow(*kernel.thread, kLanes); !narrow.waits()) return narrow.vectorizeAll();
   }
-  const bool staysInStep = !path.variants.empty() && threadsStayInStep(scalar, *scalar.getArg(kParameters));
-  for (VectorVariant& variant : path.variants) variant.staysInStep = staysInStep;
-  path.report = obstacle && path.variants.empty() ? "general path, because of " + obstacle->describe()
-                                                  : describe(path.variants.back().gang);
-  return path;
+  return ScalarCopy(*kernel.thread, abi::kWarpSize).vectorizeAll();
 }
 
 }  // namespace vernier::compiler

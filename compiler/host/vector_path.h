@@ -14,7 +14,7 @@ struct VectorPath {
   std::string report;
 };
 
-/// Leaves `thread` as it is.
-VectorPath buildVectorPath(Function& thread);
+/// Leaves the kernel's thread as it is.
+VectorPath buildVectorPath(const HostKernelCode& kernel);
 
 }  // namespace vernier::compiler

@@ -5,6 +5,7 @@
 
 #include <cmath>
 
+#include "compiler/analysis/markers.h"
 #include "compiler/host/context_access.h"
 #include "compiler/host/math_libraries.h"
 #include "compiler/host/widener.h"
@@ -116,10 +117,14 @@ void Widener::translateCall(CallInst& call) {
           builder_.CreateAnd(form == Form::Wide ? builder_.broadcast(votes) : votes, get(call.getArgOperand(0), form)));
     }
     case Primitive::Barrier: copyForFirstLane(call); return;
-    // What follows is `unreachable`, where these lanes end. A gang has no use for a pause, since it waits for nothing.
+    // What follows is `unreachable`, where these lanes end. A sleep needs only the pause that follows it.
     case Primitive::Exit:
     case Primitive::Sleep: return;
     default: break;
+  }
+  if (givesWay(call)) {
+    copyForFirstLane(call);
+    return;
   }
   if (const auto* intrinsic = dyn_cast<IntrinsicInst>(&call);
       intrinsic != nullptr && intrinsic->isAssumeLikeIntrinsic() && call.use_empty())

@@ -39,7 +39,9 @@ add_library(vernier_device STATIC
   host/host_module.cpp
   host/host_queue.cpp
   host/reports.cpp
+  host/residency.cpp
   host/variants.cpp
+  host/warp_order.cpp
   host/wild_pointers.cpp
   host/worker_pool.cpp
   helper.cpp

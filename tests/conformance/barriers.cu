@@ -165,4 +165,63 @@ TEST(Barriers, ATiledProductWithRaggedEdgesIsRight) {
             }));
 }
 
+/// Two calls in a row race for the first slot. A GPU's warps leave a barrier together, so the reads win.
+__device__ int sumOverBlock(int value) {
+  __shared__ int slots[32];
+  for (int distance = 16; distance > 0; distance /= 2) value += __shfl_xor_sync(kAllLanes, value, distance);
+  if (threadIdx.x % 32 == 0) slots[threadIdx.x / 32] = value;
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    for (unsigned warp = 1; warp < blockDim.x / 32; ++warp) slots[0] += slots[warp];
+  }
+  __syncthreads();
+  return slots[0];
+}
+
+__global__ void sumAgainAndAgain(int* out, int rounds) {
+  int sum = sumOverBlock(1);
+  for (int round = 0; round < rounds; ++round) sum += sumOverBlock(sum % 7 + round);
+  out[threadIdx.x] = sum;
+}
+
+TEST(Barriers, WhatAllReadStraightAfterOneIsReadBeforeItIsOverwritten) {
+  const DeviceArray<int> out(128);
+  sumAgainAndAgain<<<1, 128>>>(out, 3);
+  int sum = 128;
+  for (int round = 0; round < 3; ++round) sum += 128 * (sum % 7 + round);
+  EXPECT_THAT(out.read(), testing::Each(sum));
+}
+
+/// Unlike __syncthreads, PTX's barrier may be reached at different places in the code.
+__device__ void meet() { asm volatile("barrier.sync 0;" ::: "memory"); }
+
+template <bool ByVote>
+__global__ void produceAndConsume(int* totals, int rounds) {
+  __shared__ int slots[32];
+  const int lane = threadIdx.x % 32;
+  if (ByVote ? __any_sync(kAllLanes, threadIdx.x == 0) != 0 : __shfl_sync(kAllLanes, threadIdx.x / 32, 0) == 0) {
+    for (int round = 0; round < rounds; ++round) {
+      slots[lane] = 100 * round + lane;
+      meet();
+      meet();
+    }
+    return;
+  }
+  int total = 0;
+  for (int round = 0; round < rounds; ++round) {
+    meet();
+    total += slots[lane];
+    meet();
+  }
+  totals[lane] = total;
+}
+
+TEST(Barriers, WarpsWithDifferentRolesMeetAtDifferentOnes) {
+  for (const auto kernel : {produceAndConsume<false>, produceAndConsume<true>}) {
+    const DeviceArray<int> totals(32);
+    kernel<<<1, 64>>>(totals, 4);
+    EXPECT_EQ(totals.read(), tabulate(32, [](int lane) { return 600 + 4 * lane; }));
+  }
+}
+
 }  // namespace

@@ -1,5 +1,7 @@
 // Threads that wait for each other in loops. From compute capability 7.0 on, all of these finish.
 
+#include <algorithm>
+
 #include "support.h"
 
 namespace {
@@ -84,6 +86,89 @@ TEST(Progress, ResidentBlocksCanMakeTheirOwnBarrier) {
   const DeviceArray<int> out(8 * 64);
   meetAcrossGrid<<<8, 64>>>(arrived, values.data(), out);
   EXPECT_EQ(out.read(), tabulate(8 * 64, [](int i) { return i % 8 + 1; }));
+}
+
+/// Ways to make a loop read a plain variable afresh.
+enum class Refresh : uint8_t { BlockFence, DeviceFence, Sleep, Clobber, Syncwarp };
+
+template <Refresh How>
+__device__ void waitForPlainFlag(const int* flag) {
+  while (*flag == 0) {
+    if constexpr (How == Refresh::BlockFence) __threadfence_block();
+    if constexpr (How == Refresh::DeviceFence) __threadfence();
+    if constexpr (How == Refresh::Sleep) __nanosleep(20);
+    if constexpr (How == Refresh::Syncwarp) __syncwarp(__activemask());
+    asm volatile("" ::: "memory");
+  }
+}
+
+template <Refresh How>
+__device__ void handOver(int* flagAndValue, unsigned writer, int* out) {
+  if (threadIdx.x == 0) flagAndValue[0] = 0;
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    waitForPlainFlag<How>(flagAndValue);
+    __threadfence_block();
+    *out += flagAndValue[1];
+  } else if (threadIdx.x == writer) {
+    flagAndValue[1] = 21;
+    __threadfence_block();
+    flagAndValue[0] = 1;
+  }
+}
+
+template <Refresh How>
+__global__ void handOverTwice(int* inGlobal, unsigned writer, int* out) {
+  __shared__ int inShared[2];
+  handOver<How>(inShared, writer, out);
+  handOver<How>(inGlobal, writer, out);
+}
+
+TEST(Progress, ALoopWaitsHoweverItIsWritten) {
+  for (const auto kernel :
+       {handOverTwice<Refresh::BlockFence>, handOverTwice<Refresh::DeviceFence>, handOverTwice<Refresh::Sleep>,
+        handOverTwice<Refresh::Clobber>, handOverTwice<Refresh::Syncwarp>}) {
+    for (const unsigned writer : {1, 32, 64}) {
+      const DeviceArray<int> words(2);
+      const DeviceArray<int> out(1);
+      kernel<<<1, 96>>>(words, writer, out);
+      EXPECT_EQ(out.read()[0], 42) << "from thread " << writer;
+    }
+  }
+}
+
+__global__ void takeTickets(unsigned* nextAndServed, volatile int* counter) {
+  const unsigned ticket = atomicAdd(nextAndServed, 1);
+  while (*static_cast<volatile unsigned*>(nextAndServed + 1) != ticket) {
+  }
+  *counter = *counter + 1;
+  __threadfence();
+  atomicAdd(nextAndServed + 1, 1);
+}
+
+TEST(Progress, LanesOfOneWarpCanQueueForTickets) {
+  const DeviceArray<unsigned> tickets(2);
+  const DeviceArray<int> counter(1);
+  takeTickets<<<2, 40>>>(tickets, counter.data());
+  EXPECT_EQ(counter.read()[0], 80);
+}
+
+__global__ void delay(long long ticks, long long* starts, long long* ends) {
+  const long long start = clock64();
+  // Counting rounds as well, so that the outcome does not depend on how busy the machine is.
+  for (int round = 0; clock64() - start < ticks || round < 1000; ++round) {
+  }
+  starts[threadIdx.x] = start;
+  ends[threadIdx.x] = clock64();
+}
+
+TEST(Progress, TheThreadsOfABlockWaitForTheClockSideBySide) {
+  const DeviceArray<long long> starts(320);
+  const DeviceArray<long long> ends(320);
+  delay<<<1, 320>>>(100, starts, ends);
+  const std::vector<long long> started = starts.read();
+  const std::vector<long long> ended = ends.read();
+  EXPECT_LT(*std::max_element(started.begin(), started.end()), *std::min_element(ended.begin(), ended.end()));
 }
 
 }  // namespace

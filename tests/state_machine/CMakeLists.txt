@@ -2,7 +2,7 @@ add_executable(as_state_machines EXCLUDE_FROM_ALL as_state_machines.cpp)
 target_link_libraries(as_state_machines PRIVATE vernier_compiler)
 
 set(rewritten)
-foreach(part atomics barriers control_flow progress warps)
+foreach(part atomics barriers control_flow lockstep progress warps)
   set(object ${PROJECT_BINARY_DIR}/tests/conformance/conformance.${part}.o)
   add_custom_command(OUTPUT ${part}.o
     COMMAND as_state_machines ${PROJECT_BINARY_DIR} ${object} ${part}.o

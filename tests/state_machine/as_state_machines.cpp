@@ -23,6 +23,8 @@ void defineWaveAsOneWarp(Module& module) {
   Function* waveAny = module.getFunction("__vernier_wave_any");
   IRBuilder<> builder(BasicBlock::Create(module.getContext(), "", waveAny));
   Type* word = builder.getInt32Ty();
+  // On a GPU the other waves run meanwhile.
+  builder.CreateCall(module.getOrInsertFunction("__vernier_sleep", builder.getVoidTy(), word), builder.getInt32(0));
   builder.CreateRet(builder.CreateCall(module.getOrInsertFunction("__vernier_ballot", word, word, word),
                                        {builder.getInt32(~0U), waveAny->getArg(0)}));
   waveAny->setLinkage(GlobalValue::InternalLinkage);

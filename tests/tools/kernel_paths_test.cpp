@@ -27,6 +27,9 @@ TEST_F(KernelPaths, EverydayKernelsStayInLockstep) {
            "int seen = *p, old; do { old = seen; seen = atomicCAS(p, old, old * v); } while (seen != old);",
            "int s = *p; while (v > s) { const int old = s; s = atomicCAS(p, old, v); if (s == old) break; }",
            "for (int i = 0; i < n; ++i) { assert(p[i] != t); __syncthreads(); }",
+           "if (t == 0) while (*(volatile int*)p != n) {} __syncthreads();",
+           "__shared__ int go; do { __syncthreads(); if (t == 0) go = atomicAdd(p, 0); __syncthreads(); } while (!go);",
+           "for (const long long start = clock64(); clock64() - start < v;) {}",
            "if (v < 0) printf(\"%d\", v);",
        }) {
     EXPECT_THAT(reportOn(body), AllOf(HasSubstr("host: vector path"), HasSubstr("gfx90a: lockstep path"))) << body;
@@ -38,8 +41,7 @@ TEST_F(KernelPaths, KernelsThatNeedIndependentThreadsSayWhyAndWhere) {
       {"while (atomicCAS(p, 0, 1) != 0) {}", "a loop that may wait for another thread"},
       {"while (*(volatile int*)p != t) {}", "a loop that may wait for another thread"},
       {"while (*p != t) __threadfence();", "a loop that may wait for another thread"},
-      {"__shared__ int go; do { __syncthreads(); if (t == 0) go = atomicAdd(p, 0); __syncthreads(); } while (!go);",
-       "a loop that may wait for another thread"},
+      {"while (*p != t) __threadfence_block();", "a loop that may wait for another thread"},
       {"if (t % 2) { v = __shfl_sync(~0u, v, 0); p[0] = 1; } else { p[1] = 2; v = 3 * __shfl_sync(~0u, v + 1, 1); }",
        "a warp operation in divergent code"},
       {"for (int i = 0; i < v; ++i) { p[i] = t; __syncthreads(); }", "a barrier in divergent code"},
@@ -53,6 +55,23 @@ TEST_F(KernelPaths, KernelsThatNeedIndependentThreadsSayWhyAndWhere) {
 TEST_F(KernelPaths, ABranchOnTheWarpIsUniformOnTheHost) {
   EXPECT_THAT(reportOn("if (t / 32 == n) v = __shfl_sync(~0u, v, 0); v = __shfl_sync(~0u, v, 1);"),
               HasSubstr("host: vector path, 32 lanes"));
+}
+
+TEST_F(KernelPaths, AGangIsAWholeWarpOnlyWhereLanesMayPassValues) {
+  for (const char* body : {"v += p[t + 64];", "for (int i = t; i < n; i += blockDim.x) p[i] += v;",
+                           "__shared__ int s[64]; s[t] = v; __syncthreads(); v = s[t ^ 1];"})
+    EXPECT_THAT(reportOn(body), HasSubstr("host: vector path, 16 lanes")) << body;
+  for (const char* body : {"v += p[t + 1];", "v += p[n];", "__shared__ int s[64]; s[t] = v; v = s[t ^ 1];"})
+    EXPECT_THAT(reportOn(body), HasSubstr("host: vector path, 32 lanes")) << body;
+}
+
+TEST_F(KernelPaths, WhatAWarpAgreesOnCanStillPartAWaveOfTwo) {
+  write("k.cu", R"(__global__ void k(int* p) {
+      for (int i = 0; i < __shfl_sync(~0u, p[threadIdx.x], 0); ++i) __syncthreads();
+      p[threadIdx.x] = 0;
+    })");
+  EXPECT_THAT(output("nvcc -c k.cu -arch=gfx90a,gfx1030 --resource-usage 2>&1"),
+              AllOf(HasSubstr("gfx90a: general"), HasSubstr("gfx1030: lockstep")));
 }
 
 TEST_F(KernelPaths, AStructParameterIsTheSameInAllThreadsUntilOneWritesToIt) {

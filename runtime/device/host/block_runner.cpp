@@ -11,6 +11,9 @@ namespace {
 using abi::BlockContext;
 using abi::GangLayout;
 
+/// A gang's round can be much quicker than a look at the clock.
+constexpr uint32_t kGangRoundsPerQuestion = 32;
+
 uint64_t gangCount(const abi::HostVariant& variant, const Dimensions& block) {
   const uint64_t rows = uint64_t{block[1]} * block[2];
   if (variant.layout == GangLayout::Linear) return divideRoundingUp(block[0] * rows, variant.lanes);
@@ -22,6 +25,12 @@ uint64_t gangCount(const abi::HostVariant& variant, const Dimensions& block) {
 BlockRunner::BlockRunner(Reports& reports) : reports_(reports) {
   context_.runner = this;
   context_.services = services();
+  context_.step = [](const BlockContext* context) { of(context).fibers_.step(); };
+  context_.pause = [](const BlockContext* context) { of(context).fibers_.pause(); };
+  context_.wait = [](const BlockContext* context, uint32_t patience, uint32_t entered) {
+    of(context).fibers_.wait(static_cast<abi::Patience>(patience), entered);
+  };
+  context_.keepWaiting = [](const BlockContext* context) { return of(context).gangKeepsWaiting() ? 1U : 0U; };
 }
 
 abi::HostServices BlockRunner::services() {
@@ -47,9 +56,32 @@ abi::HostServices BlockRunner::services() {
                     uint32_t sourceLane) { return of(context).fibers_.shuffle(mask, value, sourceLane); },
       .ballot = [](const BlockContext* context, uint32_t mask,
                    uint32_t vote) { return of(context).fibers_.ballot(mask, vote); },
-      .activeMask = [](const BlockContext* context, uint32_t site) { return of(context).fibers_.activeMask(site); },
-      .yield = [](const BlockContext* context) { of(context).fibers_.yield(); },
+      .activeMask =
+          [](const BlockContext* context, uint32_t site) {
+            of(context).assumePlace(uint64_t{site} + 1);
+            return of(context).fibers_.activeMask();
+          },
+      .yield =
+          [](const BlockContext* context) {
+            of(context).assumePlace(UINT64_MAX);
+            of(context).fibers_.wait(abi::Patience::Watch, 0);
+          },
   };
+}
+
+void BlockRunner::assumePlace(uint64_t place) {
+  if (context_.place == 0) context_.place = place;
+}
+
+Verdict BlockRunner::askWhileWaiting(Waiting waiting) {
+  const Verdict verdict = (*whileWaiting_)(waiting);
+  // The thread that is waited for may have been the one to fault.
+  return reports_.faulted() ? Verdict::GiveUp : verdict;
+}
+
+bool BlockRunner::gangKeepsWaiting() {
+  if (++gangRounds_ % kGangRoundsPerQuestion == 0) askWhileWaiting({.inLoop = true, .stalled = true});
+  return !reports_.faulted();
 }
 
 void BlockRunner::fault(abi::Fault kind, uint32_t site) {
@@ -73,14 +105,16 @@ Status BlockRunner::prepare(const PreparedLaunch& launch) {
     return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
   };
   context_.isCooperative = launch.launch.isCooperative ? 1 : 0;
+  context_.inLockstep = launch.inLockstep ? 1 : 0;
   context_.blockSize = block;
   context_.gridSize = launch.launch.grid;
   if (launch.variant != nullptr) return frames_.reserve(launch.variant->frameBytes * gangCount(*launch.variant, block));
-  return fibers_.prepare(code, block[0] * block[1] * block[2], launch.launch.stackBytes);
+  return fibers_.prepare(code, block[0] * block[1] * block[2], launch.launch.stackBytes, launch.kernel.knownLoops);
 }
 
-void BlockRunner::run(uint64_t first, uint64_t count, const std::function<void()>& whileSpinning) {
-  const auto body = [&] { runBlocks(first, count, whileSpinning); };
+void BlockRunner::run(uint64_t first, uint64_t count, const WhileWaiting& whileWaiting) {
+  whileWaiting_ = &whileWaiting;
+  const auto body = [&] { runBlocks(first, count); };
   if (const std::optional<const void*> address = catchWildPointer(std::ref(body))) {
     reports_.setFault(fail(cudaErrorIllegalAddress, nameBlock(launch_->kernel.name, context_.blockIndex), " accessed ",
                            *address == nullptr ? "a null or malformed address" : concat(*address),
@@ -88,20 +122,16 @@ void BlockRunner::run(uint64_t first, uint64_t count, const std::function<void()
   }
 }
 
-void BlockRunner::runBlocks(uint64_t first, uint64_t count, const std::function<void()>& whileSpinning) {
+void BlockRunner::runBlocks(uint64_t first, uint64_t count) {
   const Dimensions& grid = context_.gridSize;
   Dimensions& index = context_.blockIndex;
   index = {static_cast<uint32_t>(first % grid[0]), static_cast<uint32_t>(first / grid[0] % grid[1]),
            static_cast<uint32_t>(first / grid[0] / grid[1])};
-  const std::function<bool()> keepSpinning = [&] {
-    whileSpinning();
-    // The thread that is waited for may have been the one to fault.
-    return !reports_.faulted();
-  };
+  const WhileWaiting ask = [this](Waiting waiting) { return askWhileWaiting(waiting); };
   for (; count > 0 && !reports_.faulted(); --count) {
     if (launch_->variant != nullptr) {
       launch_->variant->entry(&context_, launch_->parameters, frames_.data());
-    } else if (fibers_.run(context_, launch_->parameters, keepSpinning) == FiberScheduler::Outcome::Deadlocked) {
+    } else if (fibers_.run(context_, launch_->parameters, ask) == FiberScheduler::Outcome::Deadlocked) {
       fault(abi::Fault::Deadlock);
     }
     for (size_t dimension = 0; dimension < index.size() && ++index[dimension] == grid[dimension]; ++dimension)

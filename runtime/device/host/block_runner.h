@@ -14,6 +14,7 @@ struct PreparedLaunch {
   /// Null for the general path.
   const abi::HostVariant* variant;
   const void* parameters;
+  bool inLockstep;
 };
 
 class BlockRunner {
@@ -23,9 +24,9 @@ class BlockRunner {
   /// The launch must stay alive for the calls of `run` that follow.
   Status prepare(const PreparedLaunch& launch);
 
-  /// Runs `count` blocks from the given one on, in x-major order. `whileSpinning` is called again and again while the
+  /// Runs `count` blocks from the given one on, in x-major order. `whileWaiting` is called again and again while the
   /// threads of a block wait in a loop.
-  void run(uint64_t first, uint64_t count, const std::function<void()>& whileSpinning);
+  void run(uint64_t first, uint64_t count, const WhileWaiting& whileWaiting);
 
  private:
   struct Context : abi::BlockContext {
@@ -34,12 +35,18 @@ class BlockRunner {
 
   static BlockRunner& of(const abi::BlockContext* context) { return *static_cast<const Context*>(context)->runner; }
   static abi::HostServices services();
+  /// Code before kernel ABI 4 sets no place, and stops only where it has to wait.
+  void assumePlace(uint64_t place);
+  Verdict askWhileWaiting(Waiting waiting);
+  bool gangKeepsWaiting();
   void fault(abi::Fault kind, uint32_t site = 0);
-  void runBlocks(uint64_t first, uint64_t count, const std::function<void()>& whileSpinning);
+  void runBlocks(uint64_t first, uint64_t count);
 
   Reports& reports_;
   Context context_{};
   const PreparedLaunch* launch_ = nullptr;
+  const WhileWaiting* whileWaiting_ = nullptr;
+  uint32_t gangRounds_ = 0;
   Mapping shared_{Mapping::Place::Below2GiB};
   Mapping frames_;
   FiberScheduler fibers_;

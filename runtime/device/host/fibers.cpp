@@ -1,6 +1,6 @@
 #include "runtime/device/host/fibers.h"
 
-#include <bit>
+#include <algorithm>
 
 #include "common/arithmetic.h"
 
@@ -18,15 +18,12 @@ constexpr size_t kRecursionFactor = 64;
 /// Keeps the tops of the stacks out of each other's cache sets.
 constexpr size_t kStackSkew = size_t{5} * 64;
 
-template <typename Body>
-void forEachLane(uint32_t lanes, Body body) {
-  for (; lanes != 0; lanes &= lanes - 1) body(static_cast<uint32_t>(std::countr_zero(lanes)));
-}
-
 }  // namespace
 
-Status FiberScheduler::prepare(const abi::HostKernel& kernel, uint32_t threads, size_t recursionBytes) {
+Status FiberScheduler::prepare(const abi::HostKernel& kernel, uint32_t threads, size_t recursionBytes,
+                               std::atomic<uint64_t>& knownLoops) {
   entry_ = kernel.thread;
+  rules_.knownLoops = &knownLoops;
   stackReserve_ = kernel.stackBytes + kSpareStackBytes;
   stackBytes_ = roundUp(2 * stackReserve_ + kRecursionFactor * recursionBytes, abi::kHostMemoryAlignment) + kStackSkew;
   return stacks_.reserve(stackBytes_ * threads);
@@ -52,88 +49,115 @@ void FiberScheduler::reset(const std::array<uint32_t, 3>& blockSize) {
   }
   stacksInUse_ = 0;
   freeStacks_.clear();
+  restOfGroup_ = 0;
+  rules_.isLastResort = false;
+  outcome_ = Outcome::Ended;
+  beginRound();
 }
 
 FiberScheduler::Outcome FiberScheduler::run(abi::BlockContext& context, const void* parameters,
-                                            const std::function<bool()>& keepSpinning) {
+                                            const WhileWaiting& whileWaiting) {
   context_ = &context;
   parameters_ = parameters;
+  whileWaiting_ = &whileWaiting;
   reset(context.blockSize);
-  while (living_ > 0) {
-    bool ran = false;
-    bool spinning = false;
-    for (uint32_t index = 0; index < warps_.size(); ++index) {
-      Warp& warp = warps_[index];
-      while (warp.ready != 0 || completeActiveMasks(index)) {
-        resume(index * kWarpSize + std::countr_zero(warp.ready));
-        ran = true;
-      }
-      spinning = spinning || warp.yielded != 0;
-      warp.ready = std::exchange(warp.yielded, 0);
+  if (advance()) switchTo(currentFiber(), &caller_);
+  return outcome_;
+}
+
+bool FiberScheduler::advance() {
+  if (restOfGroup_ == 0 && !chooseGroup()) return false;
+  current_ = turn_ * kWarpSize + std::countr_zero(restOfGroup_);
+  restOfGroup_ &= restOfGroup_ - 1;
+  context_->threadIndex = threads_[current_].index;
+  context_->laneIndex = currentLane();
+  return true;
+}
+
+bool FiberScheduler::chooseGroup() {
+  do {
+    for (; turn_ < warps_.size(); ++turn_) {
+      Warp& warp = warps_[turn_];
+      restOfGroup_ = group_ = warp.order.next(warp.ready, rules_);
+      warp.ready &= ~group_;
+      if (group_ != 0) return true;
+      const Waiting turn = warp.order.waiting();
+      round_ = {round_.inLoop || turn.inLoop, round_.stalled && (turn.stalled || warp.ready == 0),
+                round_.holdsLanesBack || turn.holdsLanesBack};
     }
-    if (!ran && !spinning) return Outcome::Deadlocked;
-    if (spinning && !keepSpinning()) break;
+  } while (endRound());
+  return false;
+}
+
+void FiberScheduler::beginRound() {
+  turn_ = 0;
+  round_ = {.stalled = true};
+}
+
+/// Says whether there is to be another.
+bool FiberScheduler::endRound() {
+  if (std::ranges::all_of(warps_, [](const Warp& warp) { return warp.ready == 0; })) {
+    if (living_ != 0) outcome_ = Outcome::Deadlocked;
+    return false;
   }
-  return Outcome::Ended;
+  const Verdict verdict = round_.inLoop ? (*whileWaiting_)(round_) : Verdict::GoOn;
+  rules_.isLastResort = verdict == Verdict::PartWarps;
+  beginRound();
+  return verdict != Verdict::GiveUp;
 }
 
-void FiberScheduler::makeCurrent(uint32_t thread) {
-  current_ = thread;
-  currentWarp().ready &= ~currentLaneBit();
-  context_->threadIndex = threads_[thread].index;
-  context_->laneIndex = thread % kWarpSize;
-  context_->stackLimit = threads_[thread].stack + stackReserve_;
-}
-
-void FiberScheduler::resume(uint32_t thread) {
-  Thread& next = threads_[thread];
-  if (next.fiber == nullptr) {
+FiberScheduler::Fiber FiberScheduler::currentFiber() {
+  Thread& thread = threads_[current_];
+  if (thread.fiber == nullptr) {
     if (freeStacks_.empty()) freeStacks_.push_back(stacks_.data() + stacksInUse_++ * stackBytes_);
-    next.stack = freeStacks_.back();
+    thread.stack = freeStacks_.back();
     freeStacks_.pop_back();
-    next.fiber = make_fcontext(next.stack + stackBytes_, stackBytes_, fiberMain);
+    thread.fiber = make_fcontext(thread.stack + stackBytes_, stackBytes_, fiberMain);
   }
-  makeCurrent(thread);
-  const Fiber stopped = jump_fcontext(next.fiber, this).fctx;
-  // The fiber may have gone on to later threads, so it is the current one that stopped.
-  if ((currentWarp().living & currentLaneBit()) != 0) {
-    threads_[current_].fiber = stopped;
-  } else {
-    freeStacks_.push_back(threads_[current_].stack);
-  }
+  context_->stackLimit = thread.stack + stackReserve_;
+  return thread.fiber;
+}
+
+void FiberScheduler::switchTo(Fiber next, Fiber* self) {
+  switchedFrom_ = self;
+  const Fiber previous = jump_fcontext(next, this).fctx;
+  if (switchedFrom_ != nullptr) *switchedFrom_ = previous;
 }
 
 void FiberScheduler::fiberMain(Transfer from) {
   FiberScheduler& self = *static_cast<FiberScheduler*>(from.data);
-  self.scheduler_ = from.fctx;
+  if (self.switchedFrom_ != nullptr) *self.switchedFrom_ = from.fctx;
   // While threads finish without waiting, one fiber runs them all.
   while (true) {
     self.entry_(self.context_, self.parameters_);
+    char* stack = self.threads_[self.current_].stack;
     self.retire();
-    const uint32_t next = self.current_ + 1;
-    if (next == self.threads_.size() || self.threads_[next].fiber != nullptr ||
-        (self.warps_[next / kWarpSize].ready >> next % kWarpSize & 1) == 0) {
-      break;
+    if (!self.advance()) self.switchTo(self.caller_, nullptr);
+    Thread& next = self.threads_[self.current_];
+    if (next.fiber != nullptr) {
+      self.freeStacks_.push_back(stack);
+      self.switchTo(self.currentFiber(), nullptr);
     }
-    self.threads_[next].stack = self.threads_[self.current_].stack;
-    self.makeCurrent(next);
+    next.stack = stack;
   }
-  jump_fcontext(self.scheduler_, nullptr);
+}
+
+void FiberScheduler::stopIn(uint32_t Warp::* set) {
+  Warp& warp = currentWarp();
+  warp.order.stop(currentLane(), std::exchange(context_->place, 0));
+  warp.*set |= 1U << currentLane();
 }
 
 void FiberScheduler::suspend() {
-  Warp& warp = currentWarp();
-  if ((warp.ready & currentLaneBit()) != 0) {
-    warp.ready &= ~currentLaneBit();
-  } else {
-    scheduler_ = jump_fcontext(scheduler_, nullptr).fctx;
-  }
+  const uint32_t self = current_;
+  if (!advance()) switchTo(caller_, nullptr);
+  if (current_ != self) switchTo(currentFiber(), &threads_[self].fiber);
 }
 
 /// Whoever waited for this thread no longer has to.
 void FiberScheduler::retire() {
   Warp& warp = currentWarp();
-  warp.living &= ~currentLaneBit();
+  warp.living &= ~(1U << currentLane());
   --living_;
   const uint32_t first = current_ - current_ % kWarpSize;
   forEachLane(warp.atOperation, [&](uint32_t lane) {
@@ -144,16 +168,31 @@ void FiberScheduler::retire() {
 
 void FiberScheduler::exitThread() {
   retire();
-  jump_fcontext(scheduler_, nullptr);
+  switchTo(advance() ? currentFiber() : caller_, nullptr);
 }
 
-void FiberScheduler::yield() {
-  currentWarp().yielded |= currentLaneBit();
+void FiberScheduler::step() {
+  stopIn(&Warp::ready);
   suspend();
 }
 
+void FiberScheduler::pause() {
+  currentWarp().order.pause(currentLane());
+  step();
+}
+
+void FiberScheduler::wait(abi::Patience patience, uint32_t entered) {
+  currentWarp().order.wait(currentLane(), patience, entered);
+  step();
+}
+
+uint32_t FiberScheduler::activeMask() {
+  step();
+  return group_;
+}
+
 void FiberScheduler::barrier() {
-  currentWarp().atBarrier |= currentLaneBit();
+  stopIn(&Warp::atBarrier);
   ++atBarrier_;
   completeBarrier();
   suspend();
@@ -163,6 +202,9 @@ void FiberScheduler::completeBarrier() {
   if (atBarrier_ == 0 || atBarrier_ != living_) return;
   atBarrier_ = 0;
   for (Warp& warp : warps_) warp.ready |= std::exchange(warp.atBarrier, 0);
+  // Pauses count on the warps leaving in the order of their numbers.
+  turn_ = warps_.size();
+  round_.stalled = false;
 }
 
 uint32_t FiberScheduler::shuffle(uint32_t mask, uint32_t value, uint32_t sourceLane) {
@@ -177,7 +219,7 @@ uint32_t FiberScheduler::meet(Operation operation, uint32_t mask, uint32_t value
   thread.mask = mask;
   thread.value = value;
   thread.sourceLane = sourceLane;
-  currentWarp().atOperation |= currentLaneBit();
+  stopIn(&Warp::atOperation);
   completeOperation(current_);
   suspend();
   return thread.result;
@@ -205,28 +247,6 @@ void FiberScheduler::completeOperation(uint32_t thread) {
   });
   warp.atOperation &= ~members;
   warp.ready |= members;
-}
-
-uint32_t FiberScheduler::activeMask(uint32_t site) {
-  Thread& thread = threads_[current_];
-  thread.value = site;
-  currentWarp().atActiveMask |= currentLaneBit();
-  suspend();
-  return thread.result;
-}
-
-/// Once no lane of the warp can run, those that stopped at the same call are the ones that are "active" together.
-bool FiberScheduler::completeActiveMasks(uint32_t warp) {
-  const uint32_t waiting = std::exchange(warps_[warp].atActiveMask, 0);
-  Thread* lanes = &threads_[size_t{warp} * kWarpSize];
-  forEachLane(waiting, [&](uint32_t lane) {
-    lanes[lane].result = 0;
-    forEachLane(waiting, [&](uint32_t other) {
-      lanes[lane].result |= (lanes[other].value == lanes[lane].value ? 1U : 0U) << other;
-    });
-  });
-  warps_[warp].ready |= waiting;
-  return waiting != 0;
 }
 
 }  // namespace vernier::device::host

@@ -1,4 +1,5 @@
-// The general path: each thread of a block is a fiber, and runs until it has to wait for another.
+// The general path: each thread of a block is a fiber. Warps take turns, and within its turn a warp's lanes run in
+// groups, each lane from one stop to the next.
 #pragma once
 
 #include <boost/context/detail/fcontext.hpp>
@@ -7,25 +8,34 @@
 
 #include "common/host_abi.h"
 #include "runtime/device/host/host_memory.h"
+#include "runtime/device/host/warp_order.h"
 
 namespace vernier::device::host {
+
+/// What is to become of a block that waits in a loop.
+enum class Verdict : uint8_t { GoOn, PartWarps, GiveUp };
+using WhileWaiting = std::function<Verdict(Waiting)>;
 
 class FiberScheduler {
  public:
   enum class Outcome : uint8_t { Ended, Deadlocked };
 
-  /// Makes room for blocks of this kernel. `recursionBytes` is the application's stack limit.
-  Status prepare(const abi::HostKernel& kernel, uint32_t threads, size_t recursionBytes);
+  /// Makes room for blocks of this kernel. `recursionBytes` is the application's stack limit, and `knownLoops` as in
+  /// PartingRules.
+  Status prepare(const abi::HostKernel& kernel, uint32_t threads, size_t recursionBytes,
+                 std::atomic<uint64_t>& knownLoops);
 
-  /// Runs one block. Each time that all threads have had a turn and some are spinning, it asks `keepSpinning`.
-  Outcome run(abi::BlockContext& context, const void* parameters, const std::function<bool()>& keepSpinning);
+  /// Runs one block. Each time that all warps have had a turn and some are in a loop, it asks `whileWaiting`.
+  Outcome run(abi::BlockContext& context, const void* parameters, const WhileWaiting& whileWaiting);
 
-  // The rest is for the running thread to call.
+  // The rest is for the running thread to call, at the place that the context holds.
   void barrier();
   uint32_t shuffle(uint32_t mask, uint32_t value, uint32_t sourceLane);
   uint32_t ballot(uint32_t mask, uint32_t vote);
-  uint32_t activeMask(uint32_t site);
-  void yield();
+  uint32_t activeMask();
+  void step();
+  void pause();
+  void wait(abi::Patience patience, uint32_t entered);
   /// Does not return, and unwinds nothing.
   void exitThread();
 
@@ -41,7 +51,7 @@ class FiberScheduler {
     /// Null until the thread has had to wait.
     Fiber fiber = nullptr;
     char* stack = nullptr;
-    // The warp operation that it waits at. For __activemask, `value` is the call site.
+    // The warp operation that it waits at.
     Operation operation = Operation::Shuffle;
     uint32_t mask = 0;
     uint32_t value = 0;
@@ -49,35 +59,42 @@ class FiberScheduler {
     uint32_t result = 0;
   };
 
-  /// Sets of lanes. A living lane that is in none of the others is running.
+  /// Sets of lanes. A living lane that is in none of the others is in the group that runs.
   struct Warp {
     uint32_t living = 0;
     uint32_t ready = 0;
-    uint32_t yielded = 0;
     uint32_t atBarrier = 0;
     uint32_t atOperation = 0;
-    uint32_t atActiveMask = 0;
+    WarpOrder order{};
   };
 
   static void fiberMain(Transfer from);
 
   void reset(const std::array<uint32_t, 3>& blockSize);
-  void makeCurrent(uint32_t thread);
-  void resume(uint32_t thread);
-  /// Returns when the running thread is ready again.
+  /// Makes the next thread current. False if none is to run.
+  bool advance();
+  bool chooseGroup();
+  void beginRound();
+  bool endRound();
+  Fiber currentFiber();
+  /// The running fiber is kept in `self`, if it is to run again.
+  void switchTo(Fiber next, Fiber* self);
+  void stopIn(uint32_t Warp::* set);
+  /// Returns when it is the running thread's turn again.
   void suspend();
   void retire();
   uint32_t meet(Operation operation, uint32_t mask, uint32_t value, uint32_t sourceLane);
   void completeOperation(uint32_t thread);
   void completeBarrier();
-  bool completeActiveMasks(uint32_t warp);
 
   Warp& currentWarp() { return warps_[current_ / abi::kWarpSize]; }
-  uint32_t currentLaneBit() const { return 1U << current_ % abi::kWarpSize; }
+  uint32_t currentLane() const { return current_ % abi::kWarpSize; }
 
   abi::ThreadEntry* entry_ = nullptr;
   abi::BlockContext* context_ = nullptr;
   const void* parameters_ = nullptr;
+  const WhileWaiting* whileWaiting_ = nullptr;
+  PartingRules rules_;
 
   Mapping stacks_;
   size_t stackBytes_ = 0;
@@ -88,10 +105,20 @@ class FiberScheduler {
   std::vector<Thread> threads_;
   std::array<uint32_t, 3> blockSize_{};
   std::vector<Warp> warps_;
-  uint32_t current_ = 0;
   uint32_t living_ = 0;
   uint32_t atBarrier_ = 0;
-  Fiber scheduler_ = nullptr;
+
+  /// The warp whose turn it is, the group of its lanes that runs, and those of them that have yet to.
+  uint32_t turn_ = 0;
+  uint32_t group_ = 0;
+  uint32_t restOfGroup_ = 0;
+  uint32_t current_ = 0;
+  /// How the turns of this round have ended.
+  Waiting round_;
+  Outcome outcome_ = Outcome::Ended;
+
+  Fiber caller_ = nullptr;
+  Fiber* switchedFrom_ = nullptr;
 };
 
 }  // namespace vernier::device::host

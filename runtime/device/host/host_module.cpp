@@ -13,8 +13,8 @@ namespace {
 
 class HostModule final : public Module {
  public:
-  HostModule(std::shared_ptr<SharedLibrary> library, FaultSites sites)
-      : library_(std::move(library)), sites_(std::make_shared<FaultSites>(std::move(sites))) {}
+  HostModule(std::shared_ptr<SharedLibrary> library, FaultSites sites, uint32_t version)
+      : library_(std::move(library)), sites_(std::make_shared<FaultSites>(std::move(sites))), version_(version) {}
 
   Result<std::shared_ptr<const Kernel>> kernel(const std::string& name) const override {
     auto found = std::make_shared<HostKernel>();
@@ -23,6 +23,10 @@ class HostModule final : public Module {
     found->library = library_;
     found->sites = sites_;
     if (found->code == nullptr) return fail(cudaErrorInvalidDeviceFunction, "the host code has no kernel '", name, "'");
+    if (version_ >= 4) {
+      found->needsLockstep = found->code->needsLockstep;
+      found->overlaps = {found->code->overlaps, found->code->overlapCount};
+    }
     // A nominal count: AVX2's vector registers.
     found->resources = {.registers = 16, .localBytes = found->code->stackBytes};
     return found;
@@ -37,6 +41,7 @@ class HostModule final : public Module {
  private:
   std::shared_ptr<SharedLibrary> library_;
   std::shared_ptr<const FaultSites> sites_;
+  uint32_t version_;
 };
 
 /// The dynamic loader knows a library by its path, and the number of a closed file comes round again. Steps of "./" and
@@ -72,7 +77,7 @@ Result<std::unique_ptr<Module>> loadModule(const Container& container) {
   if (!library.ok())
     return fail(cudaErrorSharedObjectInitFailed, "cannot load the kernels of '", container.source,
                 "': ", library.error().message);
-  return std::make_unique<HostModule>(library.take(), readFaultSites(container));
+  return std::make_unique<HostModule>(library.take(), readFaultSites(container), image->version);
 }
 
 }  // namespace vernier::device::host

@@ -84,7 +84,9 @@ class HostQueue final : public Queue {
 
   void execute(const Launch& launch) {
     const auto& kernel = static_cast<const HostKernel&>(*launch.kernel);
+    const bool overlap = parametersOverlap(kernel.overlaps, launch);
     const abi::HostVariant* variant = chooseVariant(*kernel.code, launch.block, path_);
+    if (overlap && variant != nullptr && variant->lanes < abi::kWarpSize) variant = nullptr;
     if (isLogged(LogTopic::Device))
       trace(LogTopic::Device, demangled(kernel.name), " takes the ", describePath(variant));
 
@@ -93,7 +95,7 @@ class HostQueue final : public Queue {
       return reports_.setFault(reserved.error());
     std::ranges::copy(launch.parameters, parameters_.data());
     watchForWildPointers();
-    workers_.run({launch, kernel, variant, parameters_.data()});
+    workers_.run({launch, kernel, variant, parameters_.data(), overlap || kernel.needsLockstep});
   }
 
   WorkerPool& workers_;

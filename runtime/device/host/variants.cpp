@@ -1,6 +1,7 @@
 #include "runtime/device/host/variants.h"
 
-#include <span>
+#include <algorithm>
+#include <cstring>
 
 namespace vernier::device::host {
 namespace {
@@ -8,6 +9,12 @@ namespace {
 bool mayUse(abi::HostIsa isa, HostPathChoice choice) {
   return cpuHas(isa) &&
          (choice == HostPathChoice::Auto || (choice == HostPathChoice::Avx2 && isa == abi::HostIsa::Avx2));
+}
+
+bool fits(const abi::HostVariant& variant, const Dimensions& block) {
+  if (variant.layout == abi::GangLayout::Linear || block[0] % variant.lanes == 0) return true;
+  // A gang that stands for a warp cannot be cut short at the end of a row.
+  return variant.layout == abi::GangLayout::Rows && (variant.lanes < abi::kWarpSize || block[1] * block[2] == 1);
 }
 
 }  // namespace
@@ -23,10 +30,23 @@ bool cpuHas(abi::HostIsa isa) {
 
 const abi::HostVariant* chooseVariant(const abi::HostKernel& kernel, const Dimensions& block, HostPathChoice choice) {
   for (const abi::HostVariant& variant : std::span(kernel.variants, kernel.variantCount)) {
-    if (mayUse(variant.isa, choice) && (variant.layout != abi::GangLayout::WholeRows || block[0] % variant.lanes == 0))
-      return &variant;
+    if (mayUse(variant.isa, choice) && fits(variant, block)) return &variant;
   }
   return nullptr;
+}
+
+bool parametersOverlap(std::span<const abi::HostOverlap> overlaps, const Launch& launch) {
+  if (launch.grid != Dimensions{1, 1, 1} && launch.block[0] * launch.block[1] * launch.block[2] > abi::kWarpSize)
+    return false;
+  const auto pointerAt = [&](uint32_t offset) {
+    uint64_t address = 0;
+    std::memcpy(&address, &launch.parameters[offset], sizeof address);
+    return address;
+  };
+  return std::ranges::any_of(overlaps, [&](const abi::HostOverlap& overlap) {
+    const auto [low, high] = std::minmax({pointerAt(overlap.first), pointerAt(overlap.second)});
+    return low != 0 && (low == high ? overlap.mattersIfEqual != 0 : high - low < overlap.reach);
+  });
 }
 
 }  // namespace vernier::device::host

@@ -1,6 +1,8 @@
 // Which of a kernel's vector variants can run here.
 #pragma once
 
+#include <span>
+
 #include "common/host_abi.h"
 #include "common/settings.h"
 #include "runtime/device/commands.h"
@@ -11,5 +13,9 @@ bool cpuHas(abi::HostIsa isa);
 
 /// The best vector variant of a kernel for this CPU and this block, or null.
 const abi::HostVariant* chooseVariant(const abi::HostKernel& kernel, const Dimensions& block, HostPathChoice choice);
+
+/// Whether a launch may pass values between lanes through two of its parameters, which the compiler took to be apart.
+/// Only a launch of single warps or of a single block can: in any other, warps would race with each other.
+bool parametersOverlap(std::span<const abi::HostOverlap> overlaps, const Launch& launch);
 
 }  // namespace vernier::device::host

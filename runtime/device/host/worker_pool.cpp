@@ -1,18 +1,9 @@
 #include "runtime/device/host/worker_pool.h"
 
+#include "runtime/device/host/residency.h"
 #include "runtime/device/threads.h"
 
 namespace vernier::device::host {
-namespace {
-
-using Clock = std::chrono::steady_clock;
-
-/// A block that has spun for this long may be waiting for one that has not started.
-constexpr auto kStalledAfter = std::chrono::milliseconds(1);
-/// More blocks than most GPUs can keep resident.
-constexpr unsigned kMostResidentBlocks = 1024;
-
-}  // namespace
 
 struct WorkerPool::Job {
   const PreparedLaunch& launch;
@@ -20,6 +11,7 @@ struct WorkerPool::Job {
   std::atomic<uint64_t> next = 0;
   /// The threads that are on the job, besides the one that called run. Changed under the pool's mutex.
   std::atomic<unsigned> workers = 0;
+  Residency residency{};
 };
 
 WorkerPool::~WorkerPool() {
@@ -108,7 +100,7 @@ void WorkerPool::work(Job& job, const std::atomic<bool>* wanted) {
     if (maySpin) {
       runSpinningBlock(job, *runner, first);
     } else {
-      runner->run(first, count, [] {});
+      runner->run(first, count, [](Waiting) { return Verdict::GoOn; });
     }
     first = job.next;
   }
@@ -116,18 +108,18 @@ void WorkerPool::work(Job& job, const std::atomic<bool>* wanted) {
   if (idleRunners_.size() < size_t{2} * cores_) idleRunners_.push_back(std::move(runner));
 }
 
-/// On a GPU many blocks are resident at once, and one may wait for another. So a block that stalls brings in one more
-/// thread, which starts further blocks for as long as this one is running.
+/// A block that waits brings in one more thread, which starts further blocks for as long as this one is running.
 void WorkerPool::runSpinningBlock(Job& job, BlockRunner& runner, uint64_t block) {
-  const Clock::time_point stalled = Clock::now() + kStalledAfter;
+  ResidentBlock resident(job.residency);
   std::shared_ptr<std::atomic<bool>> stillRunning;
-  runner.run(block, 1, [&] {
-    if (Clock::now() < stalled) return;
-    if (!stillRunning && job.next < job.blocks && job.workers < kMostResidentBlocks) {
+  runner.run(block, 1, [&](Waiting waiting) {
+    const ResidentBlock::Advice advice = resident.advise(waiting, job.next < job.blocks);
+    if (advice.startAnother) {
       stillRunning = std::make_shared<std::atomic<bool>>(true);
       addHelper(job, stillRunning);
     }
-    std::this_thread::yield();
+    if (advice.yieldCore) std::this_thread::yield();
+    return advice.partWarps ? Verdict::PartWarps : Verdict::GoOn;
   });
   if (stillRunning) *stillRunning = false;
 }

@@ -1,0 +1,98 @@
+#include "compiler/analysis/lane_traffic.h"
+
+#include <llvm/IR/PatternMatch.h>
+
+#include <map>
+
+#include "compiler/analysis/memory_uses.h"
+#include "compiler/analysis/walk.h"
+#include "compiler/lower/primitives.h"
+#include "compiler/support/call_graph.h"
+
+namespace vernier::compiler {
+namespace {
+
+using namespace PatternMatch;
+
+/// Beyond this, comparing all pairs would take longer than it can save.
+constexpr size_t kMostUses = 2048;
+/// For an address whose stride is unknown.
+constexpr int64_t kWidestStride = 128;
+
+/// Whether this splits a thread's index into its warp and its lane.
+bool showsWarps(const Instruction& instruction) {
+  const Value* index = nullptr;
+  return primitiveOf(instruction) == Primitive::LaneIndex ||
+         (match(&instruction, m_CombineOr(m_And(m_Value(index), m_SpecificInt(abi::kWarpSize - 1)),
+                                          m_Shr(m_Value(index), m_SpecificInt(Log2_32(abi::kWarpSize))))) &&
+          primitiveOf(*index) == Primitive::ThreadIndex);
+}
+
+class TrafficFinder {
+ public:
+  TrafficFinder(Function& function, const Value* parameters)
+      : uses_(function, parameters), knowsWarps_(any_of(instructions(function), showsWarps)) {}
+
+  bool find() {
+    return uses_.all().size() > kMostUses || any_of(uses_.all(), [&](const SharedUse& use) { return meetsLater(use); });
+  }
+
+  std::vector<abi::HostOverlap> overlaps() const {
+    const auto values = make_second_range(overlaps_);
+    return {values.begin(), values.end()};
+  }
+
+ private:
+  bool meetsLater(const SharedUse& earlier) {
+    bool found = false;
+    walkFrom(*earlier.instruction->getNextNode(), [&](const Instruction& next) {
+      found = found || any_of(uses_.of(next), [&](const SharedUse& later) { return meet(earlier, later); });
+      return !found && primitiveOf(next) != Primitive::Barrier;
+    });
+    return found;
+  }
+
+  bool meet(const SharedUse& earlier, const SharedUse& later) {
+    if (!areOrdered(earlier, later)) return false;
+    // Kernels on images write a pixel and its border in many ways, and count on no order between them.
+    if (uses_.readsRows() && !knowsWarps_ && isa<StoreInst>(earlier.instruction) && isa<StoreInst>(later.instruction))
+      return false;
+    switch (kinshipOf(earlier.origin, later.origin)) {
+      case Kinship::Apart: return false;
+      case Kinship::Unknown: return true;
+      case Kinship::Same: return uses_.lanesMayMeet(earlier, later);
+      case Kinship::ApartUnlessPassed: break;
+    }
+    if (knowsWarps_) return true;
+    if (earlier.origin.kind == later.origin.kind) addOverlap(earlier, later);
+    return false;
+  }
+
+  void addOverlap(const SharedUse& one, const SharedUse& other) {
+    const auto [first, second] = std::minmax(one.origin.parameterOffset, other.origin.parameterOffset);
+    abi::HostOverlap& overlap = overlaps_.try_emplace({first, second}, abi::HostOverlap{first, second}).first->second;
+    for (const SharedUse* use : {&one, &other}) {
+      const int64_t stride = use->spacing && use->spacing->stride != 0 ? std::abs(use->spacing->stride) : kWidestStride;
+      overlap.reach = std::max<uint32_t>(overlap.reach, abi::kWarpSize * std::min(stride, kWidestStride));
+    }
+    if (uses_.lanesMayMeet(one, other)) overlap.mattersIfEqual = 1;
+  }
+
+  MemoryUses uses_;
+  bool knowsWarps_;
+  std::map<std::pair<uint32_t, uint32_t>, abi::HostOverlap> overlaps_;
+};
+
+}  // namespace
+
+LaneTraffic findLaneTraffic(Function& thread, const Value& parameters) {
+  TrafficFinder finder(thread, &parameters);
+  const Functions functions = reachableFunctions(thread);
+  const auto hasTraffic = [](Function* callee) {
+    return !isLibrary(*callee) && TrafficFinder(*callee, nullptr).find();
+  };
+  if (finder.find() || any_of(drop_begin(functions), hasTraffic)) return {true, {}};
+  return {false, finder.overlaps()};
+}
+
+}  // namespace vernier::compiler

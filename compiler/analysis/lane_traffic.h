@@ -1,0 +1,21 @@
+// CUDA does not promise that the lanes of a warp advance together, but on a GPU they do, and programs pass values from
+// lane to lane through memory with no __syncwarp. This finds the kernels that may.
+#pragma once
+
+#include <vector>
+
+#include "common/host_abi.h"
+#include "compiler/support/ir.h"
+
+namespace vernier::compiler {
+
+struct LaneTraffic {
+  /// Whether a lane may use what another lane of its warp uses, with no barrier in between.
+  bool exists = false;
+  /// If not, the pairs of parameters by which one still might, should they point at the same memory.
+  std::vector<abi::HostOverlap> overlaps;
+};
+
+LaneTraffic findLaneTraffic(Function& thread, const Value& parameters);
+
+}  // namespace vernier::compiler

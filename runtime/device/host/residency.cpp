@@ -1,0 +1,52 @@
+#include "runtime/device/host/residency.h"
+
+#include <utility>
+
+namespace vernier::device::host {
+namespace {
+
+using std::chrono::milliseconds;
+
+/// A block that has run for this long may be waiting for one that has not started.
+constexpr milliseconds kYieldAfter{1};
+/// Longer than the system keeps the thread of another block from its core.
+constexpr milliseconds kStalledAfter{5};
+/// A busy block may itself be waiting, in a way that is not seen.
+constexpr milliseconds kPartAfter{250};
+/// More blocks than most GPUs can keep resident.
+constexpr unsigned kMostResidentBlocks = 1024;
+/// Every block of a kernel whose warps wait for themselves stalls, and each one more would cost a thread.
+constexpr unsigned kMostBlocksBeforeParting = 32;
+
+}  // namespace
+
+ResidentBlock::~ResidentBlock() {
+  setStalled(false);
+  --launch_.running;
+}
+
+void ResidentBlock::setStalled(bool isStalled) {
+  if (std::exchange(countsAsStalled_, isStalled) == isStalled) return;
+  if (isStalled) {
+    ++launch_.stalled;
+  } else {
+    --launch_.stalled;
+  }
+}
+
+ResidentBlock::Advice ResidentBlock::advise(Waiting waiting, bool blocksAreLeft) {
+  const Clock::time_point now = Clock::now();
+  stalledSince_ = waiting.stalled ? std::optional(stalledSince_.value_or(now)) : std::nullopt;
+  const Clock::duration stalledFor = now - stalledSince_.value_or(now);
+  setStalled(stalledFor >= kStalledAfter);
+
+  const bool hasRoom =
+      blocksAreLeft && launch_.running < (waiting.holdsLanesBack ? kMostBlocksBeforeParting : kMostResidentBlocks);
+  Advice advice{.yieldCore = now - started_ >= kYieldAfter};
+  advice.startAnother = advice.yieldCore && hasRoom && !std::exchange(startedAnother_, true);
+  advice.partWarps = waiting.holdsLanesBack && countsAsStalled_ &&
+                     ((launch_.stalled == launch_.running && !hasRoom) || stalledFor >= kPartAfter);
+  return advice;
+}
+
+}  // namespace vernier::device::host
