@@ -39,6 +39,7 @@ add_subdirectory(interop)
 add_subdirectory(unit)
 add_subdirectory(tools)
 add_subdirectory(ptx)
+add_subdirectory(random_kernels)
 add_subdirectory(bench)
 add_subdirectory(stress)
 

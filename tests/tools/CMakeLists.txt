@@ -12,7 +12,6 @@ add_executable(tool_tests EXCLUDE_FROM_ALL
   independence_test.cpp
   install_test.cpp
   jit_test.cpp
-  kernel_generator.cpp
   kernel_paths_test.cpp
   layouts_test.cpp
   nvcc_test.cpp
@@ -30,7 +29,7 @@ target_link_libraries(tool_tests PRIVATE vernier_common GTest::gmock GTest::gtes
 set_property(SOURCE shell.cpp PROPERTY COMPILE_DEFINITIONS
   VERNIER_SOURCE="${PROJECT_SOURCE_DIR}" VERNIER_BUILD="${PROJECT_BINARY_DIR}" VERNIER_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
 add_dependencies(tool_tests toolkit heat hello particles post_processing reaction_diffusion vulkan_image
-  as_state_machines amdsim simulator_clients conformance)
+  as_state_machines amdsim simulator_clients conformance random_kernels)
 add_dependencies(tests tool_tests)
 
 foreach(suite AmdCode AmdDiscovery Builds Debugger Demo Docs Footprint Hardship Independence Install JitHelper KernelPaths Layouts Nvcc
@@ -38,7 +37,7 @@ foreach(suite AmdCode AmdDiscovery Builds Debugger Demo Docs Footprint Hardship 
   vernier_test(tools.${suite} COMMAND tool_tests --gtest_filter=${suite}.*)
 endforeach()
 foreach(gpu IN LISTS VERNIER_SIMULATED_GPUS)
-  foreach(suite AmdRuntime Jit RandomKernelsOnGpu Simulator)
+  foreach(suite AmdRuntime Jit Simulator)
     # The outer simulator only finds out whether this GPU has to be skipped. The tests start their own.
     vernier_simulated_test(tools.${suite}.${gpu} ${gpu} COMMAND $<TARGET_FILE:tool_tests> --gtest_filter=${suite}.*/${gpu})
   endforeach()

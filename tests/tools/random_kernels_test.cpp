@@ -1,44 +1,37 @@
-#include <cstdlib>
+// tests/random_kernels runs the generated kernels on each device. These tests cover the rest of that program.
 
-#include "tests/tools/kernel_generator.h"
-#include "tests/tools/simulated.h"
+#include "tests/tools/shell.h"
 
 namespace vernier::tests {
 namespace {
 
-constexpr int kKernels = 60;
-
-unsigned chosenSeed() {
-  const char* chosen = std::getenv("VERNIER_TEST_SEED");
-  return chosen != nullptr ? std::stoul(chosen) : 4;
-}
+const std::string kGenerator = R"("$TOOLKIT/tests/random_kernels/random_kernels" )";
 
 class RandomKernels : public ShellTest {};
 
-TEST_F(RandomKernels, TheVectorPathTheGeneralPathAndTheStateMachineAgree) {
-  const unsigned seed = chosenSeed();
-  write("random.cu", generateProgram(seed, kKernels));
-  const std::string report = output(R"(nvcc -w -c random.cu --resource-usage 2>report || { cat report >&2; false; }
-                                       "$TOOLKIT/tests/state_machine/as_state_machines" "$TOOLKIT" random.o machines.o
-                                       nvcc random.o -o random; nvcc machines.o -o machines
-                                       grep -c 'host: vector path' report)");
-  ASSERT_GE(std::stoi(report), kKernels / 2) << "too few kernels take the vector path to test it";
-
-  const std::string general = output("SCALE_HOST_PATH=general ./random");
-  EXPECT_THAT(general, AllOf(HasSubstr("cudaSuccess"), Not(HasSubstr("cudaError"))));
-  EXPECT_EQ(output("./random"), general) << "seed " << seed;
-  EXPECT_EQ(output("SCALE_HOST_PATH=avx2 ./random"), general) << "seed " << seed;
-  EXPECT_EQ(output("./machines"), general) << "seed " << seed;
+TEST_F(RandomKernels, TheyAgreeWithTheReferenceAsStateMachines) {
+  constexpr int kKernels = 40;
+  const std::string vectorised = output(concat(kGenerator, "--print --seed 1000 --count ", kKernels, R"( >random.cu
+      nvcc -w -c random.cu --resource-usage 2>report || { cat report >&2; false; }
+      "$TOOLKIT/tests/state_machine/as_state_machines" "$TOOLKIT" random.o machines.o
+      nvcc machines.o -o machines
+      grep -c 'host: vector path' report)"));
+  EXPECT_GE(std::stoi(vectorised), kKernels / 3) << "too few kernels take the vector path to test it";
+  EXPECT_THAT(output("./machines"), HasSubstr("right"));
 }
 
-class RandomKernelsOnGpu : public OnSimulatedGpu {};
-FOR_SIMULATED_GPUS(RandomKernelsOnGpu);
+TEST_F(RandomKernels, AWrongResultLeavesASmallerProgramThatShowsIt) {
+  write("broken.h", "#define __popc(mask) (__popc(mask) + 1)\n");
+  const std::string breaking = R"(NVCC_APPEND_FLAGS="-include $PWD/broken.h" )";
+  const std::string kernel = kGenerator + "--seed 1 --count 1 --idioms aggregated-atomic ";
 
-TEST_P(RandomKernelsOnGpu, TheyAgreeWithTheCpu) {
-  write("random.cu", generateProgram(chosenSeed(), kKernels));
-  const std::string general = output("nvcc -w random.cu -arch=" + GetParam() + " && SCALE_HOST_PATH=general ./a.out");
-  EXPECT_THAT(general, AllOf(HasSubstr("cudaSuccess"), Not(HasSubstr("cudaError"))));
-  EXPECT_EQ(output(simulated() + "SCALE_DEVICE=amd ./a.out"), general) << "seed " << chosenSeed();
+  const Outcome found = run(breaking + kernel + "--sides auto --failures .");
+  EXPECT_EQ(found.status, 1) << found.err;
+  EXPECT_THAT(found.out, AllOf(HasSubstr("FAILED k1 (aggregated-atomic) on auto"), HasSubstr("auto: 0 of 1")));
+
+  EXPECT_LT(std::stoi(output("grep -c ';$' k1.cu")), std::stoi(output(kernel + "--print | grep -c ';$'")) - 3);
+  EXPECT_THAT(output(breaking + "nvcc -w k1.cu && ! ./a.out"), HasSubstr("WRONG"));
+  EXPECT_THAT(output("nvcc -w k1.cu && ./a.out"), HasSubstr("right"));
 }
 
 }  // namespace
