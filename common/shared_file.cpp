@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/kept_descriptor.h"
+
 namespace vernier {
 
 SharedFileName SharedFileName::of(const OwnedFd& file) {
@@ -19,13 +21,15 @@ Result<OwnedFd> SharedFileName::open() const {
   struct stat status{};
   const bool isGone = stat(path.c_str(), &status) == 0 ? status.st_ino != inode : errno == ENOENT;
   if (isGone) return failure("process ", process, " has freed what the handle names, or has ended");
-  OwnedFd file(::open(path.c_str(), O_RDWR | O_CLOEXEC));
+  const OwnedFd opened(::open(path.c_str(), O_RDWR | O_CLOEXEC));
+  OwnedFd file = opened.valid() ? keepDescriptor(opened.get()) : OwnedFd();
   if (!file.valid()) return failure("cannot open '", path, "': ", lastSystemError());
   return file;
 }
 
 Result<OwnedFd> createSharedFile(std::string_view contents) {
-  OwnedFd file(memfd_create("vernier-export", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+  const OwnedFd made(memfd_create("vernier-export", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+  OwnedFd file = made.valid() ? keepDescriptor(made.get()) : OwnedFd();
   if (!file.valid() || !writeAll(file, contents).ok() || fcntl(file.get(), F_ADD_SEALS, F_SEAL_SHRINK) != 0)
     return failure("cannot put ", contents.size(), " bytes in a file in memory: ", lastSystemError());
   return file;

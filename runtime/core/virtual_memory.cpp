@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "common/arithmetic.h"
+#include "common/kept_descriptor.h"
 #include "common/shared_file.h"
 #include "runtime/core/handle_table.h"
 
@@ -85,7 +86,7 @@ Result<uintptr_t> VirtualMemory::create(Context& context, size_t bytes, bool isE
 }
 
 Result<uintptr_t> VirtualMemory::import(Context& context, int fd) {
-  OwnedFd file(fcntl(fd, F_DUPFD_CLOEXEC, 0));
+  OwnedFd file = keepDescriptor(fd);
   struct stat status{};
   // A file that could shrink would take the pages from under a mapping.
   if (const int seals = fcntl(file.get(), F_GET_SEALS);
