@@ -1,8 +1,11 @@
 add_library(vernier-interop MODULE
+  baseline.cpp
   dmabuf/files.cpp
   dmabuf/frame.cpp
   egl/objects.cpp
   gl/buffer.cpp
+  gl/buffer_calls.cpp
+  gl/copied_image.cpp
   gl/formats.cpp
   gl/functions.cpp
   gl/image.cpp

@@ -81,6 +81,7 @@ add_library(vernier SHARED
   core/image_objects.cpp
   core/importing.cpp
   core/ipc.cpp
+  core/kept_mapping.cpp
   core/kept_mappings.cpp
   core/launch.cpp
   core/launch_attributes.cpp

@@ -17,15 +17,9 @@
 namespace vernier::interop {
 
 /// Raised with any change to this file.
-inline constexpr uint32_t kInterfaceVersion = 4;
+inline constexpr uint32_t kInterfaceVersion = 5;
 inline constexpr const char* kPluginLibrary = "libvernier-interop.so";
 inline constexpr const char* kPluginEntry = "vernierInteropPlugin";
-
-/// Which way the contents have to travel between a map and its unmap.
-struct Access {
-  bool reads = true;
-  bool writes = true;
-};
 
 /// Memory that kernels can reach for as long as `owner` lives.
 struct Storage {
@@ -73,6 +67,25 @@ struct View {
   size_t slicePitch = 0;
 };
 
+/// The copy of an object that kernels work in, where they cannot reach its own storage. A baseline tells which of the
+/// two has been written to, so that both can be in use at once.
+class Mirror {
+ public:
+  /// If so, all but `reconcile` are work for the CPU, and need no graphics context.
+  virtual bool isOnHost() const = 0;
+  /// Takes the copy's contents as the baseline.
+  virtual Status remember() = 0;
+  virtual void forget() = 0;
+  /// Whether the copy, which has to be on the host, differs from the baseline.
+  virtual bool hasChanged() const = 0;
+  /// Gives each side the bytes that the other has changed, and renews the baseline. The kernels' side wins where both
+  /// have. Kernels may be running: what they write meanwhile goes next time.
+  virtual Status reconcile() = 0;
+
+ protected:
+  ~Mirror() = default;
+};
+
 /// An object of a graphics API. Every call, and the destructor, wants that API's context current on the calling thread.
 class SharedObject {
  public:
@@ -84,19 +97,23 @@ class SharedObject {
   virtual Kind kind() const = 0;
   /// Returns a sync file. Earlier graphics work is visible through the views once that signals, or now if there is
   /// none.
-  virtual Result<OwnedFd> acquire(Access access) = 0;
+  virtual Result<OwnedFd> acquire() = 0;
   /// How many levels or planes there are.
   virtual Result<unsigned> viewCount() { return 1U; }
-  /// Only between acquire and release. An image's views keep their addresses until `moves` rises.
+  /// Only between acquire and release. The views keep their addresses until `moves` rises.
   virtual Result<View> view(unsigned index) = 0;
   /// The caller's writes have finished. Later graphics work sees them.
-  virtual Status release(Access access) = 0;
+  virtual Status release() = 0;
+  /// Null if the views are the object's own storage.
+  virtual Mirror* mirror() { return nullptr; }
+  /// Names the graphics context that is current on the calling thread, if any is.
+  virtual const void* currentContext() const { return nullptr; }
   /// A frame's cudaEglColorFormat.
   virtual int colourFormat() const { return -1; }
 
   InteropRoute route = InteropRoute::Dmabuf;
   std::string reason;
-  /// How often an acquire has found the image in new storage.
+  /// How often an acquire has found the object in new storage.
   unsigned moves = 0;
 };
 

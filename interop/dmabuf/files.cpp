@@ -2,8 +2,10 @@
 
 #include <drm_fourcc.h>
 #include <linux/dma-buf.h>
+#include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <atomic>
 
@@ -32,11 +34,14 @@ uint64_t identityOf(int fd) {
   return fstat(fd, &status) == 0 ? status.st_ino : 0;
 }
 
-OwnedFd pendingWork(int fd, Access access) {
-  // A reader waits for writers, and a writer for everyone.
-  dma_buf_export_sync_file request{.flags = access.writes ? unsigned{DMA_BUF_SYNC_RW} : unsigned{DMA_BUF_SYNC_READ},
-                                   .fd = -1};
+OwnedFd pendingWork(int fd) {
+  dma_buf_export_sync_file request{.flags = DMA_BUF_SYNC_RW, .fd = -1};
   return OwnedFd(ioctl(fd, DMA_BUF_IOCTL_EXPORT_SYNC_FILE, &request) == 0 ? request.fd : -1);
+}
+
+void awaitPendingWork(int fd) {
+  pollfd request{fd, POLLOUT, 0};
+  TEMP_FAILURE_RETRY(poll(&request, 1, -1));
 }
 
 Result<Storage> imageIn(Storage storage, const ImageClaim& claim) {
@@ -59,6 +64,10 @@ Result<Storage> imageIn(Storage storage, const ImageClaim& claim) {
     return fail(cudaErrorInvalidValue, "the DMABUF of ", storage.bytes, " bytes holds one tiled image of ",
                 layout.width, " by ", layout.height);
   }
+  // From gfx10 on the smallest level comes first, and Mesa reports an offset of 0 all the same.
+  if (layout.levels > 1 && layout.generation >= 10 && claim.offset == 0)
+    return fail(cudaErrorNotSupported, "the image is linear with ", layout.levels,
+                " levels, and the driver does not tell where the first of them lies");
   if (claim.pitch < rowBytes || (claim.pitch | claim.offset) % claim.texelBytes != 0)
     return fail(cudaErrorInvalidValue, "a pitch of ", claim.pitch, " at offset ", claim.offset, " does not suit ",
                 claim.width, " texels of ", claim.texelBytes, " bytes");

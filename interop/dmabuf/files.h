@@ -9,7 +9,9 @@ namespace vernier::interop::dmabuf {
 uint64_t identityOf(int fd);
 
 /// A sync file for the work that drivers have queued on the buffer. None before Linux 6.0.
-OwnedFd pendingWork(int fd, Access access);
+OwnedFd pendingWork(int fd);
+/// Waits for that work, on any Linux.
+void awaitPendingWork(int fd);
 
 struct ImageClaim {
   uint64_t modifier;

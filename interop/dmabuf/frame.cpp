@@ -2,11 +2,11 @@
 
 #include <cuda_egl_interop.h>
 #include <drm_fourcc.h>
-#include <fcntl.h>
 
 #include <algorithm>
 
 #include "common/arithmetic.h"
+#include "common/kept_descriptor.h"
 #include "common/sync_file.h"
 #include "interop/channels.h"
 #include "interop/dmabuf/files.h"
@@ -55,7 +55,7 @@ class Frame final : public SharedObject {
   Kind kind() const override { return Kind::Frame; }
   int colourFormat() const override { return colours_; }
   Result<unsigned> viewCount() override { return static_cast<unsigned>(planes_.size()); }
-  Status release(Access /*access*/) override { return {}; }
+  Status release() override { return {}; }
 
   Result<View> view(unsigned index) override {
     if (index < planes_.size()) return planes_[index];
@@ -63,18 +63,19 @@ class Frame final : public SharedObject {
   }
 
   /// The last file's fence is left to the stream. Planes nearly always share one.
-  Result<OwnedFd> acquire(Access access) override {
+  Result<OwnedFd> acquire() override {
     OwnedFd fence;
     for (const OwnedFd& file : files_) {
       awaitSyncFile(fence, -1);
-      fence = pendingWork(file.get(), access);
+      fence = pendingWork(file.get());
+      if (!fence.valid()) awaitPendingWork(file.get());
     }
     return fence;
   }
 
   Status add(int fd, View plane) {
     if (files_.empty() || identityOf(files_.back().get()) != identityOf(fd)) {
-      if (!files_.emplace_back(fcntl(fd, F_DUPFD_CLOEXEC, 0)).valid())
+      if (!files_.emplace_back(keepDescriptor(fd)).valid())
         return fail(cudaErrorOperatingSystem, "cannot keep file descriptor ", fd, ": ", lastSystemError());
     }
     planes_.push_back(std::move(plane));

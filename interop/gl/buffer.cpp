@@ -1,7 +1,7 @@
 #include "interop/gl/buffer.h"
 
-#include <cstring>
-
+#include "interop/baseline.h"
+#include "interop/gl/buffer_calls.h"
 #include "interop/gl/mesa.h"
 #include "interop/routes.h"
 #include "interop/staging.h"
@@ -9,14 +9,7 @@
 namespace vernier::interop::gl {
 namespace {
 
-constexpr GLenum kTarget = GL_COPY_READ_BUFFER;
 constexpr GLbitfield kReadAndWrite = GL_MAP_READ_BIT | GL_MAP_WRITE_BIT;
-
-GLint64 parameter(const Functions& gl, GLenum name) {
-  GLint64 value = 0;
-  gl.GetBufferParameteri64v(kTarget, name, &value);
-  return value;
-}
 
 struct Registered {
   GLuint name;
@@ -32,42 +25,38 @@ class Buffer : public SharedObject {
   Kind kind() const override { return Kind::Buffer; }
   Result<View> view(unsigned /*index*/) override { return View{storage}; }
 
-  Result<OwnedFd> acquire(Access access) final {
-    return whileBound<Result<OwnedFd>>(cudaErrorMapBufferObjectFailed, [&](const Functions& gl) -> Result<OwnedFd> {
-      if (parameter(gl, GL_BUFFER_MAPPED) != 0)
-        return fail(cudaErrorMapBufferObjectFailed, "GL buffer ", buffer.name, " is mapped already");
-      return fetch(gl, access);
-    });
+  const void* currentContext() const override { return gl::currentContext(); }
+
+  Result<OwnedFd> acquire() final {
+    return whileBound<Result<OwnedFd>>(cudaErrorMapBufferObjectFailed, [&](const Functions& gl) { return fetch(gl); });
   }
 
-  Status release(Access access) final {
-    return whileBound<Status>(cudaErrorUnmapBufferObjectFailed, [&](const Functions& gl) {
-      putBack(gl, access);
-      return Status();
-    });
+  Status release() final {
+    return whileBound<Status>(cudaErrorUnmapBufferObjectFailed, [&](const Functions& gl) { return putBack(gl); });
   }
 
  protected:
-  // The buffer is bound to kTarget for these two. The first sets `storage`.
-  virtual Result<OwnedFd> fetch(const Functions& gl, Access access) = 0;
-  virtual void putBack(const Functions& gl, Access access) = 0;
+  // The buffer is bound to kBufferTarget for these two. The first sets `storage`.
+  virtual Result<OwnedFd> fetch(const Functions& gl) = 0;
+  virtual Status putBack(const Functions& gl) = 0;
 
-  Registered buffer;
-  Storage storage;
-
- private:
   template <typename Outcome>
   Outcome whileBound(cudaError_t ifChanged, auto body) const {
     const Functions gl = TRY(currentFunctions());
     if (gl.IsBuffer(buffer.name) == GL_FALSE)
       return fail(ifChanged, "GL buffer ", buffer.name, " was deleted, or is not in the current context");
-    const ScopedBinding binding(gl, kTarget, buffer.name);
-    if (const GLint64 now = parameter(gl, GL_BUFFER_SIZE); now != buffer.bytes) {
+    const ScopedBinding binding(gl, kBufferTarget, buffer.name);
+    if (const GLint64 now = bufferParameter(gl, GL_BUFFER_SIZE); now != buffer.bytes) {
       return fail(ifChanged, "GL buffer ", buffer.name, " went from ", buffer.bytes, " to ", now,
                   " bytes while registered; register it again");
     }
+    if (bufferParameter(gl, GL_BUFFER_MAPPED) != 0)
+      return fail(ifChanged, "GL buffer ", buffer.name, " is mapped already");
     return body(gl);
   }
+
+  Registered buffer;
+  Storage storage;
 };
 
 class ExportedBuffer final : public Buffer {
@@ -75,76 +64,104 @@ class ExportedBuffer final : public Buffer {
   ExportedBuffer(Registered registered, ExportedObject exported)
       : Buffer(std::move(registered)), exported_(std::move(exported)) {}
 
+  /// Of the buffer that is bound.
+  static Result<ExportedObject> exportWhole(const Functions& gl, const Registered& buffer) {
+    const ObjectName object{GL_ARRAY_BUFFER, buffer.name};
+    Result<ExportedObject> exported = ExportedObject::create(gl, object, *buffer.importer);
+    if (!exported.ok() || !hasSplitStorage(gl)) return exported;
+    TRY(renewStorage(gl));
+    return ExportedObject::create(gl, object, *buffer.importer);
+  }
+
  private:
-  Result<OwnedFd> fetch(const Functions& gl, Access /*access*/) override {
+  Result<OwnedFd> fetch(const Functions& gl) override {
     OwnedFd fence = exported_.flush(gl);
     // glBufferData may bring new storage of the same size.
     if (!exported_.isCurrent(gl)) {
-      Result<ExportedObject> renewed = ExportedObject::create(gl, {GL_ARRAY_BUFFER, buffer.name}, *buffer.importer);
+      Result<ExportedObject> renewed = exportWhole(gl, buffer);
       if (!renewed.ok()) return fail(cudaErrorMapBufferObjectFailed, renewed.error().message);
       exported_ = renewed.take();
+      ++moves;
       fence = exported_.flush(gl);
     }
     storage = exported_.storage;
     return fence;
   }
 
-  void putBack(const Functions& /*gl*/, Access /*access*/) override {}
+  Status putBack(const Functions& /*gl*/) override { return {}; }
 
   ExportedObject exported_;
 };
 
-/// GL's own mapping is the device pointer. Mapping waits for the GL work that uses the buffer.
+/// llvmpipe's mapping is the storage itself, so its address is the device pointer. The buffer is not left mapped, which
+/// would keep GL from using it.
 class MappedBuffer final : public Buffer {
  public:
   using Buffer::Buffer;
 
  private:
-  Result<OwnedFd> fetch(const Functions& gl, Access /*access*/) override {
-    // Kernels read back what they have written, whatever the flags say.
-    void* mapping = gl.MapBufferRange(kTarget, 0, buffer.bytes, kReadAndWrite);
+  /// This also waits for the GL work that uses the buffer, and makes GL drop what it has cached of the contents.
+  Result<char*> locate(const Functions& gl) const {
+    void* mapping = gl.MapBufferRange(kBufferTarget, 0, buffer.bytes, kReadAndWrite);
     if (mapping == nullptr)
       return fail(cudaErrorMapBufferObjectFailed, "the GL driver would not map ", buffer.bytes, " bytes");
-    storage = TRY(buffer.importer->pin({static_cast<char*>(mapping), static_cast<size_t>(buffer.bytes)}));
+    gl.UnmapBuffer(kBufferTarget);
+    return static_cast<char*>(mapping);
+  }
+
+  Result<OwnedFd> fetch(const Functions& gl) override {
+    char* address = TRY(locate(gl));
+    if (address == storage.address) return OwnedFd();
+    storage = TRY(buffer.importer->pin({address, static_cast<size_t>(buffer.bytes)}));
+    ++moves;
     return OwnedFd();
   }
 
-  void putBack(const Functions& gl, Access /*access*/) override {
-    if (parameter(gl, GL_BUFFER_MAPPED) != 0) gl.UnmapBuffer(kTarget);
+  Status putBack(const Functions& gl) override {
+    TRY(locate(gl));
+    return {};
   }
 };
 
-/// Through a second buffer where need be, since immutable storage may allow nothing but a copy.
-class StagedBuffer final : public Buffer {
+class StagedBuffer final : public Buffer, public Mirror {
  public:
-  StagedBuffer(Registered registered, const Staging& staging) : Buffer(std::move(registered)), data_(staging.data) {
+  StagedBuffer(Registered registered, const Staging& staging)
+      : Buffer(std::move(registered)), copy_(staging.data, buffer.bytes) {
     storage = staging.storage;
   }
 
+  Mirror* mirror() override { return this; }
+  bool isOnHost() const override { return true; }
+  void forget() override { baseline_.drop(); }
+  bool hasChanged() const override { return baseline_.differsFrom(copy_); }
+
+  Status remember() override {
+    baseline_.take(copy_);
+    return {};
+  }
+
+  Status reconcile() override {
+    return whileBound<Status>(cudaErrorMapBufferObjectFailed, [&](const Functions& gl) -> Status {
+      std::vector<char> contents(copy_.size());
+      TRY(readBuffer(gl, contents));
+      if (baseline_.merge(copy_, contents).inObject) writeBuffer(gl, contents);
+      return {};
+    });
+  }
+
  private:
-  Result<OwnedFd> fetch(const Functions& gl, Access access) override {
-    if (access.reads && !gl.isEmbedded) gl.GetBufferSubData(kTarget, 0, buffer.bytes, data_);
-    if (!access.reads || !gl.isEmbedded) return OwnedFd();
-    const OwnedName copy(gl, gl.GenBuffers, gl.DeleteBuffers);
-    const ScopedBinding binding(gl, GL_COPY_WRITE_BUFFER, copy.name());
-    gl.BufferData(GL_COPY_WRITE_BUFFER, buffer.bytes, nullptr, GL_STREAM_READ);
-    gl.CopyBufferSubData(kTarget, GL_COPY_WRITE_BUFFER, 0, 0, buffer.bytes);
-    const void* mapping = gl.MapBufferRange(GL_COPY_WRITE_BUFFER, 0, buffer.bytes, GL_MAP_READ_BIT);
-    if (mapping == nullptr)
-      return fail(cudaErrorMapBufferObjectFailed, "the GL driver would not map ", buffer.bytes, " bytes");
-    std::memcpy(data_, mapping, buffer.bytes);
+  Result<OwnedFd> fetch(const Functions& gl) override {
+    TRY(readBuffer(gl, copy_));
     return OwnedFd();
   }
 
-  void putBack(const Functions& gl, Access access) override {
-    if (!access.writes) return;
-    const OwnedName copy(gl, gl.GenBuffers, gl.DeleteBuffers);
-    const ScopedBinding binding(gl, GL_COPY_WRITE_BUFFER, copy.name());
-    gl.BufferData(GL_COPY_WRITE_BUFFER, buffer.bytes, data_, GL_STREAM_COPY);
-    gl.CopyBufferSubData(GL_COPY_WRITE_BUFFER, kTarget, 0, 0, buffer.bytes);
+  Status putBack(const Functions& gl) override {
+    writeBuffer(gl, copy_);
+    return {};
   }
 
-  char* data_;
+  std::span<char> copy_;
+  Baseline baseline_;
 };
 
 }  // namespace
@@ -153,24 +170,29 @@ Shared shareBuffer(unsigned buffer, const Request& request) {
   const Functions gl = TRY(currentFunctions());
   if (gl.IsBuffer(buffer) == GL_FALSE)
     return fail(cudaErrorInvalidValue, buffer, " is not a buffer in the current GL context");
-  const ScopedBinding binding(gl, kTarget, buffer);
-  const Registered registered{buffer, parameter(gl, GL_BUFFER_SIZE), request.importer};
+  const ScopedBinding binding(gl, kBufferTarget, buffer);
+  const Registered registered{buffer, bufferParameter(gl, GL_BUFFER_SIZE), request.importer};
   if (registered.bytes == 0)
     return fail(cudaErrorInvalidValue, "GL buffer ", buffer, " has no storage; call glBufferData first");
 
+  // No other route can make up for an export that has left GL with two storages.
+  std::optional<Error> spoilt;
   const auto exported = [&]() -> Shared {
     // An export may move the storage from under the mapping.
-    if (parameter(gl, GL_BUFFER_MAPPED) != 0) return failure("the application has the buffer mapped");
-    return std::make_unique<ExportedBuffer>(
-        registered, TRY(ExportedObject::create(gl, {GL_ARRAY_BUFFER, buffer}, *request.importer)));
+    if (bufferParameter(gl, GL_BUFFER_MAPPED) != 0) return failure("the application has the buffer mapped");
+    Result<ExportedObject> whole = ExportedBuffer::exportWhole(gl, registered);
+    if (whole.ok()) return std::make_unique<ExportedBuffer>(registered, whole.take());
+    if (whole.error().code == cudaErrorNotSupported) spoilt = whole.error();
+    return whole.error();
   };
   const auto mapped = [&]() -> Shared {
     if (!request.importer->isHost()) return failure("a GPU cannot use a mapping of GL's memory");
-    if (gl.hasBufferStorage() && (parameter(gl, GL_BUFFER_STORAGE_FLAGS) & kReadAndWrite) != kReadAndWrite)
-      return failure("the buffer's storage cannot be mapped to read and write");
+    if (!gl.isSoftware()) return failure("this GL driver's mapping may be a copy, which ends when GL uses the buffer");
+    if (!canMap(gl, kReadAndWrite)) return failure("the buffer's storage cannot be mapped to read and write");
     return std::make_unique<MappedBuffer>(registered);
   };
   const auto staged = [&]() -> Shared {
+    if (spoilt) return *spoilt;
     return std::make_unique<StagedBuffer>(registered, TRY(Staging::allocate(registered.bytes, *request.importer)));
   };
   return takeBestRoute(

@@ -142,6 +142,11 @@ Result<Functions> currentFunctions() {
   return gl;
 }
 
+const void* currentContext() {
+  const std::optional<Functions> gl = functionsOfCurrentContext();
+  return gl ? gl->context : nullptr;
+}
+
 GLint Functions::integer(GLenum name) const {
   GLint value = 0;
   GetIntegerv(name, &value);

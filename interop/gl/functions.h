@@ -19,6 +19,7 @@ namespace vernier::interop::gl {
   ENTRY(BufferData, BUFFERDATA)                                 \
   ENTRY(BufferStorage, BUFFERSTORAGE)                           \
   ENTRY(BufferStorageEXT, BUFFERSTORAGE)                        \
+  ENTRY(BufferSubData, BUFFERSUBDATA)                           \
   ENTRY(CheckFramebufferStatus, CHECKFRAMEBUFFERSTATUS)         \
   ENTRY(CopyBufferSubData, COPYBUFFERSUBDATA)                   \
   ENTRY(CopyImageSubData, COPYIMAGESUBDATA)                     \
@@ -60,6 +61,7 @@ struct Functions {
 
   GLint integer(GLenum name) const;
   std::string_view text(GLenum name) const;
+  bool isSoftware() const { return text(GL_RENDERER).starts_with("llvmpipe"); }
   bool hasBufferStorage() const {
     return isEmbedded ? hasExtension("GL_EXT_buffer_storage")
                       : contextVersion >= 44 || hasExtension("GL_ARB_buffer_storage");
@@ -86,6 +88,8 @@ struct Functions {
 
 /// For the EGL or GLX context that is current on the calling thread.
 Result<Functions> currentFunctions();
+/// That context, or null.
+const void* currentContext();
 
 /// Whether an existing texture was made for this target.
 bool hasTarget(const Functions& gl, GLuint texture, GLenum target);

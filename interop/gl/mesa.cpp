@@ -4,6 +4,7 @@
 #include <EGL/eglext.h>
 #include <drm_fourcc.h>
 
+#include "common/kept_descriptor.h"
 #include "interop/dmabuf/files.h"
 
 namespace vernier::interop::gl {
@@ -41,11 +42,9 @@ struct FlushReply {
   int* fence = nullptr;
 };
 
-bool isSoftware(const Functions& gl) { return gl.text(GL_RENDERER).starts_with("llvmpipe"); }
-
 std::optional<PciAddress> findDevice(const Functions& gl) {
   DeviceInfo info;
-  if (gl.mesa.queryDevice == nullptr || isSoftware(gl) || gl.mesa.queryDevice(gl.display, gl.context, &info) != 0 ||
+  if (gl.mesa.queryDevice == nullptr || gl.isSoftware() || gl.mesa.queryDevice(gl.display, gl.context, &info) != 0 ||
       info.vendor == 0)
     return std::nullopt;
   return PciAddress{static_cast<int>(info.domain), static_cast<int>(info.bus), static_cast<int>(info.device)};
@@ -83,7 +82,7 @@ Result<std::optional<PciAddress>> findCurrentDevice() { return findDevice(TRY(cu
 
 Result<ExportedObject> ExportedObject::create(const Functions& gl, ObjectName object, const Importer& importer) {
   if (gl.mesa.exportObject == nullptr) return failure("the GL driver has no call to export a DMABUF");
-  if (isSoftware(gl)) {
+  if (gl.isSoftware()) {
     // The export replaces the storage, under the feet of any drawing that is still going on.
     gl.Finish();
   } else if (const std::optional<PciAddress> drawing = findDevice(gl);
@@ -93,7 +92,7 @@ Result<ExportedObject> ExportedObject::create(const Functions& gl, ObjectName ob
   ExportReply reply;
   ExportedObject exported;
   exported.object_ = object;
-  exported.file_ = exportFile(gl, object, reply);
+  exported.file_ = keepDescriptor(exportFile(gl, object, reply).get());
   if (!exported.file_.valid()) return failure("the GL driver did not export a DMABUF");
   if (reply.firstLevel != 0 || reply.firstLayer != 0) return failure("the texture is a view of another");
   exported.storage = TRY(importer.import(exported.file_.get()));
@@ -108,19 +107,16 @@ Result<ExportedObject> ExportedObject::create(const Functions& gl, ObjectName ob
   exported.modifier = reply.modifier;
   exported.pitch = reply.pitch;
   // llvmpipe makes its fences from a DMABUF's, and crashes when asked for one if the kernel has none.
-  if (!isSoftware(gl) || dmabuf::pendingWork(exported.file_.get(), {}).valid()) {
-    // Mesa's own call leaks a little memory with each fence.
-    exported.fences_ = hasNativeFences(gl) ? Fences::FromEgl : Fences::FromMesa;
-  }
+  exported.hasFences_ = hasNativeFences(gl) && (!gl.isSoftware() || dmabuf::pendingWork(exported.file_.get()).valid());
   return exported;
 }
 
 OwnedFd ExportedObject::flush(const Functions& gl) const {
-  int fence = -1;
   ExportRequest request{.object = object_};
-  FlushReply reply{.fence = fences_ == Fences::FromMesa ? &fence : nullptr};
+  // This call could give a fence too, also on GLX, but Mesa leaks a sync object with each.
+  FlushReply reply;
   if (gl.mesa.flushObjects != nullptr) gl.mesa.flushObjects(gl.display, gl.context, 1, &request, &reply);
-  if (fences_ == Fences::FromEgl && gl.eglFunction != nullptr) fence = createNativeFence(gl);
+  const int fence = hasFences_ && gl.eglFunction != nullptr ? createNativeFence(gl) : -1;
   if (fence < 0) gl.Finish();
   return OwnedFd(fence);
 }

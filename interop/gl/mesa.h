@@ -31,8 +31,7 @@ class ExportedObject {
  private:
   ObjectName object_{};
   OwnedFd file_;
-  enum class Fences : uint8_t { None, FromEgl, FromMesa };
-  Fences fences_ = Fences::None;
+  bool hasFences_ = false;
 };
 
 }  // namespace vernier::interop::gl

@@ -1,6 +1,7 @@
 #include "interop/gl/texture_calls.h"
 
 #include <array>
+#include <bit>
 #include <utility>
 #include <vector>
 
@@ -57,6 +58,57 @@ bool canRead(const Functions& gl, const TexelFormat& format) {
                    std::cmp_equal(gl.integer(GL_IMPLEMENTATION_COLOR_READ_TYPE), format.type));
 }
 
+/// A 2D texture of our own, which is bound while it lives.
+class ScratchTexture {
+ public:
+  /// For one slice of `other`, whose texels it takes for its own.
+  ScratchTexture(const Functions& gl, const Transfer& other)
+      : transfer(other), name_(gl, gl.GenTextures, gl.DeleteTextures), binding_(gl, GL_TEXTURE_2D, name_.name()) {
+    transfer.target = GL_TEXTURE_2D;
+    transfer.name = name_.name();
+    transfer.level = 0;
+    transfer.shape.depth = 1;
+    const ScopedBinding noSource(gl, GL_PIXEL_UNPACK_BUFFER, 0);
+    gl.TexImage2D(GL_TEXTURE_2D, 0, other.shape.internalFormat, other.shape.width, other.shape.height, 0,
+                  other.format.layout, other.format.type, nullptr);
+    for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+      gl.TexParameteri(GL_TEXTURE_2D, filter, GL_NEAREST);
+  }
+
+  Transfer transfer;
+
+ private:
+  OwnedName name_;
+  ScopedBinding binding_;
+};
+
+/// For a format that can be drawn to and not read: a copy keeps the bits, in any format of the same size.
+Status readAsIntegers(const Functions& gl, const Transfer& transfer, GLint slice) {
+  constexpr std::array<GLint, 5> kBySize{GL_R8UI, GL_R16UI, GL_R32UI, GL_RG32UI, GL_RGBA32UI};
+  Transfer integers = transfer;
+  integers.shape.internalFormat = kBySize.at(std::countr_zero(transfer.format.bytes));
+  const std::optional<TexelFormat> format = texelFormatOf(integers.shape.internalFormat);
+  if (!format || integers.shape == transfer.shape || !transfer.format.isStoredAsIs || !gl.hasCopyImage()) {
+    return fail(cudaErrorNotSupported, "this OpenGL ES cannot read format 0x", std::hex, transfer.shape.internalFormat,
+                " as it is");
+  }
+  integers.format = *format;
+  integers.memory = static_cast<char*>(sliceOf(transfer, slice));
+  // The copy wants a complete texture, and with this filter one level makes that.
+  GLint filter = 0;
+  gl.GetTexParameteriv(transfer.target, GL_TEXTURE_MIN_FILTER, &filter);
+  gl.TexParameteri(transfer.target, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  Status status;
+  {
+    const ScratchTexture scratch(gl, integers);
+    gl.CopyImageSubData(transfer.name, transfer.target, transfer.level, 0, 0, slice, scratch.transfer.name,
+                        GL_TEXTURE_2D, 0, 0, 0, 0, transfer.shape.width, transfer.shape.height, 1);
+    status = download(gl, scratch.transfer);
+  }
+  gl.TexParameteri(transfer.target, GL_TEXTURE_MIN_FILTER, filter);
+  return status;
+}
+
 /// OpenGL ES reads a texture only through a framebuffer.
 Status readThroughFramebuffer(const Functions& gl, const Transfer& transfer) {
   const OwnedName framebuffer(gl, gl.GenFramebuffers, gl.DeleteFramebuffers);
@@ -72,9 +124,10 @@ Status readThroughFramebuffer(const Functions& gl, const Transfer& transfer) {
       return fail(cudaErrorMapBufferObjectFailed, "OpenGL ES cannot read level ", transfer.level, " of texture ",
                   transfer.name, ", because the texture is not complete or its format cannot be drawn to");
     }
-    if (!canRead(gl, transfer.format))
-      return fail(cudaErrorNotSupported, "this OpenGL ES cannot read format 0x", std::hex,
-                  transfer.shape.internalFormat, " as it is");
+    if (!canRead(gl, transfer.format)) {
+      TRY(readAsIntegers(gl, transfer, slice));
+      continue;
+    }
     gl.ReadPixels(0, 0, transfer.shape.width, transfer.shape.height, transfer.format.layout, transfer.format.type,
                   sliceOf(transfer, slice));
   }
@@ -83,23 +136,13 @@ Status readThroughFramebuffer(const Functions& gl, const Transfer& transfer) {
 
 /// No call moves a renderbuffer's texels as they are, but one copies between it and a texture.
 Status transferThroughTexture(const Functions& gl, const Transfer& transfer, bool uploads) {
-  const auto [width, height, depth, internalFormat] = transfer.shape;
-  const OwnedName texture(gl, gl.GenTextures, gl.DeleteTextures);
-  const ScopedBinding binding(gl, GL_TEXTURE_2D, texture.name());
-  {
-    const ScopedBinding noSource(gl, GL_PIXEL_UNPACK_BUFFER, 0);
-    gl.TexImage2D(GL_TEXTURE_2D, 0, internalFormat, width, height, 0, transfer.format.layout, transfer.format.type,
-                  nullptr);
-  }
-  for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
-    gl.TexParameteri(GL_TEXTURE_2D, filter, GL_NEAREST);
-  Transfer ofTexture = transfer;
-  ofTexture.target = GL_TEXTURE_2D;
-  ofTexture.name = texture.name();
+  const ScratchTexture scratch(gl, transfer);
+  const Transfer& ofTexture = scratch.transfer;
   const Transfer& from = uploads ? ofTexture : transfer;
   const Transfer& to = uploads ? transfer : ofTexture;
   if (uploads) TRY(upload(gl, ofTexture));
-  gl.CopyImageSubData(from.name, from.target, 0, 0, 0, 0, to.name, to.target, 0, 0, 0, 0, width, height, 1);
+  gl.CopyImageSubData(from.name, from.target, 0, 0, 0, 0, to.name, to.target, 0, 0, 0, 0, to.shape.width,
+                      to.shape.height, 1);
   return uploads ? Status() : download(gl, ofTexture);
 }
 

@@ -5,6 +5,7 @@
 #include <sys/ioctl.h>
 #include <xf86drm.h>
 
+#include "common/kept_descriptor.h"
 #include "common/shared_library.h"
 #include "common/sync_file.h"
 
@@ -48,7 +49,7 @@ class SyncObject final : public Semaphore {
     std::error_code absent;
     for (const auto& entry : std::filesystem::directory_iterator("/dev/dri", absent)) {
       if (!entry.path().filename().native().starts_with("renderD")) continue;
-      node_ = OwnedFd(::open(entry.path().c_str(), O_RDWR | O_CLOEXEC));
+      node_ = keepDescriptor(OwnedFd(::open(entry.path().c_str(), O_RDWR | O_CLOEXEC)).get());
       uint64_t capable = 0;
       if (DRM(drmGetCap)(node_.get(), timeline_ ? DRM_CAP_SYNCOBJ_TIMELINE : DRM_CAP_SYNCOBJ, &capable) != 0 ||
           capable == 0)
@@ -63,6 +64,7 @@ class SyncObject final : public Semaphore {
   bool isTimeline() const override { return timeline_; }
 
   Result<std::function<Status()>> prepareWait(uint64_t value) override {
+    if (isOrigin(value)) return std::function([] { return Status(); });
     if (timeline_) {
       return std::function([this, value]() mutable {
         return checked(DRM(drmSyncobjTimelineWait)(node_.get(), &handle_, &value, 1, INT64_MAX,
@@ -85,12 +87,15 @@ class SyncObject final : public Semaphore {
   }
 
   Status signal(uint64_t value) override {
+    if (isOrigin(value)) return {};
     return checked(timeline_ ? DRM(drmSyncobjTimelineSignal)(node_.get(), &handle_, &value, 1)
                              : DRM(drmSyncobjSignal)(node_.get(), &handle_, 1),
                    "signal");
   }
 
  private:
+  /// Every timeline has reached 0. To the kernel that point means the object's binary fence.
+  bool isOrigin(uint64_t value) const { return timeline_ && value == 0; }
   Status reset() { return checked(DRM(drmSyncobjReset)(node_.get(), &handle_, 1), "reset"); }
 
   SharedLibrary library_;
@@ -103,7 +108,7 @@ class SyncObject final : public Semaphore {
 }  // namespace
 
 Result<std::unique_ptr<Semaphore>> importSemaphore(int fd, bool timeline) {
-  OwnedFd own(fcntl(fd, F_DUPFD_CLOEXEC, 0));
+  OwnedFd own = keepDescriptor(fd);
   if (!own.valid()) return fail(cudaErrorInvalidValue, "file descriptor ", fd, " cannot be used: ", lastSystemError());
   if (sync_file_info info{}; ioctl(fd, SYNC_IOC_FILE_INFO, &info) == 0) {
     if (timeline) return fail(cudaErrorInvalidValue, "file descriptor ", fd, " is a sync file, which has no timeline");

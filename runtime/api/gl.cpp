@@ -36,17 +36,21 @@ cudaError_t registeredCall(const char* name, GLuint buffer, auto body) {
   });
 }
 
-cudaError_t mapCall(const char* name, void** pointer, GLuint buffer, cudaStream_t stream) {
+/// With no stream, these two order all streams.
+cudaError_t mapCall(const char* name, void** pointer, GLuint buffer, std::optional<cudaStream_t> stream) {
   return registeredCall(name, buffer, [&](cudaGraphicsResource_t& resource) -> Status {
     TRY(notNull(static_cast<void*>(pointer), "pointer"));
-    TRY(mapResources(1, &resource, stream));
+    TRY(mapResources(1, &resource, stream.value_or(nullptr)));
+    if (!stream) TRY(TRY(runtime().stream(nullptr))->synchronize());
     return give(pointer, TRY(TRY(runtime().graphicsResources.find(resource))->pointer()).data());
   });
 }
 
-cudaError_t unmapCall(const char* name, GLuint buffer, cudaStream_t stream) {
-  return registeredCall(name, buffer,
-                        [&](cudaGraphicsResource_t& resource) { return unmapResources(1, &resource, stream); });
+cudaError_t unmapCall(const char* name, GLuint buffer, std::optional<cudaStream_t> stream) {
+  return registeredCall(name, buffer, [&](cudaGraphicsResource_t& resource) -> Status {
+    if (!stream) TRY(runtime().currentContext().synchronize());
+    return unmapResources(1, &resource, stream.value_or(nullptr));
+  });
 }
 
 }  // namespace
@@ -103,13 +107,15 @@ cudaError_t cudaGLSetBufferObjectMapFlags(GLuint buffer, unsigned flags) {
   });
 }
 
-cudaError_t cudaGLMapBufferObject(void** pointer, GLuint buffer) { return mapCall(__func__, pointer, buffer, nullptr); }
+cudaError_t cudaGLMapBufferObject(void** pointer, GLuint buffer) {
+  return mapCall(__func__, pointer, buffer, std::nullopt);
+}
 
 cudaError_t cudaGLMapBufferObjectAsync(void** pointer, GLuint buffer, cudaStream_t stream) {
   return mapCall(__func__, pointer, buffer, stream);
 }
 
-cudaError_t cudaGLUnmapBufferObject(GLuint buffer) { return unmapCall(__func__, buffer, nullptr); }
+cudaError_t cudaGLUnmapBufferObject(GLuint buffer) { return unmapCall(__func__, buffer, std::nullopt); }
 
 cudaError_t cudaGLUnmapBufferObjectAsync(GLuint buffer, cudaStream_t stream) {
   return unmapCall(__func__, buffer, stream);

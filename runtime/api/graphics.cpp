@@ -52,7 +52,8 @@ Status api::registerResource(cudaGraphicsResource_t* resource, unsigned flags, u
 
 Status api::unregisterResource(cudaGraphicsResource_t resource) {
   const std::shared_ptr<GraphicsResource> removed = TRY(runtime().graphicsResources.remove(resource));
-  return removed->isAccessible() ? runtime().synchronizeAll() : Status();
+  // Work may be using it even if it is not mapped.
+  return runtime().synchronizeAll();
 }
 
 Status api::mapResources(int count, const cudaGraphicsResource_t* resources, cudaStream_t stream) {
@@ -71,9 +72,10 @@ Status api::mapResources(int count, const cudaGraphicsResource_t* resources, cud
 Status api::unmapResources(int count, const cudaGraphicsResource_t* resources, cudaStream_t stream) {
   const Resources found = TRY(findResources(count, resources, true));
   const std::shared_ptr<core::Stream> on = TRY(runtime().stream(stream));
-  TRY(on->synchronize());
+  // To observe the wait first would copy the contents twice.
+  TRY(on->end()).wait();
   for (const auto& resource : found) TRY(resource->unmap());
-  return {};
+  return on->context().observe();
 }
 
 cudaError_t cudaGraphicsUnregisterResource(cudaGraphicsResource_t resource) {

@@ -93,6 +93,15 @@ void Array::describeAt(const std::shared_ptr<device::Memory>& memory, size_t off
   new (memory->address() + offset) abi::ImageDescriptor(describe());
 }
 
+bool Array::isKnownBy(const char* address) {
+  const std::lock_guard lock(mutex_);
+  if (address >= storage_.address && address < storage_.address + slicePitch_ * shape_.slices()) return true;
+  return std::ranges::any_of(descriptors_, [&](const auto& descriptor) {
+    const std::shared_ptr<device::Memory> memory = descriptor.first.lock();
+    return memory && memory->address() == address;
+  });
+}
+
 abi::ImageDescriptor Array::describe() const {
   abi::ImageDescriptor image{.form = abi::ImageForm::Pitch,
                              .texelBytes = static_cast<uint8_t>(shape_.texelBytes()),
@@ -111,7 +120,6 @@ abi::ImageDescriptor Array::describe() const {
 }
 
 Result<Operand> Array::region(size_t x, size_t y, size_t z, device::Extent extent) const {
-  if (!accessible) return fail(cudaErrorNotMapped, "the array belongs to a graphics resource that is not mapped");
   if (!fitsWithin(x, extent.rowBytes, shape_.rowBytes()) || !fitsWithin(y, extent.height, shape_.rows())) {
     return fail(cudaErrorInvalidValue, extent.height, " rows of ", extent.rowBytes, " bytes, at byte ", x, " of row ",
                 y, ", do not fit an array with ", shape_.rows(), " rows of ", shape_.rowBytes(), " bytes");

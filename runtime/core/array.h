@@ -64,8 +64,8 @@ class Array {
   /// The box at byte `x` of row `y` of slice `z`, as an end of a copy.
   Result<Operand> region(size_t x, size_t y, size_t z, device::Extent extent) const;
 
-  /// False while the graphics resource that owns the array is not mapped.
-  std::atomic<bool> accessible = true;
+  /// Whether the address is in its storage, or is the handle of a surface or texture object over it.
+  bool isKnownBy(const char* address);
 
  private:
   Context* context_ = nullptr;

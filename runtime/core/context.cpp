@@ -29,8 +29,10 @@ Stream::Stream(Context& context, unsigned flags)
 
 Result<Point> Stream::submit(device::Command&& command) {
   TRY(checkNotCaptured(*this));
-  if (touchesMemory(command)) TRY(beforeWork(context_));
+  const bool isWork = touchesMemory(command);
+  if (isWork) TRY(beforeWork(command));
   Result<Point> point = context_.submit(*this, std::move(command));
+  if (isWork && point.ok()) afterWork(*point);
   // Here, where the wait holds up no other stream.
   if (point.ok() && point->value > queue_->depth()) point->timeline->wait(point->value - queue_->depth());
   return point;
@@ -112,7 +114,7 @@ Status Context::observe() {
       return std::move(*fault);
     }
   }
-  return afterWait(*this);
+  return afterWait();
 }
 
 Status Context::stickyError() const {

@@ -1,5 +1,6 @@
 #include "runtime/core/copies.h"
 
+#include "runtime/core/kept_mappings.h"
 #include "runtime/device/rows.h"
 
 namespace vernier::core {
@@ -98,7 +99,8 @@ Result<Operand> findOperand(const Allocations& allocations, Pointer place, devic
   const size_t bytes = TRY(spannedBytes(place, extent));
 
   Operand operand{{.address = pointer, .pitch = place.pitch, .slicePitch = place.slicePitch}};
-  const std::optional<Allocation> allocation = allocations.find(pointer);
+  std::optional<Allocation> allocation = allocations.find(pointer);
+  if (!allocation && onDevice) allocation = findKeptBuffer(pointer);
   if (!allocation) {
     if (onDevice)
       return fail(cudaErrorInvalidValue, "the ", nameOf(end), " ",

@@ -1,6 +1,9 @@
 #include "runtime/core/external.h"
 
+#include <fstream>
+
 #include "common/arithmetic.h"
+#include "common/kept_descriptor.h"
 
 namespace vernier::core {
 namespace {
@@ -22,13 +25,26 @@ Pitches pitchesOf(const ArrayShape& shape, bool inSystemMemory) {
   return {row, row * (shape.height != 0 ? roundUp(shape.height, kSoftwareBlock) : 1)};
 }
 
+/// A GPU's driver may have tiled what it exports, and a mapping of its pages does not tell.
+Status checkSoftwareLayout(const OwnedFd& file) {
+  std::ifstream info(concat("/proc/self/fdinfo/", file.get()));
+  for (std::string word; info >> word;) {
+    if (word == "exp_name:" && info >> word && word != "udmabuf" && word != "system") {
+      return fail(
+          cudaErrorNotSupported, "the memory is from the driver '", word,
+          "', whose layout of images this device cannot know; share a buffer, or run Vulkan on the same device");
+    }
+  }
+  return {};
+}
+
 /// For memory that a GPU's driver has laid out.
 Status checkDriverLayout(const ImageLayout& layout, size_t offset, const ArrayShape& shape, unsigned levels) {
   if (layout.kind == Layout::Unknown)
     return fail(cudaErrorNotSupported,
                 "the memory does not say how its image is laid out; give the image a dedicated allocation");
   if (layout.kind == Layout::Compressed || layout.kind == Layout::Unusable || shape.depth != 0 ||
-      (layout.kind == Layout::Linear && levels != 1)) {
+      (layout.kind == Layout::Linear && (levels != 1 || layout.levels != 1))) {
     return fail(cudaErrorNotSupported,
                 "a GPU's image can be mapped only if it has two dimensions and no compression, and is either tiled for "
                 "this gfx10 or gfx11 GPU or linear with one level");
@@ -49,7 +65,11 @@ Result<std::shared_ptr<ExternalMemory>> ExternalMemory::import(Context& context,
   if (bytes == 0 || bytes > available)
     return fail(cudaErrorInvalidValue, "the size is ", bytes, ", and file descriptor ", fd, " holds ", available,
                 " bytes");
-  return std::make_shared<ExternalMemory>(context, OwnedFd(fd), bytes);
+  OwnedFd file = keepDescriptor(fd);
+  if (!file.valid()) return fail(cudaErrorOperatingSystem, "cannot keep file descriptor ", fd, ": ", lastSystemError());
+  // Only now is the number certain to be this file's.
+  const OwnedFd taken(fd);
+  return std::make_shared<ExternalMemory>(context, std::move(file), bytes);
 }
 
 /// Each gets a mapping of its own, so that two which overlap are still two allocations.
@@ -69,7 +89,7 @@ Result<std::shared_ptr<MipmappedArray>> ExternalMemory::mapImage(size_t offset, 
   if (levels == 0 || levels > shape.mostLevels())
     return fail(cudaErrorInvalidValue, "the image can have from 1 to ", shape.mostLevels(), " levels, not ", levels);
   const interop::Storage whole = TRY(mapBuffer(0, bytes_));
-  if (!whole.isPinned) TRY(checkDriverLayout(whole.layout, offset, shape, levels));
+  TRY(whole.isPinned ? checkSoftwareLayout(file_) : checkDriverLayout(whole.layout, offset, shape, levels));
 
   auto image = std::make_shared<MipmappedArray>();
   for (unsigned index = 0; index < levels; ++index) {

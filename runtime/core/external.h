@@ -8,7 +8,7 @@ namespace vernier::core {
 
 class ExternalMemory {
  public:
-  /// Takes the descriptor, if it succeeds.
+  /// Closes the descriptor, if it succeeds.
   static Result<std::shared_ptr<ExternalMemory>> import(Context& context, int fd, size_t bytes);
   ExternalMemory(Context& context, OwnedFd file, size_t bytes)
       : context_(context), file_(std::move(file)), bytes_(bytes) {}

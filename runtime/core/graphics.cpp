@@ -15,22 +15,13 @@ GraphicsResource::GraphicsResource(Context& context, GraphicsTables tables,
 }
 
 GraphicsResource::~GraphicsResource() {
-  // Unregistering succeeds even when the object or its context has gone.
-  if (mapped_) std::ignore = object_->release(access());
   unlist();
   if (mipmapped_ != nullptr) std::ignore = tables_.mipmappedArrays.remove(mipmapped_);
 }
 
-interop::Access GraphicsResource::access() const {
-  // The two kinds of flags agree on these values.
-  const unsigned flags = mapFlags_ != cudaGraphicsMapFlagsNone ? mapFlags_ : registerFlags_;
-  return {.reads = (flags & cudaGraphicsMapFlagsWriteDiscard) == 0,
-          .writes = (flags & cudaGraphicsMapFlagsReadOnly) == 0};
-}
-
 Status GraphicsResource::expectMapped(bool mapped) const {
   const std::lock_guard lock(mutex_);
-  if (mapped == mapped_) return {};
+  if (mapped == mapping_.isMapped()) return {};
   return mapped ? fail(cudaErrorNotMapped, "the resource is not mapped")
                 : fail(cudaErrorAlreadyMapped, "the resource is mapped already");
 }
@@ -47,21 +38,23 @@ Status GraphicsResource::setMapFlags(unsigned flags) {
 Status GraphicsResource::map(Stream& stream) {
   const std::lock_guard lock(mutex_);
   TRY(expectMapped(false));
-  OwnedFd fence = TRY(object_->acquire(access()));
-  if (object_->moves != movesFollowed_) TRY(followMove());
-  if (!awaitSyncFile(fence, 0)) {
-    TRY(waitInStream(stream, [shared = std::make_shared<OwnedFd>(std::move(fence))] {
+  // The two kinds of flags agree on this value.
+  const unsigned flags = mapFlags_ != cudaGraphicsMapFlagsNone ? mapFlags_ : registerFlags_;
+  OwnedFd fence = TRY(mapping_.map((flags & cudaGraphicsMapFlagsReadOnly) != 0));
+  Status status = object_->moves != movesFollowed_ ? followMove() : Status();
+  if (status.ok() && !awaitSyncFile(fence, 0)) {
+    status = waitInStream(stream, [shared = std::make_shared<OwnedFd>(std::move(fence))] {
       awaitSyncFile(*shared, -1);
       return Status();
-    }));
+    });
   }
-  mapped_ = true;
-  for (const auto& [array, level] : arrays_) array->accessible = true;
-  return {};
+  if (!status.ok()) mapping_.cancelMap();
+  return status;
 }
 
-/// Only an image that is used in place can move, and that has no layers.
+/// Only an object that is used in place can move, and that has no layers.
 Status GraphicsResource::followMove() {
+  unlist();
   for (const auto& [array, level] : arrays_) {
     interop::View view = TRY(object_->view(level));
     TRY(array->moveTo(std::move(view.storage), view.pitch, view.slicePitch));
@@ -70,24 +63,18 @@ Status GraphicsResource::followMove() {
   return {};
 }
 
-Status GraphicsResource::release(interop::Access access) {
-  TRY(object_->release(access));
-  mapped_ = false;
-  if (isFrame()) return {};
-  unlist();
-  for (const auto& [array, level] : arrays_) array->accessible = false;
-  return {};
-}
-
 Status GraphicsResource::unmap() {
   const std::lock_guard lock(mutex_);
   TRY(expectMapped(true));
-  return release(access());
+  TRY(mapping_.unmap());
+  // Once GL has freed it, other memory may get its address.
+  if (mapping_.isBorrowed()) unlist();
+  return {};
 }
 
 void GraphicsResource::cancelMap() {
   const std::lock_guard lock(mutex_);
-  std::ignore = release({.reads = false, .writes = false});
+  mapping_.cancelMap();
 }
 
 Status GraphicsResource::list(const interop::Storage& storage) {
@@ -111,6 +98,7 @@ Result<std::span<char>> GraphicsResource::pointer() {
   if (isImage || storage.layout.kind == ImageLayout::Kind::Tiled)
     return fail(cudaErrorNotMappedAsPointer, "the resource is an image; use cudaGraphicsSubResourceGetMappedArray");
   TRY(list(storage));
+  mapping_.handOut(allocationOf(context_, Origin::Graphics, storage));
   return std::span(storage.address, storage.bytes);
 }
 
@@ -137,11 +125,11 @@ Result<std::shared_ptr<Array>> GraphicsResource::arrayOf(const interop::View& vi
   if ((registerFlags_ & cudaGraphicsRegisterFlagsSurfaceLoadStore) != 0) flags |= cudaArraySurfaceLoadStore;
   if ((registerFlags_ & cudaGraphicsRegisterFlagsTextureGather) != 0) flags |= cudaArrayTextureGather;
   const ArrayShape shape{view.format, view.extent.width, view.extent.height, view.extent.depth, flags};
-  return arrays_
-      .emplace_back(
-          TRY(Array::over(context_, shape, view.storage, view.pitch, view.slicePitch, Array::Owner::GraphicsResource)),
-          level)
-      .first;
+  std::shared_ptr<Array> array =
+      TRY(Array::over(context_, shape, view.storage, view.pitch, view.slicePitch, Array::Owner::GraphicsResource));
+  arrays_.emplace_back(array, level);
+  mapping_.handOut(array);
+  return array;
 }
 
 Result<cudaArray_t> GraphicsResource::array(unsigned layer, unsigned level) {

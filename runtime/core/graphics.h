@@ -6,6 +6,7 @@
 
 #include "runtime/core/array.h"
 #include "runtime/core/importing.h"
+#include "runtime/core/kept_mapping.h"
 
 namespace vernier::core {
 
@@ -29,11 +30,9 @@ class GraphicsResource {
 
   Status setMapFlags(unsigned flags);
   Status expectMapped(bool mapped) const;
-  /// Whether kernels may be using it: a frame needs no map.
-  bool isAccessible() const { return isFrame() || expectMapped(true).ok(); }
   /// Puts the stream behind earlier graphics work.
   Status map(Stream& stream);
-  /// Work that uses the resource must have finished.
+  /// The stream's work must have finished. What was handed out stays usable.
   Status unmap();
   /// Undoes a map after which nothing was written.
   void cancelMap();
@@ -49,9 +48,7 @@ class GraphicsResource {
   using Kind = interop::SharedObject::Kind;
 
   bool isFrame() const { return object_->kind() == Kind::Frame; }
-  interop::Access access() const;
   Status expectImage() const;
-  Status release(interop::Access access);
   Status list(const interop::Storage& storage);
   void unlist();
   Result<std::shared_ptr<Array>> arrayOf(const interop::View& view, unsigned level);
@@ -64,7 +61,6 @@ class GraphicsResource {
 
   mutable std::recursive_mutex mutex_;
   unsigned mapFlags_ = cudaGraphicsMapFlagsNone;
-  bool mapped_ = false;
   std::vector<const char*> listed_;
   /// What has been asked for keeps its handle from one map to the next. The key is a layer and a level.
   std::map<std::pair<unsigned, unsigned>, ListedArray> layers_;
@@ -72,6 +68,7 @@ class GraphicsResource {
   /// Each with its level.
   std::vector<std::pair<std::shared_ptr<Array>, unsigned>> arrays_;
   unsigned movesFollowed_ = 0;
+  KeptMapping mapping_{*object_, mutex_};
 };
 
 }  // namespace vernier::core

@@ -5,7 +5,7 @@ find_program(VERNIER_XVFB_RUN xvfb-run REQUIRED)
 find_library(VERNIER_DRM drm REQUIRED)
 
 vernier_cuda_program(gl_interop EXCLUDE_FROM_ALL
-  SOURCES dmabufs.cu egl_objects.cu gl_interop.cu main.cpp radeonsi.cu round_trips.cu support.cu
+  SOURCES dmabufs.cu egl_objects.cu gl_interop.cu kept_mappings.cu main.cpp radeonsi.cu round_trips.cu support.cu
   LIBRARIES vernier_common GTest::gmock GTest::gtest OpenGL::OpenGL OpenGL::EGL OpenGL::GLX X11::X11)
 vernier_cuda_program(vulkan_interop EXCLUDE_FROM_ALL
   SOURCES ${PROJECT_SOURCE_DIR}/samples/vulkan_image/vulkan.cpp support.cu vulkan_interop.cu
@@ -64,12 +64,15 @@ foreach(gpu IN LISTS VERNIER_SIMULATED_GPUS)
   vernier_simulated_test(interop.vulkan.${gpu} ${gpu} COMMAND ${exporting} ${vulkan})
 endforeach()
 
+# ROCr 6 would bring its own libdrm, whose calls the shim does not catch.
+set(on_shim ${with_mesa} ${preloading} "libamdgpu_exports.so libamdgpu_noop_drm_shim.so libdrm.so.2 libdrm_amdgpu.so.1"
+  env -u AMD_DEBUG)
+vernier_simulated_test(interop.radeonsi.vega10 gfx90a OPTIONS --two-gpus --large-bar
+  COMMAND ${on_shim} AMDGPU_GPU_ID=vega10 ${gl} egl --gtest_filter=RadeonsiWithCopies.*)
 foreach(pair "gfx1030;navi21" "gfx1100;navi31")
   list(GET pair 0 gpu)
   list(GET pair 1 chip)
-  # ROCr 6 would bring its own libdrm, whose calls the shim does not catch.
-  set(radeonsi ${with_mesa} ${preloading} "libamdgpu_exports.so libamdgpu_noop_drm_shim.so libdrm.so.2 libdrm_amdgpu.so.1"
-    env -u AMD_DEBUG AMDGPU_GPU_ID=${chip})
+  set(radeonsi ${on_shim} AMDGPU_GPU_ID=${chip})
   vernier_simulated_test(interop.radeonsi.${chip} ${gpu} OPTIONS --two-gpus --large-bar
     COMMAND ${radeonsi} ${VERNIER_BIN}/scaleenv ${gl} egl --gtest_filter=RadeonsiUnderScaleenv.*)
   vernier_simulated_test(interop.radeonsi.${chip}.without_scaleenv ${gpu} OPTIONS --two-gpus --large-bar

@@ -157,4 +157,15 @@ TEST_F(Dmabufs, DeviceMemoryCanBeExported) {
   munmap(mapped, offset + kSize);
 }
 
+TEST_F(Dmabufs, AnImageThatAnotherDriverLaidOutIsRefused) {
+  if (!vgem.valid()) GTEST_SKIP() << "this needs vgem, for a DMABUF of a DRM driver";
+  const cudaExternalMemoryHandleDesc handle{cudaExternalMemoryHandleTypeOpaqueFd, {file.release()}, kBytes, 0};
+  const cudaExternalMemoryMipmappedArrayDesc shape{0, cudaCreateChannelDesc<uchar4>(), {16, 16, 0}, 0, 1};
+  cudaExternalMemory_t memory = nullptr;
+  cudaMipmappedArray_t image = nullptr;
+  ASSERT_CUDA(cudaImportExternalMemory(&memory, &handle));
+  EXPECT_FAILS(cudaExternalMemoryGetMappedMipmappedArray(&image, memory, &shape), cudaErrorNotSupported);
+  EXPECT_CUDA(cudaDestroyExternalMemory(memory));
+}
+
 }  // namespace

@@ -1,8 +1,9 @@
 // Buffers, and the rules of registering and mapping.
 
 #include <thread>
+#include <utility>
 
-#include "tests/interop/gl_images.h"
+#include "tests/interop/gl_fixture.h"
 
 namespace {
 
@@ -13,63 +14,6 @@ std::string expectedBufferRoute() {
 }
 
 constexpr GlFormat kR8{GL_R8, GL_RED, GL_UNSIGNED_BYTE, 1};
-
-class Interop : public testing::Test {
- protected:
-  void TearDown() override {
-    if (resource != nullptr) EXPECT_CUDA(cudaGraphicsUnregisterResource(resource));
-    EXPECT_EQ(glGetError(), static_cast<GLenum>(GL_NO_ERROR));
-  }
-
-  static GLuint makeBuffer(const Bytes& contents) {
-    GLuint buffer = 0;
-    glGenBuffers(1, &buffer);
-    glBindBuffer(GL_ARRAY_BUFFER, buffer);
-    glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(contents.size()), contents.data(), GL_DYNAMIC_DRAW);
-    return buffer;
-  }
-
-  static Bytes boundBuffer(size_t size) {
-    const auto* mapping = static_cast<unsigned char*>(
-        glMapBufferRange(GL_ARRAY_BUFFER, 0, static_cast<GLsizeiptr>(size), GL_MAP_READ_BIT));
-    Bytes contents(mapping, mapping + size);
-    glUnmapBuffer(GL_ARRAY_BUFFER);
-    return contents;
-  }
-
-  static GLuint makeTexture(GLenum target, GLenum internalFormat, int width, int height, int levels = 1) {
-    GLuint texture = 0;
-    glGenTextures(1, &texture);
-    glBindTexture(target, texture);
-    glTexStorage2D(target, levels, internalFormat, width, height);
-    glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
-    return texture;
-  }
-
-  std::string route() const { return routeOf(resource); }
-
-  void* incrementBuffer(cudaStream_t stream = nullptr) {
-    void* pointer = nullptr;
-    size_t size = 0;
-    EXPECT_CUDA(cudaGraphicsMapResources(1, &resource, stream));
-    EXPECT_CUDA(cudaGraphicsResourceGetMappedPointer(&pointer, &size, resource));
-    incrementBytes(pointer, size, stream);
-    EXPECT_CUDA(cudaGraphicsUnmapResources(1, &resource, stream));
-    return pointer;
-  }
-
-  cudaArray_t incrementImage(unsigned level = 0) {
-    cudaArray_t array = nullptr;
-    EXPECT_CUDA(cudaGraphicsMapResources(1, &resource));
-    EXPECT_CUDA(cudaGraphicsSubResourceGetMappedArray(&array, resource, 0, level));
-    incrementTexels(array);
-    EXPECT_CUDA(cudaGraphicsUnmapResources(1, &resource));
-    return array;
-  }
-
-  cudaGraphicsResource_t resource = nullptr;
-};
 
 TEST_F(Interop, ABufferGoesBothWaysFrameAfterFrame) {
   constexpr size_t kSize = 1000003;
@@ -85,11 +29,25 @@ TEST_F(Interop, ABufferGoesBothWaysFrameAfterFrame) {
   EXPECT_CUDA(cudaStreamDestroy(stream));
 }
 
-TEST_F(Interop, OnlyTheStagedRouteCopiesABuffer) {
-  ASSERT_CUDA(cudaGraphicsGLRegisterBuffer(&resource, makeBuffer(pattern(4096)), cudaGraphicsRegisterFlagsReadOnly));
-  // Nothing is copied back from a read-only resource.
-  incrementBuffer();
-  EXPECT_EQ(boundBuffer(4096), pattern(4096, route() == "staged" ? 0 : 1));
+/// The flags are hints, and NVIDIA's driver shares the storage whatever they say.
+TEST_F(Interop, NoFlagLosesContents) {
+  const GlImage image(GL_TEXTURE_2D, kR8, 4, 4);
+  const GLuint buffer = makeBuffer(pattern(16));
+  for (const unsigned flags : {cudaGraphicsMapFlagsReadOnly, cudaGraphicsMapFlagsWriteDiscard}) {
+    for (const bool isImage : {false, true}) {
+      ASSERT_CUDA(isImage ? cudaGraphicsGLRegisterImage(&resource, image.name, image.target, flags)
+                          : cudaGraphicsGLRegisterBuffer(&resource, buffer, flags));
+      for (const int frame : {0, 10, 20}) {
+        SCOPED_TRACE(testing::Message() << "flags " << flags << ", image " << isImage << ", frame " << frame);
+        if (frame == 20) ASSERT_CUDA(cudaGraphicsResourceSetMapFlags(resource, flags));
+        image.write(pattern(16, frame));
+        glBufferSubData(GL_ARRAY_BUFFER, 0, 16, pattern(16, frame).data());
+        isImage ? incrementImage() : incrementBuffer();
+        EXPECT_EQ(isImage ? image.read() : boundBuffer(16), pattern(16, frame + 1));
+      }
+      ASSERT_CUDA(cudaGraphicsUnregisterResource(std::exchange(resource, nullptr)));
+    }
+  }
 }
 
 TEST_F(Interop, NewStorageOfTheSameSizeIsFollowed) {
@@ -126,7 +84,7 @@ TEST_F(Interop, StorageThatCannotBeMappedIsStaged) {
   EXPECT_EQ(contents, pattern(100, 1));
 }
 
-TEST_F(Interop, AMappedPointerIsDeviceMemoryUntilItIsUnmapped) {
+TEST_F(Interop, AMappedPointerIsDeviceMemoryUntilItIsUnregistered) {
   ASSERT_CUDA(cudaGraphicsGLRegisterBuffer(&resource, makeBuffer(pattern(8)), cudaGraphicsRegisterFlagsWriteDiscard));
   void* pointer = nullptr;
   ASSERT_CUDA(cudaGraphicsMapResources(1, &resource));
@@ -134,8 +92,9 @@ TEST_F(Interop, AMappedPointerIsDeviceMemoryUntilItIsUnmapped) {
   EXPECT_CUDA(cudaMemset(pointer, 9, 8));
   EXPECT_FAILS(cudaMemset(pointer, 0, 9), cudaErrorInvalidValue);
   ASSERT_CUDA(cudaGraphicsUnmapResources(1, &resource));
-  EXPECT_FAILS(cudaMemset(pointer, 0, 8), cudaErrorInvalidValue);
   EXPECT_EQ(boundBuffer(8), Bytes(8, 9));
+  ASSERT_CUDA(cudaGraphicsUnregisterResource(std::exchange(resource, nullptr)));
+  EXPECT_FAILS(cudaMemset(pointer, 0, 8), cudaErrorInvalidValue);
 }
 
 TEST_F(Interop, EachLevelIsAnArrayThatKeepsItsHandle) {
@@ -144,23 +103,12 @@ TEST_F(Interop, EachLevelIsAnArrayThatKeepsItsHandle) {
   image.write(pattern(15), 2);
   cudaArray_t array = incrementImage(2);
   EXPECT_EQ(incrementImage(2), array);
-  Bytes texels = image.read(2);
-  EXPECT_EQ(texels, pattern(15, 2));
+  EXPECT_EQ(image.read(2), pattern(15, 2));
 
-  EXPECT_FAILS(cudaMemcpy2DFromArray(texels.data(), 5, array, 0, 0, 5, 3, cudaMemcpyDeviceToHost), cudaErrorNotMapped);
   ASSERT_CUDA(cudaGraphicsMapResources(1, &resource));
   EXPECT_FAILS(cudaGraphicsSubResourceGetMappedArray(&array, resource, 0, 3), cudaErrorInvalidValue);
   EXPECT_FAILS(cudaGraphicsSubResourceGetMappedArray(&array, resource, 0, 99), cudaErrorInvalidValue);
   EXPECT_FAILS(cudaGraphicsSubResourceGetMappedArray(&array, resource, 1, 0), cudaErrorInvalidValue);
-}
-
-TEST_F(Interop, AReadOnlyImageIsNotCopiedBack) {
-  const GlImage image(GL_TEXTURE_2D, kR8, 4, 4);
-  ASSERT_CUDA(cudaGraphicsGLRegisterImage(&resource, image.name, GL_TEXTURE_2D, 0));
-  image.write(pattern(16));
-  ASSERT_CUDA(cudaGraphicsResourceSetMapFlags(resource, cudaGraphicsMapFlagsReadOnly));
-  incrementImage();
-  EXPECT_EQ(image.read(), pattern(16, route() == "dmabuf" ? 1 : 0));
 }
 
 TEST_F(Interop, ATextureThatIsBoundIsDrawnWithItsNewContents) {

@@ -1,4 +1,5 @@
-// Mesa's real radeonsi, over a kernel driver that runs nothing, beside two simulated GPUs. GL is on the second.
+// Mesa's real radeonsi, over a kernel driver that runs only small copies, beside two simulated GPUs. GL is on the
+// second.
 
 #include <cuda_egl_interop.h>
 #include <unistd.h>
@@ -41,6 +42,8 @@ class Radeonsi : public testing::Test {
 
 using RadeonsiUnderScaleenv = Radeonsi;
 using RadeonsiWithoutScaleenv = Radeonsi;
+/// On Vega, radeonsi makes small copies without a shader, and so they are run.
+using RadeonsiWithCopies = Radeonsi;
 
 int exportFd(const GlImage& texture) {
   EGLImage image = eglImageOf(texture);
@@ -148,6 +151,43 @@ TEST_F(RadeonsiUnderScaleenv, TexturesAndSurfacesOfOtherWidthsReachTheSameTexels
 
 TEST_F(RadeonsiUnderScaleenv, WhatCannotBeUsedInPlaceIsBlitted) {
   EXPECT_EQ(registerImage(GlImage(GL_TEXTURE_3D, kRgba8, 64, 64, 4)), "blit");
+}
+
+TEST_F(RadeonsiUnderScaleenv, AThinImageBehindLevelsThatTheDriverAddedIsBlitted) {
+  GLuint name = 0;
+  glGenTextures(1, &name);
+  glBindTexture(GL_TEXTURE_2D, name);
+  // With this filter, Mesa makes room for all levels.
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 1024, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  ASSERT_CUDA(cudaGraphicsGLRegisterImage(&resource, name, GL_TEXTURE_2D, 0));
+  EXPECT_EQ(routeOf(resource), "blit");
+  EXPECT_EQ(registerImage(GlImage(GL_TEXTURE_2D, kRgba8, 1024, 1)), "dmabuf");
+}
+
+TEST_F(RadeonsiWithCopies, ABufferThatWasOrphanedIsOneStorageToGlAndKernels) {
+  constexpr size_t kBytes = 64;
+  std::array<GLuint, 2> buffers{};
+  glGenBuffers(2, buffers.data());
+  glBindBuffer(GL_ARRAY_BUFFER, buffers[0]);
+  glBindBuffer(GL_COPY_WRITE_BUFFER, buffers[1]);
+  glBufferData(GL_COPY_WRITE_BUFFER, kBytes, nullptr, GL_STREAM_COPY);
+  // Only a buffer that is in use gets new storage.
+  for (int frame = 0; frame < 3; ++frame) {
+    glBufferData(GL_ARRAY_BUFFER, kBytes, pattern(kBytes, frame).data(), GL_STREAM_DRAW);
+    glCopyBufferSubData(GL_ARRAY_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, kBytes);
+  }
+  ASSERT_CUDA(cudaGraphicsGLRegisterBuffer(&resource, buffers[0], 0));
+  ASSERT_EQ(routeOf(resource), "dmabuf");
+  void* pointer = nullptr;
+  ASSERT_CUDA(cudaGraphicsMapResources(1, &resource));
+  ASSERT_CUDA(cudaGraphicsResourceGetMappedPointer(&pointer, nullptr, resource));
+  incrementBytes(pointer, kBytes);
+  ASSERT_CUDA(cudaGraphicsUnmapResources(1, &resource));
+  Bytes seen(kBytes);
+  glGetBufferSubData(GL_ARRAY_BUFFER, 0, kBytes, seen.data());
+  EXPECT_EQ(seen, pattern(kBytes, 3));
 }
 
 TEST_F(RadeonsiUnderScaleenv, GlOnAnotherGpuIsStaged) {

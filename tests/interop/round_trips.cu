@@ -28,7 +28,6 @@ std::vector<GlFormat> modernFormats() {
   return formats;
 }
 
-/// A route copies if and only if GL cannot see the kernel's work before the unmap.
 void expectRoundTrip(const GlImage& image, int levels, bool isPlain) {
   cudaGraphicsResource_t resource = nullptr;
   ASSERT_CUDA(
@@ -45,8 +44,10 @@ void expectRoundTrip(const GlImage& image, int levels, bool isPlain) {
       EXPECT_EQ(readArray(array), pattern(image.bytes(level), frame + level));
       incrementTexels(array);
     }
-    ASSERT_CUDA(cudaDeviceSynchronize());
-    EXPECT_EQ(image.read(), pattern(image.bytes(), frame + (routeOf(resource) == "dmabuf" ? 1 : 0)));
+    if (frame == 0) {
+      ASSERT_CUDA(cudaDeviceSynchronize());
+      EXPECT_EQ(image.read(), pattern(image.bytes(), frame + 1));
+    }
     ASSERT_CUDA(cudaGraphicsUnmapResources(1, &resource));
     for (int level = 0; level < levels; ++level)
       EXPECT_EQ(image.read(level), pattern(image.bytes(level), frame + level + 1));
@@ -61,7 +62,7 @@ TEST(RoundTrips, EveryFormatOnEveryTarget) {
                               GL_TEXTURE_CUBE_MAP}) {
     if (target == GL_TEXTURE_RECTANGLE && isEmbedded()) continue;
     for (const GlFormat& format : modernFormats()) {
-      // Mesa's OpenGL ES has no way to read this one back.
+      // GlImage cannot read this one back on Mesa's OpenGL ES.
       if (format.internal == GL_RG16 && isEmbedded()) continue;
       const int width = 5 + 2 * static_cast<int>(scramble(++seed) % 20);
       const int height = target == GL_TEXTURE_CUBE_MAP ? width : 1 + 2 * static_cast<int>(scramble(++seed) % 7);
@@ -73,6 +74,24 @@ TEST(RoundTrips, EveryFormatOnEveryTarget) {
                       depth == 1 && levels == 1 && target != GL_TEXTURE_CUBE_MAP);
       if (HasFailure()) return;
     }
+  }
+}
+
+TEST(RoundTrips, AFormatThatOpenGlEsCannotReadBack) {
+  for (const GLenum target : {GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_CUBE_MAP}) {
+    const GlImage image(target, {GL_RG16, GL_RG, GL_UNSIGNED_SHORT, 4}, 5, 5, target == GL_TEXTURE_2D ? 1 : 3);
+    image.write(pattern(image.bytes()));
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST_MIPMAP_LINEAR);
+    cudaGraphicsResource_t resource = nullptr;
+    cudaMipmappedArray_t whole = nullptr;
+    cudaArray_t array = nullptr;
+    ASSERT_CUDA(cudaGraphicsGLRegisterImage(&resource, image.name, target, cudaGraphicsRegisterFlagsWriteDiscard));
+    ASSERT_CUDA(cudaGraphicsMapResources(1, &resource));
+    ASSERT_CUDA(cudaGraphicsResourceGetMappedMipmappedArray(&whole, resource));
+    ASSERT_CUDA(cudaGetMipmappedArrayLevel(&array, whole, 0));
+    EXPECT_EQ(readArray(array), pattern(image.bytes()));
+    EXPECT_CUDA(cudaGraphicsUnregisterResource(resource));
+    EXPECT_EQ(glGetError(), static_cast<GLenum>(GL_NO_ERROR));
   }
 }
 

@@ -133,6 +133,36 @@ TEST_F(VulkanInterop, AnImportThatFailsLeavesTheFileToItsCaller) {
   EXPECT_FAILS(cudaImportExternalSemaphore(&semaphore, &noSemaphore), cudaErrorInvalidValue);
 }
 
+TEST_F(VulkanInterop, AProgramThatClosesAnImportedFileHarmsNeitherItselfNorTheImport) {
+  const Vulkan::Buffer buffer = vulkan().createBuffer(4096, kOpaque);
+  const int fd = vulkan().exportFd(buffer.memory);
+  const cudaExternalMemoryHandleDesc handle{cudaExternalMemoryHandleTypeOpaqueFd, {fd}, 4096, 0};
+  cudaExternalMemory_t memory = nullptr;
+  ASSERT_CUDA(cudaImportExternalMemory(&memory, &handle));
+  // This closes the number if it is open, and gives it to another file.
+  ASSERT_EQ(dup2(STDERR_FILENO, fd), fd);
+
+  const cudaExternalMemoryBufferDesc whole{0, 4096, 0};
+  void* pointer = nullptr;
+  EXPECT_CUDA(cudaExternalMemoryGetMappedBuffer(&pointer, memory, &whole));
+  EXPECT_CUDA(cudaFree(pointer));
+  EXPECT_CUDA(cudaDestroyExternalMemory(memory));
+  EXPECT_EQ(close(fd), 0);
+}
+
+TEST_F(VulkanInterop, EveryTimelineHasReachedZero) {
+  if (std::getenv("VK_INSTANCE_LAYERS") == nullptr)
+    GTEST_SKIP() << "lavapipe needs the test layer for exportable semaphores";
+  const cudaExternalSemaphoreHandleDesc handle{
+      cudaExternalSemaphoreHandleTypeTimelineSemaphoreFd, {vulkan().exportFd(vulkan().createSemaphore(true, true))}, 0};
+  cudaExternalSemaphore_t semaphore = nullptr;
+  const cudaExternalSemaphoreWaitParams zero{};
+  ASSERT_CUDA(cudaImportExternalSemaphore(&semaphore, &handle));
+  ASSERT_CUDA(cudaWaitExternalSemaphoresAsync(&semaphore, &zero, 1));
+  EXPECT_CUDA(cudaDeviceSynchronize());
+  EXPECT_CUDA(cudaDestroyExternalSemaphore(semaphore));
+}
+
 /// Only the semaphores order the two sides. With a timeline, the kernel is queued before Vulkan has the frame.
 void VulkanInterop::handBackAndForth(bool timeline) {
   if (std::getenv("VK_INSTANCE_LAYERS") == nullptr)
