@@ -27,6 +27,12 @@ int64_t mostThreads(const SharedUse& use, int64_t stride) {
   return (static_cast<int64_t>(sizeOf(*variable)) - use.address.offset) / stride;
 }
 
+/// A pointer that is kept in memory, as all are under -G, may well lead into shared memory.
+bool isUntraced(const SharedUse& use) {
+  const auto* pointer = dyn_cast_or_null<LoadInst>(use.origin.base);
+  return use.origin.kind == Origin::Kind::Unknown && pointer != nullptr && isa<AllocaInst>(pointer->getPointerOperand());
+}
+
 class PausePlanner {
  public:
   PausePlanner(Function& function, const Value* parameters) : uses_(function, parameters) {}
@@ -78,8 +84,13 @@ class PausePlanner {
 
   /// Whether one warp may write where a later warp of its block has yet to read.
   bool mayOverwrite(const SharedUse& write, const SharedUse& read, bool onlyCommonWords) const {
-    if (kinshipOf(write.origin, read.origin) != Kinship::Same || !areOrdered(write, read)) return false;
+    if (!areOrdered(write, read)) return false;
     const Sums& sums = uses_.sums();
+    if (const Kinship kinship = kinshipOf(write.origin, read.origin); kinship != Kinship::Same) {
+      const bool readsCommonShared = read.origin.space == kSharedSpace && !sums.differs(read.address);
+      return kinship == Kinship::Unknown && !onlyCommonWords &&
+             (readsCommonShared || isUntraced(write) || isUntraced(read));
+    }
     const Sum apart = read.address.minus(write.address);
     if (onlyCommonWords) return !sums.differs(read.address) && apart.terms.empty() && apart.offset == 0;
     if (!sums.differs(read.address) && !sums.differs(write.address)) return uses_.lanesMayMeet(write, read);

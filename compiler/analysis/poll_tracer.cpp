@@ -36,10 +36,10 @@ class PollTracer {
         mergesSteeredPaths(instruction) || (!polled_.contains(&instruction) && polls_(instruction))) {
       if (polled_.insert(&instruction).second && instruction.isTerminator()) steer(*instruction.getParent());
     }
-    const bool writesPoll = instruction.mayWriteToMemory() && !isa<LoadInst, FenceInst>(instruction) &&
-                            markerOf(instruction) == Marker::None && !isWarpSync(primitiveOf(instruction)) &&
-                            !instruction.isVolatile() && (fromPoll || steered_.contains(instruction.getParent()));
-    memoryPolled_ = memoryPolled_ || writesPoll;
+    const bool writes = instruction.mayWriteToMemory() && !isa<LoadInst, FenceInst>(instruction) &&
+                        markerOf(instruction) == Marker::None && primitiveOf(instruction) == Primitive::None;
+    const bool mayStoreOwnPoll = isa<CallBase>(instruction) && isPolled(&instruction);
+    memoryPolled_ = memoryPolled_ || (writes && (fromPoll || mayStoreOwnPoll || steered_.contains(instruction.getParent())));
   }
 
   bool mergesSteeredPaths(const Instruction& instruction) const {
