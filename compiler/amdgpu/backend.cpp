@@ -10,8 +10,10 @@
 #include "compiler/amdgpu/selection.h"
 #include "compiler/amdgpu/shuffles.h"
 #include "compiler/amdgpu/state_machine.h"
+#include "compiler/analysis/lane_traffic.h"
 #include "compiler/lower/calls.h"
 #include "compiler/lower/fault_sites.h"
+#include "compiler/lower/joins.h"
 #include "compiler/lower/math_functions.h"
 #include "compiler/lower/nvvm.h"
 #include "compiler/lower/simplify.h"
@@ -76,6 +78,7 @@ Result<TargetCode> compileForAmd(Module& module, const BackendJob& job) {
     const std::optional<Obstacle> obstacle = TRY(needsStateMachine(*kernel, waveSizeOf(job.target)));
     code.reports[kernel->getName().str()] =
         obstacle ? "general path, because of " + obstacle->describe() : "lockstep path";
+    holdJoinsIfNeeded(*kernel, findLaneTraffic(*kernel, nullptr));
     if (obstacle) makeStateMachine(*kernel);
   }
   StripDebugInfo(module);
@@ -97,6 +100,7 @@ Result<TargetCode> compileForAmd(Module& module, const BackendJob& job) {
   defineLibraryVariables(module, job.target);
   TRY(verify(module, "retargeting"));
   runPasses(module, "default<O3>", machine.get());
+  releaseJoins(module);
   useNativeConversions(module);
   // The code generator would do this too, but without our way around its fault.
   for (Function& function : module) {

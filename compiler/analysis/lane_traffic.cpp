@@ -6,6 +6,7 @@
 
 #include "compiler/analysis/memory_uses.h"
 #include "compiler/analysis/walk.h"
+#include "compiler/lower/joins.h"
 #include "compiler/lower/primitives.h"
 #include "compiler/support/call_graph.h"
 
@@ -69,7 +70,7 @@ class TrafficFinder {
   }
 
   void addOverlap(const SharedUse& one, const SharedUse& other) {
-    const auto [first, second] = std::minmax(one.origin.parameterOffset, other.origin.parameterOffset);
+    const auto [first, second] = std::minmax(one.origin.parameter, other.origin.parameter);
     abi::HostOverlap& overlap = overlaps_.try_emplace({first, second}, abi::HostOverlap{first, second}).first->second;
     for (const SharedUse* use : {&one, &other}) {
       const int64_t stride = use->spacing && use->spacing->stride != 0 ? std::abs(use->spacing->stride) : kWidestStride;
@@ -85,14 +86,24 @@ class TrafficFinder {
 
 }  // namespace
 
-LaneTraffic findLaneTraffic(Function& thread, const Value& parameters) {
-  TrafficFinder finder(thread, &parameters);
-  const Functions functions = reachableFunctions(thread);
+LaneTraffic findLaneTraffic(Function& kernel, const Value* parameters) {
+  TrafficFinder finder(kernel, parameters);
+  const Functions functions = reachableFunctions(kernel);
   const auto hasTraffic = [](Function* callee) {
     return !isLibrary(*callee) && TrafficFinder(*callee, nullptr).find();
   };
   if (finder.find() || any_of(drop_begin(functions), hasTraffic)) return {true, {}};
   return {false, finder.overlaps()};
+}
+
+void holdJoinsIfNeeded(Function& kernel, const LaneTraffic& traffic) {
+  const auto mayPoll = [](const Instruction& each) {
+    return !each.use_empty() && (each.isVolatile() || each.isAtomic());
+  };
+  if (!traffic.exists && none_of(instructions(kernel), mayPoll)) return;
+  for (Function* function : reachableFunctions(kernel)) {
+    if (function == &kernel || !isLibrary(*function)) holdJoins(*function);
+  }
 }
 
 }  // namespace vernier::compiler

@@ -16,6 +16,10 @@ struct LaneTraffic {
   std::vector<abi::HostOverlap> overlaps;
 };
 
-LaneTraffic findLaneTraffic(Function& thread, const Value& parameters);
+/// `parameters` is as for MemoryUses.
+LaneTraffic findLaneTraffic(Function& kernel, const Value* parameters);
+
+/// Holds the joins in all that the kernel runs, if one lane may write or wait for what another goes on to use.
+void holdJoinsIfNeeded(Function& kernel, const LaneTraffic& traffic);
 
 }  // namespace vernier::compiler

@@ -47,7 +47,7 @@ void identifyLoaded(const Value& object, const Value* parameters, Origin& origin
   const Value* source = GetPointerBaseWithConstantOffset(load->getPointerOperand(), offset, layout);
   if (source == parameters && layout.getTypeStoreSize(load->getType()) == sizeof(void*)) {
     origin.kind = Kind::Parameter;
-    origin.parameterOffset = offset;
+    origin.parameter = offset;
   } else if (isa<GlobalVariable>(source) && load->hasMetadata(LLVMContext::MD_invariant_load)) {
     origin.kind = Kind::Variable;
     origin.variable = cast<GlobalVariable>(source);
@@ -70,6 +70,8 @@ Origin originOf(const Value& pointer, const Value* parameters) {
     origin.kind = isShared && variable->isDeclaration() ? Kind::DynamicShared : Kind::Variable;
     origin.variable = origin.kind == Kind::Variable ? variable : nullptr;
     origin.space = isShared ? kSharedSpace : kGlobalSpace;
+  } else if (const auto* argument = dyn_cast<Argument>(origin.base); argument != nullptr && isKernel(*argument->getParent())) {
+    origin = {Kind::Parameter, argument, nullptr, argument->getArgNo(), kGlobalSpace};
   } else {
     identifyLoaded(*origin.base, parameters, origin);
   }
@@ -81,7 +83,7 @@ Kinship kinshipOf(const Origin& one, const Origin& other) {
   if (eitherIs(Kind::Output)) return one.kind == other.kind ? Kinship::Unknown : Kinship::Apart;
   if (one.space != other.space && one.space != kGenericSpace && other.space != kGenericSpace) return Kinship::Apart;
   if (eitherIs(Kind::Unknown)) return one.base != nullptr && one.base == other.base ? Kinship::Same : Kinship::Unknown;
-  if (one.kind == other.kind && one.variable == other.variable && one.parameterOffset == other.parameterOffset)
+  if (one.kind == other.kind && one.variable == other.variable && one.parameter == other.parameter)
     return Kinship::Same;
   return eitherIs(Kind::Parameter) ? Kinship::ApartUnlessPassed : Kinship::Apart;
 }

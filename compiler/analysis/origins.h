@@ -25,7 +25,8 @@ struct Origin {
   const Value* base = nullptr;
   /// What tells variables from each other.
   const GlobalVariable* variable = nullptr;
-  uint32_t parameterOffset = 0;
+  /// Its offset in the buffer, or else its number.
+  uint32_t parameter = 0;
   unsigned space = kGenericSpace;
 };
 

@@ -17,6 +17,7 @@
 #include "compiler/host/vector_path.h"
 #include "compiler/lower/calls.h"
 #include "compiler/lower/interface.h"
+#include "compiler/lower/joins.h"
 #include "compiler/lower/math_functions.h"
 #include "compiler/lower/nvvm.h"
 #include "compiler/lower/primitives.h"
@@ -77,10 +78,11 @@ std::vector<HostKernelCode> studyKernels(Module& module) {
     HostKernelCode& compiled = kernels.emplace_back();
     compiled.name = kernel->getName();
     compiled.thread = &makeThreadEntry(*kernel);
-    const Value& parameters = *compiled.thread->getArg(kParameters);
+    const Value* parameters = compiled.thread->getArg(kParameters);
     compiled.traffic = findLaneTraffic(*compiled.thread, parameters);
-    insertPauses(*compiled.thread, &parameters);
+    insertPauses(*compiled.thread, parameters);
   }
+  for (const HostKernelCode& kernel : kernels) holdJoinsIfNeeded(*kernel.thread, kernel.traffic);
   return kernels;
 }
 
@@ -99,6 +101,7 @@ Result<TargetCode> compileForHost(Module& module, const BackendJob& job) {
     inlineCalls(module);
     simplify(module);
   }
+  releaseJoins(module);
   guardDivisions(module);
 
   TargetCode code;

@@ -3,6 +3,7 @@
 #include "common/kernel_abi.h"
 #include "compiler/lower/arithmetic.h"
 #include "compiler/lower/calls.h"
+#include "compiler/lower/joins.h"
 #include "compiler/lower/managed.h"
 #include "compiler/lower/math_functions.h"
 #include "compiler/lower/nvvm.h"
@@ -56,11 +57,14 @@ Status lowerToPortable(Module& module, const Toolkit& toolkit, Purpose purpose) 
 
   if (purpose == Purpose::Speed) {
     recoverPointers(module);
+    holdJoins(module);
     tidy(module);
     inlineCalls(module);
     ptx::joinInlineAssembly(module);
     recoverPointers(module);
+    holdJoins(module);
     simplify(module);
+    releaseJoins(module);
     TRY(rejectUnsupported(module));
   } else {
     inlineToolkitCalls(module);

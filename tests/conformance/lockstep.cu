@@ -126,6 +126,37 @@ TEST(Lockstep, LanesMeetAgainAfterALoopThatTheyLeaveApart) {
   EXPECT_EQ(out.read(), tabulate(64, [](int i) { return (i ^ 5) % 7; }));
 }
 
+template <typename Word>
+__global__ void broadcastBetweenEqualTests(int* out, int value) {
+  __shared__ Word slots[2];
+  const int t = threadIdx.x;
+  if (t % 32 == 0) slots[t / 32] = value;
+  out[t] = slots[t / 32];
+  if (t % 32 == 0) slots[t / 32] = 0;
+}
+
+TEST(Lockstep, CodeAfterABranchIsNotCopiedIntoItsArms) {
+  for (const auto kernel : {broadcastBetweenEqualTests<volatile int>, broadcastBetweenEqualTests<int>}) {
+    const DeviceArray<int> out(64);
+    kernel<<<1, 64>>>(out, 5);
+    EXPECT_THAT(out.read(), testing::Each(5));
+  }
+}
+
+__global__ void takeTurns(volatile unsigned* digest) {
+  for (unsigned turn = 0; turn < 32; ++turn) {
+    if (turn == threadIdx.x) *digest = *digest * 3 + 1;
+  }
+}
+
+TEST(Lockstep, LanesCanTakeTurnsByTheRoundsOfALoop) {
+  const DeviceArray<unsigned> digest(1);
+  takeTurns<<<1, 32>>>(digest.data());
+  unsigned expected = 0;
+  for (int turn = 0; turn < 32; ++turn) expected = expected * 3 + 1;
+  EXPECT_EQ(digest.read()[0], expected);
+}
+
 __device__ void addHalves(volatile int* values, int half) {
   if (half == 0) return;
   if (threadIdx.x < half) values[threadIdx.x] = values[threadIdx.x] + values[threadIdx.x + half];
