@@ -70,7 +70,8 @@ Origin originOf(const Value& pointer, const Value* parameters) {
     origin.kind = isShared && variable->isDeclaration() ? Kind::DynamicShared : Kind::Variable;
     origin.variable = origin.kind == Kind::Variable ? variable : nullptr;
     origin.space = isShared ? kSharedSpace : kGlobalSpace;
-  } else if (const auto* argument = dyn_cast<Argument>(origin.base); argument != nullptr && isKernel(*argument->getParent())) {
+  } else if (const auto* argument = dyn_cast<Argument>(origin.base);
+             argument != nullptr && isKernel(*argument->getParent())) {
     origin = {Kind::Parameter, argument, nullptr, argument->getArgNo(), kGlobalSpace};
   } else {
     identifyLoaded(*origin.base, parameters, origin);

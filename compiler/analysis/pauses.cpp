@@ -30,7 +30,8 @@ int64_t mostThreads(const SharedUse& use, int64_t stride) {
 /// A pointer that is kept in memory, as all are under -G, may well lead into shared memory.
 bool isUntraced(const SharedUse& use) {
   const auto* pointer = dyn_cast_or_null<LoadInst>(use.origin.base);
-  return use.origin.kind == Origin::Kind::Unknown && pointer != nullptr && isa<AllocaInst>(pointer->getPointerOperand());
+  return use.origin.kind == Origin::Kind::Unknown && pointer != nullptr &&
+         isa<AllocaInst>(pointer->getPointerOperand());
 }
 
 class PausePlanner {

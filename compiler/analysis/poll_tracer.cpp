@@ -39,7 +39,8 @@ class PollTracer {
     const bool writes = instruction.mayWriteToMemory() && !isa<LoadInst, FenceInst>(instruction) &&
                         markerOf(instruction) == Marker::None && primitiveOf(instruction) == Primitive::None;
     const bool mayStoreOwnPoll = isa<CallBase>(instruction) && isPolled(&instruction);
-    memoryPolled_ = memoryPolled_ || (writes && (fromPoll || mayStoreOwnPoll || steered_.contains(instruction.getParent())));
+    memoryPolled_ =
+        memoryPolled_ || (writes && (fromPoll || mayStoreOwnPoll || steered_.contains(instruction.getParent())));
   }
 
   bool mergesSteeredPaths(const Instruction& instruction) const {

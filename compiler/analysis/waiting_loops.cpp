@@ -156,6 +156,13 @@ class LoopJudge {
   bool isRefreshed_ = false;
 };
 
+/// The optimiser puts the first try at a lock in front of its loop, and the lane that wins it has taken part too.
+Instruction* entryOf(const Loop& loop) {
+  BasicBlock* preheader = loop.getLoopPreheader();
+  BasicBlock* guard = preheader->getSinglePredecessor();
+  return (guard != nullptr && any_of(*guard, triesToTake) ? guard : preheader)->getTerminator();
+}
+
 }  // namespace
 
 std::vector<WaitingLoop> findWaitingLoops(Function& function) {
@@ -164,7 +171,7 @@ std::vector<WaitingLoop> findWaitingLoops(Function& function) {
   std::vector<WaitingLoop> found;
   for (const Loop* loop : loops.getLoopsInPreorder()) {
     if (const std::optional<Patience> patience = LoopJudge(*loop, dominators).judge())
-      found.push_back({loop->getLoopPreheader()->getTerminator(), loop->getLoopLatch()->getTerminator(), *patience});
+      found.push_back({entryOf(*loop), loop->getLoopLatch()->getTerminator(), *patience});
   }
   return found;
 }

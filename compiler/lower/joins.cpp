@@ -59,7 +59,8 @@ void holdJoins(Function& function) {
   for (BasicBlock* block : findJoins(function)) {
     const Instruction& first = *block->getFirstInsertionPt();
     const auto* call = dyn_cast<CallInst>(&first);
-    if (isa<ReturnInst, UnreachableInst>(first) || (call != nullptr && call->getCalledOperand()->getName() == kJoin)) continue;
+    if (isa<ReturnInst, UnreachableInst>(first) || (call != nullptr && call->getCalledOperand()->getName() == kJoin))
+      continue;
     IRBuilder<> builder(block, block->getFirstInsertionPt());
     FunctionCallee join = function.getParent()->getOrInsertFunction(kJoin, builder.getVoidTy());
     for (const Attribute::AttrKind kind : {Attribute::Convergent, Attribute::NoMerge, Attribute::NoUnwind,

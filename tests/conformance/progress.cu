@@ -137,6 +137,28 @@ TEST(Progress, ALoopWaitsHoweverItIsWritten) {
   }
 }
 
+__global__ void lockWithSleeps(int* lock, volatile int* counter) {
+  for (unsigned sleep = 8; atomicCAS(lock, 0, 1) != 0; sleep = min(2 * sleep, 256U)) __nanosleep(sleep);
+  *counter = *counter + 1;
+  __threadfence();
+  atomicExch(lock, 0);
+}
+
+__global__ void passOnWithSleeps(int* turn, volatile int* counter) {
+  while (atomicAdd(turn, 0) != threadInGrid()) __nanosleep(8);
+  *counter = *counter + 1;
+  __threadfence();
+  atomicAdd(turn, 1);
+}
+
+TEST(Progress, LanesCanSleepBetweenTheirTries) {
+  for (const auto kernel : {lockWithSleeps, passOnWithSleeps}) {
+    const DeviceArray<int> state(2);
+    kernel<<<2, 64>>>(state, state + 1);
+    EXPECT_EQ(state.read()[1], 128);
+  }
+}
+
 __global__ void takeTickets(unsigned* nextAndServed, volatile int* counter) {
   const unsigned ticket = atomicAdd(nextAndServed, 1);
   while (*static_cast<volatile unsigned*>(nextAndServed + 1) != ticket) {

@@ -11,7 +11,7 @@ using std::chrono::milliseconds;
 constexpr milliseconds kYieldAfter{1};
 /// Longer than the system keeps the thread of another block from its core.
 constexpr milliseconds kStalledAfter{5};
-/// A busy block may itself be waiting, in a way that is not seen.
+/// A busy warp or block may itself be waiting, in a way that is not seen.
 constexpr milliseconds kPartAfter{250};
 /// More blocks than most GPUs can keep resident.
 constexpr unsigned kMostResidentBlocks = 1024;
@@ -36,16 +36,18 @@ void ResidentBlock::setStalled(bool isStalled) {
 
 ResidentBlock::Advice ResidentBlock::advise(Waiting waiting, bool blocksAreLeft) {
   const Clock::time_point now = Clock::now();
-  stalledSince_ = waiting.stalled ? std::optional(stalledSince_.value_or(now)) : std::nullopt;
-  const Clock::duration stalledFor = now - stalledSince_.value_or(now);
-  setStalled(stalledFor >= kStalledAfter);
+  const auto lasts = [&](bool holds, std::optional<Clock::time_point>& since) {
+    since = holds ? std::optional(since.value_or(now)) : std::nullopt;
+    return now - since.value_or(now);
+  };
+  setStalled(lasts(waiting.stalled, stalledSince_) >= kStalledAfter);
 
   const bool hasRoom =
       blocksAreLeft && launch_.running < (waiting.holdsLanesBack ? kMostBlocksBeforeParting : kMostResidentBlocks);
   Advice advice{.yieldCore = now - started_ >= kYieldAfter};
   advice.startAnother = advice.yieldCore && hasRoom && !std::exchange(startedAnother_, true);
-  advice.partWarps = waiting.holdsLanesBack && countsAsStalled_ &&
-                     ((launch_.stalled == launch_.running && !hasRoom) || stalledFor >= kPartAfter);
+  advice.partWarps = lasts(waiting.holdsLanesBack, holdingSince_) >= kPartAfter ||
+                     (waiting.holdsLanesBack && launch_.stalled == launch_.running && !hasRoom);
   return advice;
 }
 

@@ -42,6 +42,7 @@ class ResidentBlock {
   Residency& launch_;
   Clock::time_point started_ = Clock::now();
   std::optional<Clock::time_point> stalledSince_;
+  std::optional<Clock::time_point> holdingSince_;
   bool countsAsStalled_ = false;
   bool startedAnother_ = false;
 };

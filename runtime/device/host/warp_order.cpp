@@ -30,11 +30,15 @@ void WarpOrder::learn(const PartingRules& rules) const {
 }
 
 uint32_t WarpOrder::next(uint32_t ready, const PartingRules& rules) {
-  waiting_ = {};
-  if (ready == 0) return 0;
+  if (ready == 0) {
+    waiting_ = {};
+    return 0;
+  }
   const uint32_t lanes = earliest(ready);
   watch_.noteEarliest(places_[std::countr_zero(lanes)]);
   learn(rules);
+  // A turn that ends at a sleep in the loop is still part of the wait.
+  if (watch_.rounds == 0) waiting_ = {};
   if ((lanes & pausing_) == 0) return lanes;
 
   const uint32_t ahead = (lanes & inLoop_) != 0 ? endRound(lanes, ready & ~lanes, rules) : 0;
@@ -51,8 +55,8 @@ uint32_t WarpOrder::endRound(uint32_t lanes, uint32_t heldBack, const PartingRul
   learn(rules);
   const bool isTimed = patience == abi::Patience::Clock;
   const bool stalled = isTimed || watch_.rounds >= static_cast<uint32_t>(patience);
-  waiting_ = {true, stalled, !isTimed && heldBack != 0};
-  if (!waiting_.holdsLanesBack) return 0;
+  waiting_ = {true, stalled, stalled && !isTimed && heldBack != 0};
+  if (isTimed || heldBack == 0) return 0;
 
   const uint64_t loop = uint64_t{1} << places_[leader] % 64;
   const bool anotherHasLock = patience == abi::Patience::Lock && (entered & heldBack) != 0;

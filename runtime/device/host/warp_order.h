@@ -21,7 +21,7 @@ struct Waiting {
   bool inLoop = false;
   /// Nothing else has happened for many rounds.
   bool stalled = false;
-  /// Other lanes of the warp could run, were it to part.
+  /// A stalled warp has other lanes that could run, were it to part.
   bool holdsLanesBack = false;
 };
 
