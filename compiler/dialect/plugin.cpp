@@ -1,12 +1,15 @@
 // A plugin for clang that accepts what nvcc accepts, where clang has no option for it.
 
+#include <clang/AST/ASTMutationListener.h>
 #include <clang/AST/Attr.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/ParsedAttr.h>
 #include <clang/Sema/Sema.h>
+#include <clang/Sema/SemaCUDA.h>
 
+#include "compiler/dialect/long_double.h"
 #include "compiler/dialect/loose_syntax.h"
 
 namespace vernier::compiler {
@@ -45,7 +48,7 @@ class SharedLater : public ParsedAttrInfo {
   }
 };
 
-class Lenience : public ASTConsumer {
+class Lenience : public ASTConsumer, public ASTMutationListener {
  public:
   explicit Lenience(CompilerInstance& compiler) : compiler_(compiler) {}
 
@@ -56,12 +59,33 @@ class Lenience : public ASTConsumer {
 
   void HandleInlineFunctionDefinition(FunctionDecl* function) override { visit(*function); }
 
+  ASTMutationListener* GetASTMutationListener() override { return this; }
+
+  void CompletedTagDefinition(const TagDecl* tag) override {
+    auto* record = dyn_cast<RecordDecl>(tag->getDefinition());
+    if (record != nullptr && compiler_.getLangOpts().CUDAIsDevice) padLongDoubleMembers(*record);
+  }
+
+  /// A namespace is visited only when all of it has been read, which is too late for the uses inside it.
+  void DeclarationMarkedUsed(const Decl* declaration) override {
+    const auto* used = dyn_cast<VarDecl>(declaration);
+    if (used == nullptr) return;
+    if (!keepInGlobalMemory(const_cast<VarDecl&>(*used))) return;
+    if (compiler_.getSema().CUDA().CurrentTarget() == CUDAFunctionTarget::Host)
+      compiler_.getASTContext().CUDADeviceVarODRUsedByHost.insert(used);
+  }
+
  private:
   void visit(Decl& declaration) {
     if (auto* function = dyn_cast<FunctionDecl>(&declaration)) {
       if (function->isDependentContext()) return;
       restoreSharedVariables(*function);
       allowHostCalls(*function);
+      allowMissingReturn(*function);
+      if (function->hasAttr<CUDAGlobalAttr>() && function->doesThisDeclarationHaveABody())
+        rejectLongDoubleParameters(*function);
+    } else if (auto* variable = dyn_cast<VarDecl>(&declaration)) {
+      keepInGlobalMemory(*variable);
     } else if (isa<NamespaceDecl, LinkageSpecDecl>(declaration)) {
       for (Decl* member : cast<DeclContext>(declaration).decls()) visit(*member);
     }
@@ -78,6 +102,24 @@ class Lenience : public ASTConsumer {
       if (variable.hasInit() && (construction == nullptr || !construction->getConstructor()->isDefaultConstructor()))
         compiler_.getDiagnostics().Report(variable.getLocation(), diag::err_shared_var_init);
     }
+  }
+
+  /// clang moves a `const __device__` variable to constant memory, and then hides it from the host. Says whether
+  /// it had.
+  static bool keepInGlobalMemory(VarDecl& variable) {
+    const auto* device = variable.getAttr<CUDADeviceAttr>();
+    const auto* constant = variable.getAttr<CUDAConstantAttr>();
+    if (device == nullptr || device->isImplicit() || constant == nullptr || !constant->isImplicit()) return false;
+    variable.dropAttr<CUDAConstantAttr>();
+    return true;
+  }
+
+  /// -fno-strict-return covers only the types that have no destructor. With this mark the result starts as zeros.
+  static void allowMissingReturn(FunctionDecl& function) {
+    const CXXRecordDecl* result = function.getReturnType()->getAsCXXRecordDecl();
+    if (result == nullptr || !result->hasDefinition() || result->hasTrivialDestructor()) return;
+    const auto* body = dyn_cast_or_null<CompoundStmt>(function.getBody());
+    if (body != nullptr && !isa_and_present<ReturnStmt>(body->body_back())) function.setHasImplicitReturnZero(true);
   }
 
   /// A __host__ __device__ function may name a host function in code that the device never reaches. If the call

@@ -36,14 +36,26 @@ void defineShift(BinaryOperator& shift) {
                   builder.CreateSelect(builder.CreateICmpULE(amount, last), shifted, Constant::getNullValue(type)));
 }
 
+void defineDivision(BinaryOperator& division) {
+  Value* divisor = division.getOperand(1);
+  if (isa<ConstantInt>(divisor) && !cast<ConstantInt>(divisor)->isZero()) return;
+  IRBuilder<> builder(&division);
+  division.setOperand(1,
+                      builder.CreateBinaryIntrinsic(Intrinsic::umax, divisor, ConstantInt::get(divisor->getType(), 1)));
+}
+
 }  // namespace
 
 void defineArithmetic(Module& module) {
   for (Instruction* instruction : allOf(module)) {
     auto* intrinsic = dyn_cast<IntrinsicInst>(instruction);
-    if (intrinsic != nullptr &&
-        is_contained({Intrinsic::fptosi_sat, Intrinsic::fptoui_sat}, intrinsic->getIntrinsicID())) {
+    const Intrinsic::ID id = intrinsic != nullptr ? intrinsic->getIntrinsicID() : Intrinsic::not_intrinsic;
+    if (id == Intrinsic::fptosi_sat || id == Intrinsic::fptoui_sat) {
       defineConversion(*intrinsic);
+    } else if (id == Intrinsic::ctlz || id == Intrinsic::cttz || id == Intrinsic::abs) {
+      intrinsic->setArgOperand(1, ConstantInt::getFalse(module.getContext()));
+    } else if (instruction->isIntDivRem()) {
+      defineDivision(*cast<BinaryOperator>(instruction));
     } else if (instruction->isShift()) {
       defineShift(*cast<BinaryOperator>(instruction));
     }

@@ -1,15 +1,20 @@
 #include "compiler/lower/lower.h"
 
 #include "common/kernel_abi.h"
+#include "common/multiprocessors.h"
 #include "compiler/lower/arithmetic.h"
+#include "compiler/lower/assumptions.h"
 #include "compiler/lower/calls.h"
+#include "compiler/lower/denormals.h"
 #include "compiler/lower/joins.h"
 #include "compiler/lower/managed.h"
 #include "compiler/lower/math_functions.h"
 #include "compiler/lower/nvvm.h"
+#include "compiler/lower/ordering.h"
 #include "compiler/lower/pointers.h"
 #include "compiler/lower/primitives.h"
 #include "compiler/lower/simplify.h"
+#include "compiler/lower/spaces.h"
 #include "compiler/lower/unsupported.h"
 #include "compiler/ptx/inline_assembly.h"
 #include "compiler/support/bitcode.h"
@@ -24,12 +29,14 @@ void ignoreInliningHints(Module& module) {
   for (CallBase* call : allOf<CallBase>(module)) call->removeFnAttr(Attribute::NoInline);
 }
 
-/// The device library's own symbols are private, and the runtime has to set this one.
-void exposeHeap(Module& module) {
-  GlobalVariable* heap = module.getNamedGlobal(abi::kDeviceHeapSymbol);
-  if (heap == nullptr) return;
-  heap->setInitializer(Constant::getNullValue(heap->getValueType()));
-  heap->setExternallyInitialized(true);
+/// The device library's own symbols are private, and the runtime has to set these.
+void exposeRuntimeVariables(Module& module) {
+  for (const char* name : {abi::kDeviceHeapSymbol, abi::kMultiprocessorCountSymbol}) {
+    GlobalVariable* variable = module.getNamedGlobal(name);
+    if (variable == nullptr) continue;
+    variable->setInitializer(Constant::getNullValue(variable->getValueType()));
+    variable->setExternallyInitialized(true);
+  }
 }
 
 }  // namespace
@@ -43,19 +50,23 @@ Status lowerToPortable(Module& module, const Toolkit& toolkit, Purpose purpose) 
   ignoreInliningHints(module);
   copyByValueArguments(module);
   expandIndirectCalls(module);
+  flushDenormals(module);
   ptx::translateInlineAssembly(module);
 
   std::unique_ptr<Module> library = TRY(loadLibrary(toolkit.deviceLibrary("portable"), module.getContext()));
   redirectIntrinsics(module, *library);
   TRY(linkLibrary(module, std::move(library)));
-  exposeHeap(module);
+  exposeRuntimeVariables(module);
   lowerFences(module);
   canonicalizeMathCalls(module);
+  dropAssumptions(module);
   defineArithmetic(module);
+  orderAccessesAtPrimitives(module);
   describePrimitives(module);
   describeMathFunctions(module);
 
   if (purpose == Purpose::Speed) {
+    mergeDynamicSharedVariables(module);
     recoverPointers(module);
     holdJoins(module);
     tidy(module);
@@ -63,12 +74,16 @@ Status lowerToPortable(Module& module, const Toolkit& toolkit, Purpose purpose) 
     ptx::joinInlineAssembly(module);
     recoverPointers(module);
     holdJoins(module);
-    simplify(module);
+    promoteVariables(module);
+    answerSpaceQueries(module);
+    simplifyUserCode(module);
     releaseJoins(module);
     TRY(rejectUnsupported(module));
   } else {
+    inlineSpaceQueries(module);
     inlineToolkitCalls(module);
     ptx::joinInlineAssembly(module);
+    answerSpaceQueries(module);
     trapAtUnsupported(module);
   }
   return verify(module, "lowering");

@@ -7,18 +7,47 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "compiler/lower/assumptions.h"
+#include "compiler/lower/overflow.h"
+#include "compiler/lower/variables.h"
 #include "compiler/support/passes.h"
 
 namespace vernier::compiler {
+namespace {
 
-void tidy(Module& module) { runPasses(module, "function(lower-expect,sroa,early-cse,simplifycfg),globaldce"); }
+/// Only the last of the passes may move variables into registers.
+void runAndSettle(Module& module, const std::string& passes) {
+  runPasses(module, concat("function(", passes, ")"));
+  settleUnsetValues(module);
+}
+
+}  // namespace
+
+void promoteVariables(Module& module) { runAndSettle(module, "sroa"); }
+
+void tidy(Module& module) {
+  runAndSettle(module, "lower-expect,sroa");
+  runPasses(module, "function(early-cse,simplifycfg),globaldce");
+}
 
 void simplify(Module& module) {
   const std::string combine = "instcombine<no-verify-fixpoint>";
-  runPasses(module, concat("function(sroa,early-cse<memssa>,simplifycfg,", combine, ",infer-address-spaces,",
-                           "correlated-propagation,loop-mssa(loop-rotate,licm),simplifycfg,", combine, ",",
-                           "loop(loop-deletion,loop-unroll-full),sroa,gvn,memcpyopt,sccp,", combine, ",",
-                           "sroa,infer-address-spaces,dse,loop-mssa(licm),adce,simplifycfg,", combine, "),globaldce"));
+  promoteVariables(module);
+  runAndSettle(module, concat("early-cse<memssa>,simplifycfg,", combine, ",infer-address-spaces,",
+                              "correlated-propagation,loop-mssa(loop-rotate,licm),simplifycfg,", combine, ",",
+                              "loop(loop-deletion,loop-unroll-full),sroa"));
+  runAndSettle(module, "gvn");
+  runAndSettle(module, concat("memcpyopt,sccp,", combine, ",sroa"));
+  runPasses(module,
+            concat("function(infer-address-spaces,dse,loop-mssa(licm),adce,simplifycfg,", combine, "),globaldce"));
+}
+
+void simplifyUserCode(Module& module) {
+  dropRestrictAcrossCalls(module);
+  extendLifetimes(module);
+  wrapSignedOverflow(module);
+  simplify(module);
+  secureVariablesInMemory(module);
 }
 
 void makeReducible(Function& function) {

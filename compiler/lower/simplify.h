@@ -4,12 +4,19 @@
 
 namespace vernier::compiler {
 
+/// Moves local variables into registers.
+void promoteVariables(Module& module);
+
 /// Just enough to see which functions and values are really used.
 void tidy(Module& module);
 
 /// The scalar optimisations that suit every target. None duplicates a branch or widens an integer, since either would
 /// make divergent code worse.
 void simplify(Module& module);
+
+/// The same for code that has only been inlined and had its variables promoted. Programs keep the behaviour that
+/// NVIDIA's compiler gives them.
+void simplifyUserCode(Module& module);
 
 /// Gives every cycle a single entry.
 void makeReducible(Function& function);

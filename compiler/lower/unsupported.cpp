@@ -16,8 +16,19 @@ namespace {
 
 constexpr const char* kNotDefined = "' is not defined; to use one from another file, compile both with -rdc=true";
 
+constexpr const char* kNoLaunches = "launching a kernel from a kernel (dynamic parallelism) is not supported yet";
+
+bool isLaunchCall(StringRef name) {
+  if (!name.consume_front("__cudaCDP2") && !name.consume_front("__cuda") && !name.consume_front("cuda")) return false;
+  return name.starts_with("GetParameterBuffer") || name.starts_with("LaunchDevice") ||
+         name == "DeviceSynchronizeDeprecationAvoidance";
+}
+
 std::string missingFunction(const Function& function) {
   StringRef name = function.getName();
+  if (isLaunchCall(name)) return kNoLaunches;
+  if (name == "llvm.nvvm.isspacep.local")
+    return "a function that cannot be inlined cannot ask whether a pointer that it was given is local or global";
   if (name.starts_with("llvm.nvvm.")) return concat("the intrinsic '", name.str(), "' is not supported yet");
   if (function.isIntrinsic() || primitiveOf(function) != Primitive::None || mathFunctionOf(function) != nullptr)
     return "";
@@ -58,6 +69,23 @@ void trapAtUnsupported(Module& module) {
       changeToUnreachable(&*found);
     }
   }
+}
+
+Status rejectLaunches(Module& module) {
+  const auto launches = [](const Instruction& instruction) {
+    const auto* call = dyn_cast<CallBase>(&instruction);
+    const Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+    return callee != nullptr && callee->isDeclaration() && isLaunchCall(callee->getName());
+  };
+  if (none_of(module, [](const Function& function) { return isLaunchCall(function.getName()); })) return {};
+  for (Function* kernel : kernelsOf(module)) {
+    for (Function* function : reachableFunctions(*kernel)) {
+      const auto found = find_if(instructions(*function), launches);
+      if (found != inst_end(*function))
+        return sourceError(*found, concat("in '", demangle(kernel->getName()), "': ", kNoLaunches));
+    }
+  }
+  return {};
 }
 
 Status rejectUnsupported(Module& module) {

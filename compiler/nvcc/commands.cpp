@@ -110,6 +110,8 @@ Command Commands::frontEnd(const char* side, const Unit& unit) const {
   // Without this version, clang emits the launch calls of CUDA 9.
   append(command, {"-Xclang", "-target-sdk-version=12.8"});
   append(command, lenientDialect());
+  // A function that ends without its `return` still returns.
+  command.emplace_back("-fno-strict-return");
   command.push_back("-fplugin=" + toolkit_.dialectPlugin().native());
   append(command, {"-D__CUDACC__", "-D__CUDA_ARCH_LIST__=860", "-D__CUDACC_EXTENDED_LAMBDA__",
                    "-D__CUDACC_RELAXED_CONSTEXPR__", "-include", "vernier/prelude.h"});

@@ -100,7 +100,7 @@ class Driver {
   Status writePtx(const Unit& unit, const std::string& path) const {
     const std::string ir = unit.stem + ".nvvm.bc";
     TRY(runFrontEnd(commands_.irForPtx(unit, ir), ir));
-    if (!options_.dryRun) TRY(prepareForPtx(ir));
+    if (!options_.dryRun) TRY(prepareForPtx(ir, options_.ptxOptimization != "-O0"));
     return execute(commands_.ptxFromIr(ir, path));
   }
 

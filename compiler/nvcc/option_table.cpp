@@ -130,6 +130,11 @@ Status setContraction(Parser& parser, Value value) {
   return add(parser.options.deviceFlags, {TRY(truthOf(value)) ? "-ffp-contract=fast" : "-ffp-contract=off"});
 }
 
+Status setFlushing(Parser& parser, Value value) {
+  return add(parser.options.deviceFlags,
+             {TRY(truthOf(value)) ? "-fgpu-flush-denormals-to-zero" : "-fno-gpu-flush-denormals-to-zero"});
+}
+
 Status checkMachine(Parser& /*parser*/, Value bits) {
   return bits == "64" ? Status() : failure("only 64-bit programs are supported");
 }
@@ -192,6 +197,7 @@ constexpr std::array kOptions = std::to_array<Option>({
     {"code", "gpu-code", Takes::List, addArchitecture, "The same as -arch."},
     {"gencode", "generate-code", Takes::OneValue, addGeneratedCode, "The same, in the form arch=...,code=..."},
     {"fmad", "fmad", Takes::OneValue, setContraction, "Whether device code may fuse a multiply and an add."},
+    {"ftz", "ftz", Takes::OneValue, setFlushing, "Whether device code flushes denormal floats to zero."},
     {"ccbin", "compiler-bindir", Takes::OneValue, setHostCompiler, "Compile C and C++ files, and link, with this compiler."},
     {"Xcompiler", "compiler-options", Takes::List, addHostFlags, "Pass options to the compiler of host code."},
     {"Xlinker", "linker-options", Takes::List, addLinkerFlags, "Pass options to the linker."},
@@ -223,7 +229,6 @@ constexpr std::array kOptions = std::to_array<Option>({
     {"V", "version", Takes::Nothing, choose<Action::ShowVersion>, "Print the version."},
 
     {"m", "machine", Takes::JoinedValue, checkMachine},
-    {"ftz", "ftz", Takes::OneValue, checkTruth},
     {"prec-div", "prec-div", Takes::OneValue, checkTruth},
     {"prec-sqrt", "prec-sqrt", Takes::OneValue, checkTruth},
     {"static-global-template-stub", "static-global-template-stub", Takes::OneValue, checkTruth},

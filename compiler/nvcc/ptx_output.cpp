@@ -1,11 +1,18 @@
 #include "compiler/nvcc/ptx_output.h"
 
 #include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 #include "common/files.h"
 #include "compiler/lower/arithmetic.h"
+#include "compiler/lower/assumptions.h"
+#include "compiler/lower/calls.h"
+#include "compiler/lower/denormals.h"
 #include "compiler/lower/managed.h"
 #include "compiler/lower/nvvm.h"
+#include "compiler/lower/simplify.h"
+#include "compiler/lower/spaces.h"
+#include "compiler/lower/unsupported.h"
 #include "compiler/support/bitcode.h"
 
 namespace vernier::compiler {
@@ -57,11 +64,24 @@ void keepOrderingAndScope(AtomicRMWInst& update) {
   replaceAndErase(update, builder.CreateCall(assembly, {update.getPointerOperand(), value}));
 }
 
+/// What lower/ordering does for primitives. PTX has no fence that binds only the optimiser.
+void orderAccessesAtIntrinsics(Module& module) {
+  for (IntrinsicInst* call : allOf<IntrinsicInst>(module)) {
+    if (!call->getCalledFunction()->isTargetIntrinsic() || call->doesNotAccessMemory() ||
+        !call->onlyAccessesInaccessibleMemory())
+      continue;
+    IRBuilder<> builder(call);
+    builder.CreateCall(InlineAsm::get(FunctionType::get(builder.getVoidTy(), false), "", "~{memory}", true));
+  }
+}
+
 }  // namespace
 
-Status prepareForPtx(const std::filesystem::path& frontEndIr) {
+Status prepareForPtx(const std::filesystem::path& frontEndIr, bool willBeOptimised) {
   LLVMContext context;
   const std::unique_ptr<Module> module = TRY(loadModule(frontEndIr, context));
+  flushDenormals(*module);
+  dropAssumptions(*module);
   defineArithmetic(*module);
   applyAtomicScopes(*module);
   for (AtomicRMWInst* update : allOf<AtomicRMWInst>(*module)) keepOrderingAndScope(*update);
@@ -72,6 +92,16 @@ Status prepareForPtx(const std::filesystem::path& frontEndIr) {
                           ValueAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), 1))};
     module->getOrInsertNamedMetadata("nvvm.annotations")->addOperand(MDNode::get(context, fields));
   }
+  if (willBeOptimised) {
+    // clang's optimiser then finds nothing undefined left.
+    orderAccessesAtIntrinsics(*module);
+    mergeDynamicSharedVariables(*module);
+    tidy(*module);
+    inlineCalls(*module);
+    promoteVariables(*module);
+    simplifyUserCode(*module);
+  }
+  TRY(rejectLaunches(*module));
   return writeFile(frontEndIr, writeBitcode(*module));
 }
 

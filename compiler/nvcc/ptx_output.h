@@ -8,6 +8,6 @@
 namespace vernier::compiler {
 
 /// Restates what the headers annotate, and what CUDA defines beyond C++, so that it is not lost on the way.
-Status prepareForPtx(const std::filesystem::path& frontEndIr);
+Status prepareForPtx(const std::filesystem::path& frontEndIr, bool willBeOptimised);
 
 }  // namespace vernier::compiler

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/StringSwitch.h>
 
+#include "compiler/lower/denormals.h"
 #include "compiler/ptx/instructions.h"
 
 namespace vernier::compiler::ptx {
@@ -108,9 +109,7 @@ Value* limitReal(Emitter& e, Value* value) {
 
 Value* flushDenormal(Emitter& e, Value* value, DataType type) {
   if (!e.has("ftz") || type.bits == 64) return value;
-  Value* isTiny =
-      e.CreateFCmpOLT(absolute(e, value), real(value, type.kind == DataType::Kind::Half ? 0x1p-14 : 0x1p-126));
-  return e.CreateSelect(isTiny, e.CreateCopySign(real(value, 0), value), value);
+  return flushedBelow(e, value, type.kind == DataType::Kind::Half ? 0x1p-14 : 0x1p-126);
 }
 
 Handler realHandler(StringRef opcode) {

@@ -5,6 +5,7 @@
 
 #include <deque>
 
+#include "compiler/lower/ordering.h"
 #include "compiler/ptx/emitter.h"
 #include "compiler/ptx/parser.h"
 
@@ -119,8 +120,11 @@ Status define(Function& function, const Piece& piece, const LastingRegisters& la
   }
 
   // All that an empty statement can be for is to keep accesses from moving.
-  if (statements.empty() && (clobbersMemory || outputs == 0))
+  if (statements.empty() && (clobbersMemory || outputs == 0)) {
     e.CreateFence(AtomicOrdering::SequentiallyConsistent, SyncScope::SingleThread);
+  } else if (clobbersMemory || assembly.hasSideEffects()) {
+    keepAccessesInPlace(e);
+  }
   TRY(e.emit(statements));
 
   Value* returned = outputs > 0 ? PoisonValue::get(result) : nullptr;

@@ -13,20 +13,23 @@ Value* extend(Emitter& e, Value* value, DataType type) {
 
 Value* constant(const Value* like, uint64_t value) { return ConstantInt::get(like->getType(), value); }
 
-/// With the instruction's .sat, and with the carry going in and out as its name and .cc say.
+/// With the instruction's .sat, and with the carry going in and out as its name and .cc say. The hardware
+/// subtracts by adding the complement, so a subtraction sets the flag when it does not borrow.
 Value* sum(Emitter& e, Value* a, Value* b, bool subtracts) {
   if (e.has("sat")) return e.CreateBinaryIntrinsic(subtracts ? Intrinsic::ssub_sat : Intrinsic::sadd_sat, a, b);
   const auto step = [&](Value* left, Value* right) {
     Value* result = subtracts ? e.CreateSub(left, right) : e.CreateAdd(left, right);
     return std::pair(result, subtracts ? e.CreateICmpULT(left, right) : e.CreateICmpULT(result, left));
   };
+  const auto flipIfBorrow = [&](Value* flag) { return subtracts ? e.CreateNot(flag) : flag; };
   auto [result, carry] = step(a, b);
   if (e.opcode().ends_with("c")) {
-    const auto [total, more] = step(result, e.CreateZExt(e.CreateLoad(e.getInt1Ty(), e.carry()), a->getType()));
+    Value* carried = flipIfBorrow(e.CreateLoad(e.getInt1Ty(), e.carry()));
+    const auto [total, more] = step(result, e.CreateZExt(carried, a->getType()));
     result = total;
     carry = e.CreateOr(carry, more);
   }
-  if (e.has("cc")) e.CreateStore(carry, e.carry());
+  if (e.has("cc")) e.CreateStore(flipIfBorrow(carry), e.carry());
   return result;
 }
 

@@ -1,6 +1,7 @@
 // Loads, stores, atomics and fences. An address in any state space but the shared one is its generic address.
 
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
 
 #include "compiler/lower/nvvm.h"
 #include "compiler/ptx/instructions.h"
@@ -11,7 +12,7 @@ namespace {
 bool inShared(Emitter& e) { return e.choice({"shared", "shared::cta"}) >= 0; }
 
 unsigned stateSpace(Emitter& e) {
-  // Inline assembly is often given a generic address whatever it says, since __isGlobal is true of a local one.
+  // Inline assembly is often given a generic address whatever it says.
   if (e.choice({"global", "const", "local", "param", "param::entry", "param::func"}) == 0 && e.inModule())
     return kGlobalSpace;
   return inShared(e) ? kSharedSpace : kGenericSpace;
@@ -172,10 +173,15 @@ void convertAddress(Emitter& e) {
 }
 
 void testSpace(Emitter& e) {
-  const bool asksShared = inShared(e);
-  if (!asksShared && !e.has("global")) return e.reject("only .shared and .global can be told");
-  Value* isShared = e.call("__vernier_is_shared", e.getInt32Ty(), e.CreateIntToPtr(e.read(1, kLong), e.getPtrTy()));
-  e.give(e.CreateICmpEQ(isShared, e.getInt32(asksShared ? 1 : 0)), kPredicate);
+  Value* pointer = e.CreateIntToPtr(e.read(1, kLong), e.getPtrTy());
+  const auto isShared = [&] { return e.CreateIsNotNull(e.call("__vernier_is_shared", e.getInt32Ty(), pointer)); };
+  const auto isLocal = [&] { return e.CreateIntrinsic(Intrinsic::nvvm_isspacep_local, {pointer}); };
+  const auto isConstant = [&] { return e.CreateIntrinsic(Intrinsic::nvvm_isspacep_const, {pointer}); };
+  if (inShared(e)) return e.give(isShared(), kPredicate);
+  if (e.has("local")) return e.give(isLocal(), kPredicate);
+  if (e.has("const")) return e.give(isConstant(), kPredicate);
+  if (!e.has("global")) return e.reject("it needs .global, .shared, .local or .const");
+  e.give(e.CreateNot(e.CreateOr({isShared(), isLocal(), isConstant()})), kPredicate);
 }
 
 /// The fourth operand of cp.async is a count, or a predicate that says to copy nothing.

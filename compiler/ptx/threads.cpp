@@ -133,7 +133,7 @@ void match(Emitter& e) {
   }
   if (e.choice({"any", "all"}) != 1) return e.give(same, kWord);
   Value* agree = e.CreateICmpEQ(same, word(e, "ballot", {mask, e.getInt32(1)}));
-  e.givePair(e.CreateSelect(agree, mask, e.getInt32(0)), kWord, agree);
+  e.givePair(e.CreateSelect(agree, same, e.getInt32(0)), kWord, agree);
 }
 
 void reduce(Emitter& e) {
@@ -169,10 +169,9 @@ Value* readSpecialRegister(Emitter& e, const Operand& named) {
     return word(e, index, e.getInt32(named.selector[0] - 'x'));
   if (name.consume_front("%lanemask_")) return laneMask(e, name);
   if (name == "%laneid") return word(e, "lane_index");
-  if (name == "%warpid") return word(e, "nvvm_read_ptx_sreg_warpid");
+  if (name == "%warpid" || name == "%smid" || name == "%nsmid")
+    return word(e, "nvvm_read_ptx_sreg_" + name.drop_front());
   if (name == "%nwarpid") return e.getInt32(32);
-  // PTX promises nothing of where a block runs.
-  if (name == "%smid" || name == "%nsmid") return e.getInt32(name == "%smid" ? 0 : 1);
   if (name == "%dynamic_smem_size") return word(e, "dynamic_shared_bytes");
   if (name == "%globaltimer" || name == "%globaltimer_lo" || name == "%globaltimer_hi")
     return e.CreateLShr(e.call("__vernier_nanoseconds", e.getInt64Ty(), {}), name.ends_with("hi") ? 32 : 0);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/log.h"
+#include "common/multiprocessors.h"
 #include "runtime/core/copies.h"
 #include "runtime/core/module_image.h"
 #include "runtime/device/symbols.h"
@@ -70,6 +71,10 @@ Status Programs::connectVariables(Program& program, Loaded& loaded, Context& con
   };
   for (auto& [name, variable] : loaded.variables) {
     if (name == abi::kDeviceHeapSymbol) TRY(point(variable, TRY(context.heap())));
+    if (name == abi::kMultiprocessorCountSymbol) {
+      int count = context.device().properties().multiProcessorCount;
+      TRY(context.runNow(device::Copy{onDevice(variable), Operand::onHost(&count, sizeof count).rows, {sizeof count}}));
+    }
     const auto pointer = loaded.variables.find(name + abi::kManagedPointerSuffix);
     if (pointer == loaded.variables.end()) continue;
     std::shared_ptr<device::Memory>& memory = program.managed[name];

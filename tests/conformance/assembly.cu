@@ -129,6 +129,11 @@ __device__ __forceinline__ unsigned addNext(unsigned a, unsigned b) {
 
 AGREES(ACarryPassesBetweenFunctions, addFirst(a, b); addNext(b, c);
        d = addNext(c, a), ((Wide{c} << 64 | Wide{b} << 32 | a) + (Wide{a} << 64 | Wide{c} << 32 | b)) >> 64)
+AGREES(ASubtractionCarriesUnlessItBorrows, PTX("{ .reg .u32 t; sub.cc.u32 t, %1, %2; addc.u32 %0, 0, 0; }"), a >= b)
+AGREES(ABorrowPassesOn, PTX("{ .reg .u32 t; sub.cc.u32 t, %1, %2; subc.cc.u32 t, %2, %3; madc.lo.u32 %0, t, 2, 0; }"),
+       2 * (b - c - (a < b ? 1 : 0)) + ((uint64_t{b} << 32 | a) >= (uint64_t{c} << 32 | b) ? 1 : 0))
+AGREES(NoCarryIsABorrow, PTX("{ .reg .u32 t; mad.lo.cc.u32 t, %1, 3, %2; subc.u32 %0, %3, 0; }"),
+       c - 1 + ((uint64_t{3 * a} + b) >> 32))
 AGREES(ARegisterLastsBetweenStatements, asm volatile(".reg .pred isOdd;");
        asm volatile("setp.ne.u32 isOdd, %0, 0;" ::"r"(a % 2));
        asm volatile("selp.u32 %0, %1, %2, isOdd;" : "=r"(d) : "r"(b), "r"(c)), a % 2 != 0 ? b : c)

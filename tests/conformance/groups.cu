@@ -73,6 +73,37 @@ TEST(Groups, SoDoPartsOfAnyLanes) {
   EXPECT_EQ(seenBy(inTilesOfAPart), expectedFor([](int thread) { return thread / 8 * 2 + thread % 2; }));
 }
 
+__host__ __device__ bool staysInTile(unsigned thread) { return thread % 5 != 2 && thread != 31; }
+
+/// The sum over a tile of 32 and one of 8, the lanes that agree, and the same by the instruction.
+__global__ void withLanesMissing(uint4* seen) {
+  const auto warp = cg::tiled_partition<32>(cg::this_thread_block());
+  const auto eight = cg::tiled_partition<8>(warp);
+  if (!staysInTile(threadIdx.x)) return;
+  int agree = 0;
+  uint4 own{cg::reduce(warp, threadIdx.x, cg::plus<unsigned>()), cg::reduce(eight, threadIdx.x, cg::plus<unsigned>()),
+            warp.match_all(blockIdx.x, agree), 0};
+  asm volatile("match.all.sync.b32 %0, %1, -1;" : "=r"(own.w) : "r"(agree));
+  seen[threadIdx.x] = own;
+}
+
+TEST(Groups, LanesThatHaveExitedOrNeverStartedCountForNothing) {
+  constexpr unsigned kStarted = 44;
+  const DeviceArray<uint4> seen(kStarted);
+  withLanesMissing<<<1, kStarted>>>(seen);
+  const std::vector<uint4> results = seen.read();
+  for (unsigned thread = 0; thread < kStarted; ++thread) {
+    uint4 expected{};
+    for (unsigned other = 0; other < kStarted && staysInTile(thread); ++other) {
+      if (!staysInTile(other) || other / 32 != thread / 32) continue;
+      expected.x += other;
+      expected.y += other / 8 == thread / 8 ? other : 0;
+      expected.z |= 1U << other % 32;
+    }
+    EXPECT_THAT(results[thread], testing::FieldsAre(expected.x, expected.y, expected.z, expected.z)) << thread;
+  }
+}
+
 __global__ void takeTickets(unsigned* next, unsigned* tickets) {
   if (threadIdx.x % 3 == 0) return;
   const cg::coalesced_group active = cg::coalesced_threads();

@@ -116,12 +116,46 @@ TEST_F(Nvcc, WhatCannotBeLoweredIsNamed) {
       {"__device__ int elsewhere(int); __global__ void k(int* p) { *p = elsewhere(1); }",
        "'elsewhere\\(int\\)' is not defined"},
       {"extern __device__ int far; __global__ void k(int* p) { *p = far; }", "'far' is not defined"},
-      {"__global__ void k(int* p) { *p = __nvvm_read_ptx_sreg_smid(); }", "'llvm.nvvm.read.ptx.sreg.smid'"},
+      {"__global__ void k(int* p) { *p = __nvvm_read_ptx_sreg_pm0(); }", "'llvm.nvvm.read.ptx.sreg.pm0'"},
+      {"__global__ void k(long double* p) { *p = 1; }", "cannot share a 'long double'"},
+      {"struct S { long double a[2]; int n; }; __global__ void k(S* s) { s->n = 1; }", "cannot share a 'long double'"},
+      {"__device__ int f(int* p, int n) { int own = n; return n < 2 ? __isLocal(p) : f(&own, n - 1) * f(p, n - 2); } "
+       "__global__ void k(int* p) { *p = f(p, *p); }",
+       "cannot ask whether a pointer"},
       {"__global__ void k(int* p) { __shared__ int big[20000]; big[*p] = 1; *p = big[p[1]]; }",
        "80000 bytes of static shared memory"},
   };
   for (const auto& [source, message] : cases)
     EXPECT_THAT(errorsOf("// first line\n" + source), ContainsRegex("bad.cu:2:.*error: .*" + message));
+}
+
+TEST_F(Nvcc, ALaunchFromAKernelIsAnErrorHoweverItIsBuilt) {
+  write("a.cu", "__global__ void child() {}\n__global__ void parent() { child<<<1, 1>>>(); }\nint main() {}");
+  for (const std::string options : {"-rdc=true", "-rdc=true -ptx -lineinfo", "-c", "-ptx"}) {
+    const Outcome outcome = run("nvcc a.cu " + options);
+    EXPECT_EQ(outcome.status, 1) << options;
+    EXPECT_THAT(outcome.err, ContainsRegex("a.cu:2:.*error: .*kernel")) << options;
+  }
+}
+
+TEST_F(Nvcc, FtzFlushesFloatsThatAreComputedWithAndNothingElse) {
+  write("a.cu", R"(#include <cuda_fp16.h>
+    __global__ void k(int* out, float tiny, float small, double wide, __half narrow) {
+      const float copy = tiny;
+      const bool nonzero[] = {tiny > 0, __float_as_int(small * small) != 0, sqrtf(tiny) != 0,
+                              __float_as_int(copy) != 0, wide * wide != 0, __half2float(narrow) != 0};
+      for (int index = 0; index < 6; ++index) out[index] = nonzero[index];
+    }
+    int main() {
+      int* out;
+      cudaMallocManaged(&out, 6 * sizeof(int));
+      k<<<1, 1>>>(out, 1e-40f, 1e-20f, 1e-160, __float2half(1e-6f));
+      cudaDeviceSynchronize();
+      for (int index = 0; index < 6; ++index) printf("%d", out[index]);
+    })");
+  EXPECT_EQ(output("nvcc -ftz=false a.cu && ./a.out"), "111111");
+  EXPECT_EQ(output("nvcc -ftz=true a.cu && ./a.out"), "000111");
+  EXPECT_EQ(output("nvcc -ftz=true --embed-ptx a.cu && ./a.out"), "000111");
 }
 
 TEST_F(Nvcc, WhatNoKernelReachesMayBeUnsupported) {

@@ -18,6 +18,16 @@ EXPORT uint32_t __vernier_nvvm_read_ptx_sreg_warpid() {
   return (__vernier_thread_index(0) + __vernier_block_size(0) * row) / vernier::abi::kWarpSize;
 }
 
+EXPORT __attribute__((address_space(1))) uint32_t __vernier_multiprocessor_count;
+
+EXPORT uint32_t __vernier_nvvm_read_ptx_sreg_nsmid() { return __vernier_multiprocessor_count; }
+
+/// Blocks are dealt out in turn, so a grid with a block for each multiprocessor sees each number once.
+EXPORT uint32_t __vernier_nvvm_read_ptx_sreg_smid() {
+  const uint32_t row = __vernier_block_index(1) + __vernier_grid_size(1) * __vernier_block_index(2);
+  return (__vernier_block_index(0) + __vernier_grid_size(0) * row) % __vernier_multiprocessor_count;
+}
+
 EXPORT uint32_t __vernier_nvvm_read_ptx_sreg_clock() { return static_cast<uint32_t>(__vernier_clock()); }
 EXPORT uint64_t __vernier_nvvm_read_ptx_sreg_clock64() { return __vernier_clock(); }
 EXPORT uint64_t __vernier_nvvm_read_ptx_sreg_globaltimer() { return __vernier_nanoseconds(); }

@@ -52,6 +52,31 @@ __VERNIER_MEMBER T scan(const warp_tile<Size>& tile, T value, Operation& operati
   return tile.thread_rank() >= 32 ? operation(before, value) : value;
 }
 
+template <class T, class Operation>
+__VERNIER_MEMBER T fold(const coalesced_group& group, T value, Operation& operation) {
+  return group.shfl(scan(group, value, operation), group.size() - 1);
+}
+
+template <unsigned Size, class T, class Operation>
+__VERNIER_MEMBER T fold(const warp_tile<Size>& tile, T value, Operation& operation) {
+  return tile.shfl(scan(tile, value, operation), Size - 1);
+}
+
+/* Each round joins two neighbouring runs of lanes. Lanes that the block lacks, or that have exited, count for nothing.
+ */
+template <unsigned Size, class T, class Operation>
+__VERNIER_MEMBER T fold(const lane_tile<Size>& tile, T value, Operation& operation) {
+  if (__activemask() == ~0u) return tile.shfl(scan(tile, value, operation), Size - 1);
+  const unsigned present = tile.ballot(1);
+#pragma unroll
+  for (unsigned run = 1; run < Size; run *= 2) {
+    const unsigned others = present & ((1u << run) - 1) << ((tile.thread_rank() ^ run) & -run);
+    const T other = tile.shfl(value, others != 0 ? __ffs(others) - 1 : tile.thread_rank());
+    if (others != 0) value = (tile.thread_rank() & run) != 0 ? operation(other, value) : operation(value, other);
+  }
+  return value;
+}
+
 template <class Group, class T>
 __VERNIER_MEMBER T from_previous(const Group& group, T value, choice<false>) {
   return group.shfl_up(value, 1);
@@ -68,15 +93,20 @@ template <unsigned Size>
 __device__ choice<true> has_warps(const warp_tile<Size>*);
 __device__ choice<false> has_warps(const void*);
 
+/* Returns what was there before. */
+template <class Atomic, class T, class Operation>
+__VERNIER_MEMBER T fold_into(Atomic& atomic, T value, Operation& operation) {
+  T old = atomic.load();
+  while (!atomic.compare_exchange_weak(old, operation(old, value))) {
+  }
+  return old;
+}
+
 /* The last thread folds the group's total into the atomic. All get what was there before. */
 template <class Group, class Atomic, class T, class Operation>
 __VERNIER_MEMBER T update(const Group& group, Atomic& atomic, T scanned, Operation& operation) {
   T old = scanned;
-  if (group.thread_rank() == group.size() - 1) {
-    old = atomic.load();
-    while (!atomic.compare_exchange_weak(old, operation(old, scanned))) {
-    }
-  }
+  if (group.thread_rank() == group.size() - 1) old = fold_into(atomic, scanned, operation);
   return group.shfl(old, group.size() - 1);
 }
 
@@ -95,7 +125,7 @@ __VERNIER_MEMBER T exclusive_scan(const Group& group, T value, Operation operati
 
 template <class Group, class T, class Operation>
 __VERNIER_MEMBER T reduce(const Group& group, T value, Operation operation) {
-  return group.shfl(details::scan(group, value, operation), group.size() - 1);
+  return details::fold(group, value, operation);
 }
 
 template <class Group, class Atomic, class T, class Operation = plus<T> >
@@ -114,19 +144,20 @@ __VERNIER_MEMBER T exclusive_scan_update(const Group& group, Atomic&& atomic, T 
 
 template <class Group, class Atomic, class T, class Operation>
 __VERNIER_MEMBER void reduce_update_async(const Group& group, Atomic&& atomic, T value, Operation operation) {
-  details::update(group, atomic, details::scan(group, value, operation), operation);
+  value = details::fold(group, value, operation);
+  if (group.thread_rank() == 0) details::fold_into(atomic, value, operation);
 }
 
 template <class Group, class Atomic, class T, class Operation>
 __VERNIER_MEMBER void reduce_store_async(const Group& group, Atomic&& atomic, T value, Operation operation) {
-  value = details::scan(group, value, operation);
-  if (group.thread_rank() == group.size() - 1) atomic.store(value);
+  value = details::fold(group, value, operation);
+  if (group.thread_rank() == 0) atomic.store(value);
 }
 
 template <class Group, class T, class Operation>
 __VERNIER_MEMBER void reduce_store_async(const Group& group, T* place, T value, Operation operation) {
-  value = details::scan(group, value, operation);
-  if (group.thread_rank() == group.size() - 1) *place = value;
+  value = details::fold(group, value, operation);
+  if (group.thread_rank() == 0) *place = value;
 }
 
 }  // namespace cooperative_groups

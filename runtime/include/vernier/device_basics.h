@@ -83,7 +83,11 @@ __VERNIER_COHERENT(__ldcv, __stwt, __stcs)
 /* Only shared memory has addresses of its own. */
 extern "C" __device__ unsigned __vernier_is_shared(const void*);
 __VERNIER_DEVICE unsigned __isShared(const void* __p) { return __vernier_is_shared(__p); }
-__VERNIER_DEVICE unsigned __isGlobal(const void* __p) { return !__vernier_is_shared(__p); }
+__VERNIER_DEVICE unsigned __isLocal(const void* __p) { return __nvvm_isspacep_local(__p); }
+__VERNIER_DEVICE unsigned __isConstant(const void* __p) { return __nvvm_isspacep_const(__p); }
+__VERNIER_DEVICE unsigned __isGlobal(const void* __p) {
+  return !(__isShared(__p) | __isLocal(__p) | __isConstant(__p));
+}
 __VERNIER_DEVICE size_t __cvta_generic_to_shared(const void* __p) {
   return (size_t)(const __attribute__((address_space(3))) void*)__p;
 }

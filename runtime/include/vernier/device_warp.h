@@ -50,7 +50,7 @@ struct __vernier_words {
   __VERNIER_DEVICE unsigned __match_all_sync(unsigned __mask, T __value, int* __agree) {                           \
     const unsigned __same = __match_any_sync(__mask, __value);                                                     \
     *__agree = __same == __ballot_sync(__mask, 1);                                                                 \
-    return *__agree ? __mask : 0;                                                                                  \
+    return *__agree ? __same : 0;                                                                                  \
   }
 __VERNIER_WARP_FUNCTIONS(int)
 __VERNIER_WARP_FUNCTIONS(unsigned)

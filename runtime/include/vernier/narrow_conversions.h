@@ -25,9 +25,10 @@ struct NarrowFormat {
   static __VERNIER_ANYWHERE float widen(unsigned short bits) {
     if (kBias == 127) return bitCast<float>((unsigned)bits << 16);
     const unsigned magnitude = (bits & 0x7fffU) << 13;
-    const float scale = bitCast<float>((127U + 112) << 23);
-    const unsigned wide =
-        (bits & kInfinity) == kInfinity ? magnitude | 0x7f800000 : bitCast<unsigned>(bitCast<float>(magnitude) * scale);
+    /* No float on the way is denormal, since -ftz would lose it. */
+    const unsigned tiny = bitCast<unsigned>(bitCast<float>(magnitude + (113U << 23)) - bitCast<float>(113U << 23));
+    const unsigned finite = (bits & kInfinity) == 0 ? tiny : magnitude + (112U << 23);
+    const unsigned wide = (bits & kInfinity) == kInfinity ? magnitude | 0x7f800000 : finite;
     return bitCast<float>(wide | (bits & 0x8000U) << 16);
   }
 
