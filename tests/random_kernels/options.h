@@ -14,7 +14,7 @@ struct Options {
   unsigned count = 200;
   unsigned seed = 1;
   unsigned jobs = std::max(1U, std::thread::hardware_concurrency());
-  unsigned secondsToHang = 3;
+  unsigned secondsToHang = 10;
   /// Each simulated GPU takes one batch in this many, and they take turns.
   unsigned gpuEvery = 1;
   unsigned mostToReduce = 3;

@@ -49,6 +49,9 @@ Statements waitForWord(Draft& draft, const Expression& word, Access access, cons
   return statements += fence(draft);
 }
 
+/// A warp that waits for itself goes round thousands of times before it parts, which is slow on the simulator.
+bool allWarpsTakePart(Draft& draft) { return draft.oneIn(4); }
+
 Access anyAccess(Draft& draft, bool betweenWarps) { return static_cast<Access>(draft.below(betweenWarps ? 3 : 2)); }
 Type pointerFor(Access access) { return access == Access::Volatile ? Type::VolatilePointer : Type::Pointer; }
 
@@ -62,7 +65,8 @@ Statements waitForFlag(Draft& draft, const Place& place) {
   const Expression sender = draft.pick({0, draft.size - 1, draft.size / 2});
 
   const bool wholeWarpsWait = draft.oneIn(2);
-  const Expression elsewhere = betweenWarps ? draft.warp != sender / kWarp : draft.t != sender;
+  Expression elsewhere = betweenWarps ? draft.warp != sender / kWarp : draft.t != sender;
+  if (!betweenWarps && !allWarpsTakePart(draft)) elsewhere = elsewhere && draft.warp == sender / kWarp;
   const Expression waits = wholeWarpsWait ? elsewhere : elsewhere && draft.lane == draft.below(3);
   Statements receive = waitForWord(draft, flag, access, 1, betweenWarps);
   receive += addTo(draft.variable(), message);
@@ -96,9 +100,11 @@ Statements takeTurns(Draft& draft, const Place& place) {
   play += {assign(v, v + chain * 3), assign(chain, v), fence(draft), signal(turn, access, mine + 1)};
   draft.lanesMayBeApart = true;
 
+  Expression plays = index % spacing == 0;
+  if (!betweenWarps && !allWarpsTakePart(draft)) plays = plays && draft.g - draft.lane == draft.below(2) * kWarp;
   const Statement meet{betweenWarps ? Kind::Barrier : Kind::SyncWarp};
   Statements statements = place.counter ? Statements{meet} : Statements{};
-  return statements += {when(index == 0, {assign(at(turn, 0), 0)}), meet, when(index % spacing == 0, play)};
+  return statements += {when(index == 0, {assign(at(turn, 0), 0)}), meet, when(plays, play)};
 }
 
 /// The lock guards a sum, which is the same in any order.
