@@ -24,6 +24,7 @@ void runBatch(unsigned first, const Options& options, const Tools& tools, Report
   std::vector<Side> sides;
   unsigned turn = first / kBatch;
   for (const Side& side : options.sides) {
+    if (side.route == Route::NvidiaPtx && first / kBatch % options.ptxEvery != 0) continue;
     if (side.gpu.empty() || turn++ % options.gpuEvery == 0) sides.push_back(side);
   }
   if (sides.empty()) return;

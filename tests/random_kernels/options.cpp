@@ -53,6 +53,8 @@ Status set(Options& options, const std::string& name, const std::string& value) 
     options.failures = value;
   } else if (name == "--gpu-every") {
     options.gpuEvery = TRY(numberFrom(value, 1));
+  } else if (name == "--ptx-every") {
+    options.ptxEvery = TRY(numberFrom(value, 1));
   } else if (name == "--reduce") {
     options.mostToReduce = TRY(numberFrom(value, 0));
   } else {
@@ -78,6 +80,7 @@ Generates kernels, runs them on each side, and compares the results with a refer
                 kUsualSides, R"()
   --gpu-every N   give each simulated GPU, in turn, only one batch of )",
                 kBatch, R"( kernels in N
+  --ptx-every N   give NVIDIA's nvcc only one batch in N
   --idioms LIST   draw only on these idioms
   --without LIST  leave these out
   --jobs N        how many batches at once (one for each core)

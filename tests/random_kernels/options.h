@@ -17,6 +17,7 @@ struct Options {
   unsigned secondsToHang = 10;
   /// Each simulated GPU takes one batch in this many, and they take turns.
   unsigned gpuEvery = 1;
+  unsigned ptxEvery = 1;
   unsigned mostToReduce = 3;
   std::vector<Side> sides;
   std::vector<std::string> idioms = idiomNames();
