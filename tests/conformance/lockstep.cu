@@ -157,7 +157,7 @@ TEST(Lockstep, LanesCanTakeTurnsByTheRoundsOfALoop) {
   EXPECT_EQ(digest.read()[0], expected);
 }
 
-__device__ void addHalves(volatile int* values, int half) {
+__device__ void addHalves(volatile int* values, unsigned half) {
   if (half == 0) return;
   if (threadIdx.x < half) values[threadIdx.x] = values[threadIdx.x] + values[threadIdx.x + half];
   addHalves(values, half / 2);

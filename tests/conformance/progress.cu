@@ -145,7 +145,7 @@ __global__ void lockWithSleeps(int* lock, volatile int* counter) {
 }
 
 __global__ void passOnWithSleeps(int* turn, volatile int* counter) {
-  while (atomicAdd(turn, 0) != threadInGrid()) __nanosleep(8);
+  while (atomicAdd(turn, 0) != static_cast<int>(threadInGrid())) __nanosleep(8);
   *counter = *counter + 1;
   __threadfence();
   atomicAdd(turn, 1);

@@ -48,8 +48,8 @@ class WarpOrder {
 
  private:
   struct Loop {
-    abi::Patience patience;
-    uint32_t entered;
+    abi::Patience patience = abi::Patience::Work;
+    uint32_t entered = 0;
   };
 
   uint32_t earliest(uint32_t lanes) const;
