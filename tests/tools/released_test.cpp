@@ -34,6 +34,13 @@ TEST_F(Released, AWholeProgramOfKernelAbi3RunsOnTheCpuAndOnGpus) {
     EXPECT_EQ(output(simulating(gpu) + "SCALE_DEVICE=amd " + program), "42\n");
 }
 
+TEST_F(Released, ThreadsOfKernelAbi3StillWaitForEachOtherOnTheCpu) {
+  output(R"(nvcc -c "$SOURCE/tests/tools/released/waiting.cu"
+            objcopy --update-section .nv_fatbin="$SOURCE/tests/tools/released/waiting_abi3.container" waiting.o
+            nvcc waiting.o)");
+  EXPECT_EQ(output("./a.out"), concat(3 * 32 * 16, "\n"));
+}
+
 TEST_F(Released, TheLibrariesExportTheListedSymbols) {
   const Outcome outcome = run(R"(
     for library in libcuda.so.1 libcudart.so.12 libnvrtc.so.12; do
