@@ -11,11 +11,14 @@ class RandomKernels : public ShellTest {};
 
 TEST_F(RandomKernels, TheyAgreeWithTheReferenceAsStateMachines) {
   constexpr int kKernels = 40;
-  const std::string vectorised = output(concat(kGenerator, "--print --seed 1000 --count ", kKernels, R"( >random.cu
+  // Waves on the CPU change only between steps, so unlike a GPU's they do not leave a barrier together.
+  const std::string printing =
+      concat(kGenerator, "--print --without read-after-barrier --seed 1000 --count ", kKernels);
+  const std::string vectorised = output(printing + R"( >random.cu
       nvcc -w -c random.cu --resource-usage 2>report || { cat report >&2; false; }
       "$TOOLKIT/tests/state_machine/as_state_machines" "$TOOLKIT" random.o machines.o
       nvcc machines.o -o machines
-      grep -c 'host: vector path' report)"));
+      grep -c 'host: vector path' report)");
   EXPECT_GE(std::stoi(vectorised), kKernels / 3) << "too few kernels take the vector path to test it";
   EXPECT_THAT(output("./machines"), HasSubstr("right"));
 }
