@@ -78,7 +78,9 @@ Result<TargetCode> compileForAmd(Module& module, const BackendJob& job) {
     const std::optional<Obstacle> obstacle = TRY(needsStateMachine(*kernel, waveSizeOf(job.target)));
     code.reports[kernel->getName().str()] =
         obstacle ? "general path, because of " + obstacle->describe() : "lockstep path";
-    holdJoinsIfNeeded(*kernel, findLaneTraffic(*kernel, nullptr));
+    const LaneTraffic traffic = findLaneTraffic(*kernel, nullptr);
+    if (traffic.exists) keepTrafficInOrder(*kernel);
+    holdJoinsIfNeeded(*kernel, traffic);
     if (obstacle) makeStateMachine(*kernel);
   }
   StripDebugInfo(module);

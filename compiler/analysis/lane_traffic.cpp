@@ -7,6 +7,7 @@
 #include "compiler/analysis/memory_uses.h"
 #include "compiler/analysis/walk.h"
 #include "compiler/lower/joins.h"
+#include "compiler/lower/ordering.h"
 #include "compiler/lower/primitives.h"
 #include "compiler/support/call_graph.h"
 
@@ -17,6 +18,8 @@ using namespace PatternMatch;
 
 /// Beyond this, comparing all pairs would take longer than it can save.
 constexpr size_t kMostUses = 2048;
+/// Code generators move an access no further.
+constexpr unsigned kMostInstructionsMovedPast = 1000;
 /// For an address whose stride is unknown.
 constexpr int64_t kWidestStride = 128;
 
@@ -84,6 +87,21 @@ class TrafficFinder {
   std::map<std::pair<uint32_t, uint32_t>, abi::HostOverlap> overlaps_;
 };
 
+void fenceBeforeNextMeeting(const MemoryUses& uses, const SharedUse& earlier) {
+  const auto meets = [&](const SharedUse& later) {
+    return areOrdered(earlier, later) && !(earlier.instruction->isVolatile() && later.instruction->isVolatile()) &&
+           kinshipOf(earlier.origin, later.origin) == Kinship::Same && uses.lanesMayMeet(earlier, later);
+  };
+  unsigned passed = 0;
+  walkFrom(*earlier.instruction->getNextNode(), [&](Instruction& next) {
+    if (isa<FenceInst>(next) || ++passed > kMostInstructionsMovedPast) return false;
+    if (none_of(uses.of(next), meets)) return true;
+    IRBuilder<> builder(&next);
+    keepAccessesInPlace(builder);
+    return false;
+  });
+}
+
 }  // namespace
 
 LaneTraffic findLaneTraffic(Function& kernel, const Value* parameters) {
@@ -103,6 +121,14 @@ void holdJoinsIfNeeded(Function& kernel, const LaneTraffic& traffic) {
   if (!traffic.exists && none_of(instructions(kernel), mayPoll)) return;
   for (Function* function : reachableFunctions(kernel)) {
     if (function == &kernel || !isLibrary(*function)) holdJoins(*function);
+  }
+}
+
+void keepTrafficInOrder(Function& kernel) {
+  for (Function* function : reachableFunctions(kernel)) {
+    if (function != &kernel && isLibrary(*function)) continue;
+    const MemoryUses uses(*function, nullptr);
+    for (const SharedUse& use : uses.all()) fenceBeforeNextMeeting(uses, use);
   }
 }
 

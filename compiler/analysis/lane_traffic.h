@@ -22,4 +22,8 @@ LaneTraffic findLaneTraffic(Function& kernel, const Value* parameters);
 /// Holds the joins in all that the kernel runs, if one lane may write or wait for what another goes on to use.
 void holdJoinsIfNeeded(Function& kernel, const LaneTraffic& traffic);
 
+/// To one thread `p[t]` and `p[t + 1]` are apart, and a code generator would swap them. This keeps all accesses in
+/// their order that may be two lanes' to one place.
+void keepTrafficInOrder(Function& kernel);
+
 }  // namespace vernier::compiler

@@ -41,6 +41,23 @@ TEST(Lockstep, AWarpRunsOnAcrossTheRowsOfItsBlock) {
   }
 }
 
+__global__ void passToPreviousLane(const int* in, int* inGlobal, int* out) {
+  __shared__ int inShared[33];
+  const int t = threadIdx.x;
+  inShared[t] = in[t];
+  inGlobal[t] = inShared[t + 1];
+  out[t] = inGlobal[t + 1];
+}
+
+TEST(Lockstep, AccessesThatOneThreadCouldSwapStayInOrder) {
+  const DeviceArray<int> in(tabulate(32, [](int i) { return i; }));
+  const DeviceArray<int> inGlobal(33);
+  const DeviceArray<int> out(32);
+  passToPreviousLane<<<1, 32>>>(in, inGlobal, out);
+  const std::vector<int> result = out.read();
+  EXPECT_EQ(std::vector(result.begin(), result.begin() + 30), tabulate(30, [](int i) { return i + 2; }));
+}
+
 __global__ void copyWords(int* to, const int* from) { to[threadIdx.x] = from[threadIdx.x]; }
 
 TEST(Lockstep, AllLanesHaveReadBeforeOneWritesThroughAnotherParameter) {
