@@ -192,7 +192,10 @@ bool MemoryUses::lanesMayMeet(const SharedUse& one, const SharedUse& other) cons
   if (stride == 0 || one.instruction == other.instruction) return false;
 
   const int64_t span = std::max(one.bytes, apart.offset + other.bytes) - std::min<int64_t>(0, apart.offset);
-  if (span > stride && std::abs(apart.offset) < lanesInARow() * stride) return true;
+  // Volatile accesses are meant for other lanes, in whichever row of the block those are.
+  const int64_t reach =
+      one.instruction->isVolatile() && other.instruction->isVolatile() ? abi::kWarpSize : lanesInARow();
+  if (span > stride && std::abs(apart.offset) < reach * stride) return true;
   return any_of(apart.terms, [&](const Sum::Term& term) { return !avoidsOtherLanes(term, stride); }) ||
          any_of(one.address.terms,
                 [&](const Sum::Term& term) { return changes(term) && !roundsAvoidOtherLanes(term, stride); });

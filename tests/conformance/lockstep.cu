@@ -58,6 +58,28 @@ TEST(Lockstep, AccessesThatOneThreadCouldSwapStayInOrder) {
   EXPECT_EQ(std::vector(result.begin(), result.begin() + 30), tabulate(30, [](int i) { return i + 2; }));
 }
 
+__global__ void sumWarps(unsigned* sums) {
+  __shared__ volatile unsigned partial[64];
+  const unsigned t = threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+  partial[t] = t;
+  if (t % 32 < 16) {
+    partial[t] = partial[t] + partial[t + 16];
+    partial[t] = partial[t] + partial[t + 8];
+    partial[t] = partial[t] + partial[t + 4];
+    partial[t] = partial[t] + partial[t + 2];
+    partial[t] = partial[t] + partial[t + 1];
+  }
+  sums[t] = partial[t - t % 32];
+}
+
+TEST(Lockstep, ASumRunsOnAcrossTheRowsOfItsBlock) {
+  for (const dim3 block : {dim3(64), dim3(16, 2, 2), dim3(4, 4, 4)}) {
+    const DeviceArray<unsigned> sums(64);
+    sumWarps<<<1, block>>>(sums);
+    EXPECT_EQ(sums.read(), tabulate(64, [](int t) { return t < 32 ? 496U : 1520U; }));
+  }
+}
+
 __global__ void copyWords(int* to, const int* from) { to[threadIdx.x] = from[threadIdx.x]; }
 
 TEST(Lockstep, AllLanesHaveReadBeforeOneWritesThroughAnotherParameter) {
