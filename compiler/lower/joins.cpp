@@ -75,6 +75,12 @@ void holdJoins(Module& module) {
   for (Function& function : module) holdJoins(function);
 }
 
+std::vector<CallInst*> heldJoins(Module& module) {
+  std::vector<CallInst*> calls = allOf<CallInst>(module);
+  erase_if(calls, [](const CallInst* call) { return call->getCalledOperand()->getName() != kJoin; });
+  return calls;
+}
+
 void releaseJoins(Module& module) {
   Function* join = module.getFunction(kJoin);
   if (join == nullptr) return;

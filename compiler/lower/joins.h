@@ -11,6 +11,8 @@ namespace vernier::compiler {
 void holdJoins(Function& function);
 void holdJoins(Module& module);
 
+std::vector<CallInst*> heldJoins(Module& module);
+
 /// Takes those calls out again.
 void releaseJoins(Module& module);
 

@@ -8,6 +8,7 @@
 #include "compiler/lower/assumptions.h"
 #include "compiler/lower/calls.h"
 #include "compiler/lower/denormals.h"
+#include "compiler/lower/joins.h"
 #include "compiler/lower/managed.h"
 #include "compiler/lower/nvvm.h"
 #include "compiler/lower/simplify.h"
@@ -64,15 +65,37 @@ void keepOrderingAndScope(AtomicRMWInst& update) {
   replaceAndErase(update, builder.CreateCall(assembly, {update.getPointerOperand(), value}));
 }
 
-/// What lower/ordering does for primitives. PTX has no fence that binds only the optimiser.
+/// PTX has no fence that binds only the optimiser, but an empty statement does, and leaves no instruction.
+CallInst* putEmptyAssemblyBefore(Instruction& place) {
+  IRBuilder<> builder(&place);
+  return builder.CreateCall(InlineAsm::get(FunctionType::get(builder.getVoidTy(), false), "", "~{memory}", true));
+}
+
+/// What lower/ordering does for primitives.
 void orderAccessesAtIntrinsics(Module& module) {
   for (IntrinsicInst* call : allOf<IntrinsicInst>(module)) {
-    if (!call->getCalledFunction()->isTargetIntrinsic() || call->doesNotAccessMemory() ||
-        !call->onlyAccessesInaccessibleMemory())
-      continue;
-    IRBuilder<> builder(call);
-    builder.CreateCall(InlineAsm::get(FunctionType::get(builder.getVoidTy(), false), "", "~{memory}", true));
+    if (call->getCalledFunction()->isTargetIntrinsic() && !call->doesNotAccessMemory() &&
+        call->onlyAccessesInaccessibleMemory())
+      putEmptyAssemblyBefore(*call);
   }
+}
+
+/// Leaves clang's optimiser nothing undefined to reason from, and no join to undo.
+void optimiseFirst(Module& module) {
+  orderAccessesAtIntrinsics(module);
+  mergeDynamicSharedVariables(module);
+  holdJoins(module);
+  tidy(module);
+  inlineCalls(module);
+  holdJoins(module);
+  promoteVariables(module);
+  simplifyUserCode(module);
+  for (CallInst* join : heldJoins(module)) {
+    CallInst* lasting = putEmptyAssemblyBefore(*join);
+    lasting->setConvergent();
+    lasting->setCannotMerge();
+  }
+  releaseJoins(module);
 }
 
 }  // namespace
@@ -92,15 +115,7 @@ Status prepareForPtx(const std::filesystem::path& frontEndIr, bool willBeOptimis
                           ValueAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), 1))};
     module->getOrInsertNamedMetadata("nvvm.annotations")->addOperand(MDNode::get(context, fields));
   }
-  if (willBeOptimised) {
-    // clang's optimiser then finds nothing undefined left.
-    orderAccessesAtIntrinsics(*module);
-    mergeDynamicSharedVariables(*module);
-    tidy(*module);
-    inlineCalls(*module);
-    promoteVariables(*module);
-    simplifyUserCode(*module);
-  }
+  if (willBeOptimised) optimiseFirst(*module);
   TRY(rejectLaunches(*module));
   return writeFile(frontEndIr, writeBitcode(*module));
 }
