@@ -76,6 +76,7 @@ Status lowerToPortable(Module& module, const Toolkit& toolkit, Purpose purpose) 
     holdJoins(module);
     promoteVariables(module);
     answerSpaceQueries(module);
+    keepPollsInLoops(module);
     simplifyUserCode(module);
     releaseJoins(module);
     TRY(rejectUnsupported(module));

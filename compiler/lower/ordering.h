@@ -12,4 +12,8 @@ void keepAccessesInPlace(IRBuilderBase& builder);
 /// Puts one before each such primitive, which outlasts whatever a back end makes of the primitive.
 void orderAccessesAtPrimitives(Module& module);
 
+/// Puts one in each loop that only another thread's write can end. In PTX, nothing is left of the empty `asm` that kept
+/// such a loop's read in place. To be run once variables are in registers.
+void keepPollsInLoops(Module& module);
+
 }  // namespace vernier::compiler

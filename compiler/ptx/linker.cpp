@@ -19,6 +19,7 @@ namespace vernier::compiler::ptx {
 namespace {
 
 constexpr size_t kMostReportedSymbols = 20;
+constexpr const char* kFromPtx = "vernier.from.ptx";
 
 StringRef nameInSource(StringRef name) {
   name.consume_back(kLibraryNameSuffix);
@@ -32,6 +33,34 @@ bool passesAlike(const Function& one, const Function& other) {
          all_of(one.args(), [&](const Argument& argument) {
            return argument.getParamByValType() == other.getParamByValType(argument.getArgNo());
          });
+}
+
+/// PTX and C++ give one function different types, so a pointer to a function of the other kind leads to an adapter.
+void adaptIndirectCall(CallBase& call, Function& target) {
+  Function* adapter =
+      Function::Create(call.getFunctionType(), GlobalValue::InternalLinkage, "vernier.adapter", call.getModule());
+  adapter->setAttributes(call.getAttributes().removeFnAttributes(call.getContext()));
+  if (passesAlike(*adapter, target) || !canAdapt(*adapter, target)) return adapter->eraseFromParent();
+  defineAsCallOf(*adapter, target);
+  IRBuilder<> builder(&call);
+  Value* pointer = call.getCalledOperand();
+  call.setCalledOperand(builder.CreateSelect(builder.CreateICmpEQ(pointer, &target), adapter, pointer));
+}
+
+/// Also removes the marks.
+void adaptIndirectCalls(Module& linked) {
+  SmallVector<Function*> targets;
+  for (Function& function : linked) {
+    if (!function.isDeclaration() && function.hasAddressTaken()) targets.push_back(&function);
+  }
+  for (CallBase* call : allOf<CallBase>(linked)) {
+    if (!call->isIndirectCall()) continue;
+    for (Function* target : targets) {
+      if (target->hasFnAttribute(kFromPtx) != call->getFunction()->hasFnAttribute(kFromPtx))
+        adaptIndirectCall(*call, *target);
+    }
+  }
+  for (Function& function : linked) function.removeFnAttr(kFromPtx);
 }
 
 /// Compilers put `exit` after a call that never returns. In a function that is not inlined it has to be found dead.
@@ -182,12 +211,15 @@ Result<std::unique_ptr<Module>> InputLinker::link(const Module& library) {
       // The linker would drop one that only a later input uses.
       if (symbol->hasLinkOnceLinkage()) symbol->setLinkage(GlobalValue::WeakODRLinkage);
     }
+    if (!input.source) continue;
+    for (Function& function : *input.module.ir) function.addFnAttr(kFromPtx);
   }
   std::unique_ptr<Module> linked = std::move(inputs_.front().module.ir);
   Linker linker(*linked);
   for (Input& input : drop_begin(inputs_)) {
     if (linker.linkInModule(std::move(input.module.ir))) return failure("cannot link '", input.name, "'");
   }
+  adaptIndirectCalls(*linked);
   endPathsThatNeverReturn(*linked);
   TRY(checkResolved(*linked));
   return linked;

@@ -55,12 +55,16 @@ TEST_F(PtxTools, ALaterStagesRefusalHasTheSourceLineToo) {
 TEST_F(PtxTools, PtxAndRelocatableCodeCallEachOther) {
   write("both.h", R"(struct Wide { double a; int b[3]; }; struct Small { short a, b; };
     __device__ Wide grow(Wide w, signed char by, float* log); __device__ Small swap(Small s, bool really);
-    extern __device__ int bias;)");
+    extern __device__ int bias;
+    typedef float (*Scale)(const float*, Small); __device__ Scale passBack(Scale scale, float* value);)");
   write("ir.cu", R"(#include "both.h"
     __device__ Small swap(Small s, bool really) { return really ? Small{s.b, s.a} : s; }
     __device__ int bias = 1000;
+    __device__ float byFirst(const float* value, Small s) { return *value * s.a; }
     extern "C" __global__ void k() {
       float log; const Wide w = grow({0.5, {1, 2, 3}}, -2, &log);
+      const Scale scale = passBack(byFirst, &log);
+      log = scale(&log, {3, 5});
       printf("%g %d %d %d %g\n", w.a, w.b[0], w.b[1], w.b[2], log);
     })");
   write("text.cu", R"(#include "both.h"
@@ -68,7 +72,9 @@ TEST_F(PtxTools, PtxAndRelocatableCodeCallEachOther) {
       const Small s = swap({(short)w.b[0], (short)w.b[1]}, by < 0);
       *log = log2f(w.a);
       return {w.a * by, {s.a, s.b, w.b[2] + bias}};
-    })");
+    }
+    __device__ float bySecond(const float* value, Small s) { return *value * s.b; }
+    __device__ Scale passBack(Scale scale, float* value) { *value = scale(value, {2, 7}); return bySecond; })");
   const std::string object =
       output("nvcc -ptx -rdc=true text.cu; nvcc -dc ir.cu; objcopy -O binary -j __nv_relfatbin ir.o ir; cat ir");
   const Outcome linked = link({readContainer(firstContainerIn(object))->images.front(),
@@ -81,7 +87,7 @@ TEST_F(PtxTools, PtxAndRelocatableCodeCallEachOther) {
       __cudaRegisterFunction(__cudaRegisterLinkedContainer(linked), linked, 0, "k", -1, 0, 0, 0, 0, 0);
       return cudaLaunchKernel(linked, 1, 1, 0, 0, 0) + cudaDeviceSynchronize();
     })");
-  EXPECT_EQ(output("nvcc main.cpp; ./a.out"), "-1 2 1 1003 -1\n");
+  EXPECT_EQ(output("nvcc main.cpp; ./a.out"), "-1 2 1 1003 -10\n");
 }
 
 TEST_F(PtxTools, PtxTakesTheFastPathsOfItsSource) {
