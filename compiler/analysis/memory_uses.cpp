@@ -13,7 +13,7 @@ namespace {
 
 using namespace PatternMatch;
 
-/// Blocks of two dimensions are seldom narrower.
+/// Blocks of two dimensions are seldom narrower, and their loops step by their width.
 constexpr int64_t kNarrowRow = 8;
 constexpr unsigned kMostBranchesAround = 32;
 
@@ -192,10 +192,7 @@ bool MemoryUses::lanesMayMeet(const SharedUse& one, const SharedUse& other) cons
   if (stride == 0 || one.instruction == other.instruction) return false;
 
   const int64_t span = std::max(one.bytes, apart.offset + other.bytes) - std::min<int64_t>(0, apart.offset);
-  // Volatile accesses are meant for other lanes, in whichever row of the block those are.
-  const int64_t reach =
-      one.instruction->isVolatile() && other.instruction->isVolatile() ? abi::kWarpSize : lanesInARow();
-  if (span > stride && std::abs(apart.offset) < reach * stride) return true;
+  if (span > stride && std::abs(apart.offset) < abi::kWarpSize * stride) return true;
   return any_of(apart.terms, [&](const Sum::Term& term) { return !avoidsOtherLanes(term, stride); }) ||
          any_of(one.address.terms,
                 [&](const Sum::Term& term) { return changes(term) && !roundsAvoidOtherLanes(term, stride); });
