@@ -12,6 +12,9 @@ constexpr int kSize = 1024;
 __device__ unsigned char* stored;
 __global__ void incrementStored() { ++stored[threadInGrid()]; }
 __global__ void readStored(unsigned char* seen) { seen[threadInGrid()] = stored[threadInGrid()]; }
+__global__ void sampleRow(cudaTextureObject_t texture, unsigned char* seen) {
+  seen[threadIdx.x] = tex2D<unsigned char>(texture, static_cast<float>(threadIdx.x), 0);
+}
 
 /// The parameters are how often the resource is mapped, and whether the last map has its unmap.
 class Kept : public Interop, public testing::WithParamInterface<std::tuple<int, bool>> {
@@ -159,6 +162,29 @@ TEST_P(Kept, AnArrayGoesBothWaysToo) {
     glFinish();
   }
   EXPECT_EQ(readArray(array), pattern(image.bytes(), 20));
+}
+
+TEST_P(Kept, ATextureObjectSamplesWhatGlHasWrittenSince) {
+  constexpr int kWidth = 32;
+  const GlImage image(GL_TEXTURE_2D, {GL_R8, GL_RED, GL_UNSIGNED_BYTE, 1}, kWidth, 1);
+  const DeviceArray<unsigned char> seen(kWidth);
+  cudaTextureObject_t texture = 0;
+  ASSERT_CUDA(cudaGraphicsGLRegisterImage(&resource, image.name, image.target, cudaGraphicsRegisterFlagsReadOnly));
+  mapAndAsk([&] {
+    cudaResourceDesc source{};
+    const cudaTextureDesc sampling{};
+    EXPECT_CUDA(cudaGraphicsSubResourceGetMappedArray(&source.res.array.array, resource, 0, 0));
+    if (texture == 0) EXPECT_CUDA(cudaCreateTextureObject(&texture, &source, &sampling, nullptr));
+    sampleRow<<<1, kWidth>>>(texture, seen);
+    return cudaDeviceSynchronize();
+  });
+  for (const int frame : {1, 2}) {
+    image.write(pattern(kWidth, frame));
+    glFinish();
+    sampleRow<<<1, kWidth>>>(texture, seen);
+    EXPECT_EQ(seen.read(), pattern(kWidth, frame));
+  }
+  EXPECT_CUDA(cudaDestroyTextureObject(texture));
 }
 
 TEST_P(Kept, OtherWorkNeedsNeitherTheObjectNorItsContext) {
