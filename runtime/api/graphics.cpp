@@ -73,7 +73,7 @@ Status api::unmapResources(int count, const cudaGraphicsResource_t* resources, c
   const Resources found = TRY(findResources(count, resources, true));
   const std::shared_ptr<core::Stream> on = TRY(runtime().stream(stream));
   // To observe the wait first would copy the contents twice.
-  TRY(on->end()).wait();
+  TRY(on->drain());
   for (const auto& resource : found) TRY(resource->unmap());
   return on->context().observe();
 }

@@ -54,6 +54,12 @@ Status Stream::query() {
   return context_.observe();
 }
 
+Status Stream::drain() {
+  TRY(checkNotCaptured(*this));
+  for (const Point& point : context_.unfinishedWork(this)) point.wait();
+  return {};
+}
+
 Context::Context(std::shared_ptr<device::Device> device, int ordinal, Context* primary)
     : handle(nextHandle()),
       device_(std::move(device)),

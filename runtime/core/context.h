@@ -45,6 +45,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
   /// The point that its next work would come after.
   Result<device::Point> end() { return submit(device::Wait{}); }
   Status synchronize();
+  /// The same, but the caller is to call Context::observe.
+  Status drain();
   /// cudaErrorNotReady while there is work left.
   Status query();
 
