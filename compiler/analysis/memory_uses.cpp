@@ -163,13 +163,28 @@ bool MemoryUses::avoidsOtherLanes(const Sum::Term& term, int64_t stride) const {
 
 /// For a term that changes from one round of a loop to the next.
 bool MemoryUses::roundsAvoidOtherLanes(const Sum::Term& term, int64_t stride) const {
-  const std::optional<Sum> step = sums_.stepOf(*term.value);
-  if (!step) return avoidsOtherLanes(term, stride);
-  if (!isInt<32>(term.factor) || !isInt<32>(step->offset)) return true;
-  const int64_t distance = std::abs(step->offset * term.factor);
-  return (distance < stride || distance >= lanesInARow() * stride) && all_of(step->terms, [&](const Sum::Term& part) {
+  const std::optional<Sums::Counter> counter = sums_.counterOf(*term.value);
+  if (!counter) return avoidsOtherLanes(term, stride);
+  const Sum& step = counter->step;
+  if (!isInt<32>(term.factor) || !isInt<32>(step.offset)) return true;
+  const int64_t distance = std::abs(step.offset * term.factor);
+  return (distance < stride || distance >= lanesInARow() * stride) && all_of(step.terms, [&](const Sum::Term& part) {
            return !isInt<32>(part.factor) || avoidsOtherLanes({part.value, part.factor * term.factor}, stride);
          });
+}
+
+/// A counter that steps over the other lanes' elements stands in for its start.
+Sum MemoryUses::inFirstRound(const Sum& sum, int64_t stride) const {
+  Sum first = sum;
+  for (const Sum::Term& term : sum.terms) {
+    const std::optional<Sums::Counter> counter = sums_.counterOf(*term.value);
+    if (!counter || !sums_.differs(*term.value) || !isInt<16>(term.factor) || !roundsAvoidOtherLanes(term, stride))
+      continue;
+    first.add(term.value, -term.factor);
+    first.offset += counter->start.offset * term.factor;
+    for (const Sum::Term& part : counter->start.terms) first.add(part.value, part.factor * term.factor);
+  }
+  return first;
 }
 
 bool MemoryUses::changesBetween(const Value& value, const SharedUse& one, const SharedUse& other) const {
@@ -181,14 +196,16 @@ bool MemoryUses::changesBetween(const Value& value, const SharedUse& one, const 
 
 bool MemoryUses::lanesMayMeet(const SharedUse& one, const SharedUse& other) const {
   if (one.bytes == 0 || other.bytes == 0) return true;
-  const Sum apart = other.address.minus(one.address);
+  Sum apart = other.address.minus(one.address);
   const auto changes = [&](const Sum::Term& term) { return changesBetween(*term.value, one, other); };
   if (!sums_.differs(one.address) && !sums_.differs(other.address)) {
     return !apart.terms.empty() || any_of(one.address.terms, changes) ||
            (apart.offset < one.bytes && -apart.offset < other.bytes);
   }
-  if (!one.spacing || !other.spacing || sums_.differs(apart)) return true;
+  if (!one.spacing || !other.spacing) return true;
   const int64_t stride = std::abs(one.spacing->stride);
+  apart = inFirstRound(apart, stride);
+  if (sums_.differs(apart)) return true;
   if (stride == 0 || one.instruction == other.instruction) return false;
 
   const int64_t span = std::max(one.bytes, apart.offset + other.bytes) - std::min<int64_t>(0, apart.offset);

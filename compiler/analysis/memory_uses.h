@@ -59,6 +59,7 @@ class MemoryUses {
   bool picksOneLane(const Value& condition, bool taken) const;
   bool avoidsOtherLanes(const Sum::Term& term, int64_t stride) const;
   bool roundsAvoidOtherLanes(const Sum::Term& term, int64_t stride) const;
+  Sum inFirstRound(const Sum& sum, int64_t stride) const;
   bool changesBetween(const Value& value, const SharedUse& one, const SharedUse& other) const;
   int64_t lanesInARow() const;
 

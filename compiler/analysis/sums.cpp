@@ -128,7 +128,7 @@ bool Sums::differs(const Sum& sum) const {
   return any_of(sum.terms, [&](const Sum::Term& term) { return differs(*term.value); });
 }
 
-std::optional<Sum> Sums::stepOf(const Value& value) const {
+std::optional<Sums::Counter> Sums::counterOf(const Value& value) const {
   const auto* counter = dyn_cast<PHINode>(&value);
   if (counter == nullptr || counter->getNumIncomingValues() != 2 || !loops_.isLoopHeader(counter->getParent()))
     return std::nullopt;
@@ -137,7 +137,7 @@ std::optional<Sum> Sums::stepOf(const Value& value) const {
   const size_t terms = step.terms.size();
   step.add(counter, -1);
   if (step.terms.size() >= terms) return std::nullopt;
-  return step;
+  return Counter{of(*counter->getIncomingValue(firstIsLatch ? 1 : 0)), step};
 }
 
 std::optional<Spacing> Sums::spacingOf(const Sum& sum, unsigned depth) const {
@@ -162,11 +162,8 @@ std::optional<Spacing> Sums::spacingOf(const Sum& sum, unsigned depth) const {
 std::optional<Spacing> Sums::spacingOfTerm(const Value& value, unsigned depth) const {
   if (primitiveOf(value) == Primitive::ThreadIndex) return Spacing{1U << dimensionOf(cast<CallBase>(value)), 1};
   if (depth == kDeepestSpacing) return std::nullopt;
-  if (const std::optional<Sum> step = stepOf(value); step && !differs(*step)) {
-    const auto& counter = cast<PHINode>(value);
-    const bool firstIsLatch = loops_[counter.getParent()]->contains(counter.getIncomingBlock(0));
-    return spacingOf(of(*counter.getIncomingValue(firstIsLatch ? 1 : 0)), depth + 1);
-  }
+  if (const std::optional<Counter> counter = counterOf(value); counter && !differs(counter->step))
+    return spacingOf(counter->start, depth + 1);
   const Value* left = nullptr;
   const Value* right = nullptr;
   if (!match(&value, m_Mul(m_Value(left), m_Value(right))) || differs(*left) == differs(*right)) return std::nullopt;

@@ -46,8 +46,12 @@ class Sums {
   /// Nothing if the sum is the same for all threads, or may be for some.
   std::optional<Spacing> spacingOf(const Sum& sum, unsigned depth = 0) const;
 
-  /// What each round of its loop adds to a counter. Nothing for any other value.
-  std::optional<Sum> stepOf(const Value& value) const;
+  struct Counter {
+    Sum start;
+    Sum step;
+  };
+  /// Nothing unless each round of a loop adds to the value.
+  std::optional<Counter> counterOf(const Value& value) const;
 
  private:
   void addTo(Sum& sum, const Value& value, int64_t factor, const Value* base, unsigned depth) const;
