@@ -46,11 +46,14 @@ std::optional<Obstacle> findUnwidenable(Function& function) {
   return std::nullopt;
 }
 
-/// Volatile shared memory counts too: older programs use it to pass values along a warp, with no sync.
-bool dependsOnWarps(const Instruction& instruction) {
+bool isWarpOperation(const Instruction& instruction) {
   const Primitive primitive = primitiveOf(instruction);
-  return isWarpSync(primitive) || primitive == Primitive::ActiveMask || primitive == Primitive::LaneIndex ||
-         (instruction.isVolatile() && isa<LoadInst>(instruction));
+  return isWarpSync(primitive) || primitive == Primitive::ActiveMask || primitive == Primitive::LaneIndex;
+}
+
+/// Volatile memory counts too: older programs use it to pass values along a warp, with no sync.
+bool dependsOnWarps(const Instruction& instruction) {
+  return isWarpOperation(instruction) || (instruction.isVolatile() && isa<LoadInst>(instruction));
 }
 
 bool readsSecondDimension(const Instruction& instruction) {
@@ -69,10 +72,12 @@ SmallVector<Plan, 3> plansFor(Function& function, unsigned lanes) {
     plans.push_back({GangLayout::WholeRows, HostIsa::Avx512});
   // A warp runs on from one row into the next.
   const bool needsLinear = lanes == abi::kWarpSize && any_of(instructions(function), readsSecondDimension);
-  if (needsLinear || function.getInstructionCount() <= kMostInstructionsForFullGangs ||
-      any_of(instructions(function), dependsOnWarps))
-    plans.push_back({GangLayout::WholeRows, HostIsa::Avx2});
-  plans.push_back({needsLinear ? GangLayout::Linear : GangLayout::Rows, HostIsa::Avx2});
+  const bool isSmall = function.getInstructionCount() <= kMostInstructionsForFullGangs;
+  const bool hasWarpOperations = any_of(instructions(function), isWarpOperation);
+  if (needsLinear || isSmall || hasWarpOperations) plans.push_back({GangLayout::WholeRows, HostIsa::Avx2});
+  // Code with warp operations is nearly always launched with whole warps.
+  if (needsLinear || isSmall || !hasWarpOperations)
+    plans.push_back({needsLinear ? GangLayout::Linear : GangLayout::Rows, HostIsa::Avx2});
   return plans;
 }
 
