@@ -19,6 +19,9 @@ constexpr size_t kSizeOffset = kMagic.size() + sizeof(uint32_t);
 void fields(auto& io, auto& parameter, const KernelParameter* /*kind*/) { io(parameter.offset, parameter.bytes); }
 void fields(auto& io, auto& kernel, const KernelInfo* /*kind*/) {
   io(kernel.name, kernel.parameters, kernel.staticSharedBytes, kernel.maxBlockThreads);
+  if (io.version < 2) return;
+  auto& [x, y, z] = kernel.requiredBlock;
+  io(x, y, z, kernel.architecture, kernel.constantBytes, kernel.mayUseHeap);
 }
 void fields(auto& io, auto& variable, const VariableInfo* /*kind*/) { io(variable.name, variable.bytes); }
 void fields(auto& io, auto& site, const FaultSite* /*kind*/) {
@@ -31,6 +34,8 @@ class Writer {
  public:
   void operator()(const auto&... values) { (put(values), ...); }
   std::string& bytes() { return bytes_; }
+
+  const uint32_t version = kContainerVersion;
 
  private:
   template <typename T>
@@ -56,6 +61,8 @@ class Reader {
   explicit Reader(std::string_view bytes) : rest_(bytes) {}
   void operator()(auto&... values) { (get(values), ...); }
   bool overran() const { return overran_; }
+
+  uint32_t version = 0;
 
  private:
   std::string_view take(uint64_t size) {
@@ -144,16 +151,15 @@ std::string writeContainer(const Container& container) {
 Result<Container> readContainer(std::string_view bytes) {
   if (!bytes.starts_with(kMagic)) return notAContainer();
   Reader reader(bytes.substr(kMagic.size()));
-  uint32_t version = 0;
   uint64_t size = 0;
-  reader(version, size);
-  if (version > kContainerVersion) {
-    return failure("the program holds container version ", version, ", and Vernier " VERNIER_VERSION " reads up to ",
-                   kContainerVersion, "; upgrade Vernier");
+  reader(reader.version, size);
+  if (reader.version > kContainerVersion) {
+    return failure("the program holds container version ", reader.version,
+                   ", and Vernier " VERNIER_VERSION " reads up to ", kContainerVersion, "; upgrade Vernier");
   }
   Container container;
   reader(container);
-  if (reader.overran() || version == 0 || size != bytes.size()) return failure("the container is damaged");
+  if (reader.overran() || reader.version == 0 || size != bytes.size()) return failure("the container is damaged");
   for (const KernelInfo& kernel : container.kernels) {
     for (const KernelParameter& parameter : kernel.parameters) {
       if (!fitsWithin(parameter.offset, parameter.bytes, abi::kMaxParameterBytes)) {

@@ -1,6 +1,7 @@
 // The container that nvcc embeds in a program, one for each CUDA source file. docs/formats.md gives the layout.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -10,8 +11,10 @@
 
 namespace vernier {
 
-inline constexpr uint32_t kContainerVersion = 1;
+inline constexpr uint32_t kContainerVersion = 2;
 inline constexpr uint32_t kPtxImageVersion = 1;
+/// That of every device, times ten.
+inline constexpr uint32_t kComputeCapability = 86;
 inline constexpr std::string_view kHostTarget = "host";
 /// With a zero after it.
 inline constexpr std::string_view kContainerMagic = "VERNIER";
@@ -32,6 +35,16 @@ struct KernelInfo {
   std::vector<KernelParameter> parameters;
   uint32_t staticSharedBytes = 0;
   uint32_t maxBlockThreads = 0;
+
+  // A container of version 1 leaves the rest as it is here.
+  /// From .reqntid, or all 0.
+  std::array<uint32_t, 3> requiredBlock{};
+  /// The compute capability that its source was compiled for, times ten.
+  uint32_t architecture = kComputeCapability;
+  /// Of its whole module, as CUDA counts them.
+  uint32_t constantBytes = 0;
+  /// 0 if it never calls malloc or free.
+  uint8_t mayUseHeap = 1;
 
   uint32_t parameterBytes() const;
   bool operator==(const KernelInfo&) const = default;

@@ -76,6 +76,7 @@ Result<Settings> parseSettings(const std::function<const char*(const char*)>& va
     settings.logged[TRY(indexOf("SCALE_LOG", topic, kLogTopicNames))] = true;
   }
   settings.launchBlocking = text("CUDA_LAUNCH_BLOCKING") == "1";
+  settings.loadsEagerly = text("CUDA_MODULE_LOADING") == "EAGER";
   if (const char* visible = variable("CUDA_VISIBLE_DEVICES")) settings.visibleDevices = visible;
   if (!text("HOME").empty()) settings.cacheFolder = concat(text("HOME"), "/.cache/vernier");
   if (text("XDG_CACHE_HOME").starts_with("/")) settings.cacheFolder = concat(text("XDG_CACHE_HOME"), "/vernier");

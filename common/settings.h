@@ -32,6 +32,7 @@ struct Settings {
   InteropRoute interop = InteropRoute::Auto;
   std::array<bool, kLogTopicNames.size()> logged{};
   bool launchBlocking = false;
+  bool loadsEagerly = false;
   std::optional<std::string> visibleDevices;
   /// Empty if the user has named none and has no home.
   std::string cacheFolder;

@@ -20,6 +20,24 @@ uint64_t staticSharedBytes(Function& kernel) {
   return bytes;
 }
 
+std::array<uint32_t, 3> requiredBlock(const Function& kernel) {
+  std::array<uint32_t, 3> block{};
+  StringRef rest = kernel.getFnAttribute(kRequiredBlockAttribute).getValueAsString();
+  if (rest.empty()) return block;
+  for (uint32_t& extent : block) {
+    if (rest.consumeInteger(10, extent)) extent = 1;
+    rest.consume_front(",");
+  }
+  return block;
+}
+
+bool mayUseHeap(Function& kernel) {
+  GlobalVariable* heap = kernel.getParent()->getNamedGlobal(abi::kDeviceHeapSymbol);
+  const auto namesHeap = [&](const Instruction& instruction) { return symbolsUsedBy(instruction).contains(heap); };
+  return heap != nullptr && any_of(reachableFunctions(kernel),
+                                   [&](const Function* each) { return any_of(instructions(*each), namesHeap); });
+}
+
 Status checkLimit(const Function& kernel, const char* what, uint64_t bytes, uint64_t limit) {
   if (bytes <= limit) return {};
   return sourceError(
@@ -73,6 +91,9 @@ Result<Container> describeInterface(Module& module) {
     TRY(checkLimit(*kernel, "local memory", localBytes(*kernel), abi::kMaxLocalBytes));
     KernelInfo info{kernel->getName().str(), parameterLayout(*kernel), static_cast<uint32_t>(sharedBytes),
                     maxBlockThreads(*kernel)};
+    info.requiredBlock = requiredBlock(*kernel);
+    info.architecture = kernel->getFnAttributeAsParsedInteger(kArchitectureAttribute, kComputeCapability);
+    info.mayUseHeap = mayUseHeap(*kernel) ? 1 : 0;
     TRY(checkLimit(*kernel, "parameters", info.parameterBytes(), abi::kMaxParameterBytes));
     container.kernels.push_back(std::move(info));
   }
@@ -86,6 +107,7 @@ Result<Container> describeInterface(Module& module) {
     return sourceError(module, concat("the __constant__ variables take ", constantBytes, " bytes; the limit is ",
                                       abi::kMaxConstantBytes));
   }
+  for (KernelInfo& kernel : container.kernels) kernel.constantBytes = constantBytes;
   return container;
 }
 

@@ -6,6 +6,10 @@
 
 namespace vernier::compiler {
 
+/// Attributes of a kernel that was written in PTX: its module's .target as a number, and its .reqntid as "x,y,z".
+inline constexpr const char* kArchitectureAttribute = "vernier.architecture";
+inline constexpr const char* kRequiredBlockAttribute = "nvvm.reqntid";
+
 Align parameterAlignment(const Argument& parameter);
 
 /// Parameters lie one after another at their natural alignment.

@@ -4,6 +4,7 @@
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "common/kernel_abi.h"
+#include "compiler/lower/interface.h"
 #include "compiler/lower/pointers.h"
 #include "compiler/ptx/adapters.h"
 #include "compiler/ptx/functions.h"
@@ -88,8 +89,13 @@ class Translator {
       return source_.errorAt(where, "the name '", function.name, "' is reserved");
     if (function.linkage == Linkage::Common || (function.linkage == Linkage::Extern && function.body))
       return source_.errorAt(where, "a function with a body cannot be .extern, and none can be .common");
+    Function& declared = declareFunction(module_, function);
+    if (function.isKernel && syntax_.architecture != 0)
+      declared.addFnAttr(kArchitectureAttribute, std::to_string(syntax_.architecture));
+    if (!function.requiredBlock.empty())
+      declared.addFnAttr(kRequiredBlockAttribute, vernier::join(function.requiredBlock, ","));
     return add(function.name, {.kind = Symbol::Kind::Function,
-                               .value = &declareFunction(module_, function),
+                               .value = &declared,
                                .signature = function.isKernel ? nullptr : &function.signature});
   }
 

@@ -72,7 +72,8 @@ class Parser {
       if (!word.starts_with("sm_") && !word.starts_with("compute_"))
         return in_.errorAt(word, "the target '", word, "' is not supported");
       std::string_view rest = word.substr(word.find('_') + 1);
-      if (takeNumber(rest).value_or(kNewestTarget + 1) > kNewestTarget || !rest.empty())
+      module_.architecture = takeNumber(rest).value_or(kNewestTarget + 1);
+      if (module_.architecture > kNewestTarget || !rest.empty())
         return in_.errorAt(word, "the target '", word, "' is not supported; compile for sm_", kNewestTarget,
                            " or older");
     } while (in_.accept(","));
@@ -149,15 +150,17 @@ class Parser {
     return function(next);
   }
 
-  Result<uint64_t> blockThreads() {
+  Status blockLimit(FunctionSyntax& function, bool isRequired) {
     uint64_t threads = 1;
     do {
       const char* where = in_.here();
-      const uint64_t extent = TRY(parseIntegerTerm(in_));
+      const uint64_t extent = std::min<uint64_t>(TRY(parseIntegerTerm(in_)), INT32_MAX);
       if (extent == 0) return in_.errorAt(where, "a block needs at least one thread in each dimension");
-      threads = std::min<uint64_t>(threads * std::min<uint64_t>(extent, INT32_MAX), INT32_MAX);
+      threads = std::min<uint64_t>(threads * extent, INT32_MAX);
+      if (isRequired) function.requiredBlock.push_back(extent);
     } while (in_.accept(","));
-    return threads;
+    function.mostThreads = threads;
+    return {};
   }
 
   Status function(FunctionSyntax& function) {
@@ -167,8 +170,10 @@ class Parser {
     while (in_.peek() == '.') {
       if (in_.acceptWord(".noreturn")) {
         function.signature.returns = false;
-      } else if (in_.acceptWord(".maxntid") || in_.acceptWord(".reqntid")) {
-        function.mostThreads = TRY(blockThreads());
+      } else if (in_.acceptWord(".maxntid")) {
+        TRY(blockLimit(function, false));
+      } else if (in_.acceptWord(".reqntid")) {
+        TRY(blockLimit(function, true));
       } else if (in_.acceptWord(".minnctapersm") || in_.acceptWord(".maxnctapersm") || in_.acceptWord(".maxnreg")) {
         TRY(parseIntegerTerm(in_));
       } else if (!TRY(acceptAnnotation())) {

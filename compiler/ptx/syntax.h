@@ -109,6 +109,8 @@ struct FunctionSyntax {
   Signature signature;
   /// From .maxntid or .reqntid, or 0.
   uint64_t mostThreads = 0;
+  /// From .reqntid, or empty.
+  std::vector<uint64_t> requiredBlock;
   std::optional<std::vector<Statement>> body;
 };
 
@@ -118,6 +120,8 @@ struct ModuleSyntax {
     std::string_view target;
   };
 
+  /// The number in .target, or 0.
+  unsigned architecture = 0;
   std::vector<Variable> variables;
   std::vector<FunctionSyntax> functions;
   std::vector<Alias> aliases;

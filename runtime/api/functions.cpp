@@ -9,8 +9,6 @@ using core::LoadedKernel;
 
 namespace {
 
-constexpr int kComputeCapability = 86;
-
 cudaError_t kernelCall(const char* name, const void* kernel, auto body) {
   return apiCall(name, [&](Context& context) -> Status {
     return body(*TRY(runtime().programs.kernel(context, kernel)), context.device().properties());
@@ -50,7 +48,9 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ke
     found.localSizeBytes = loaded.code->resources.localBytes;
     found.maxThreadsPerBlock = loaded.info.maxBlockThreads;
     found.numRegs = loaded.code->resources.registers;
-    found.ptxVersion = found.binaryVersion = kComputeCapability;
+    found.constSizeBytes = loaded.info.constantBytes;
+    found.ptxVersion = loaded.info.architecture;
+    found.binaryVersion = kComputeCapability;
     found.maxDynamicSharedSizeBytes = loaded.mostDynamicSharedBytes;
     found.preferredShmemCarveout = loaded.sharedCarveout;
     return give(attributes, found);

@@ -38,6 +38,10 @@ Status checkResources(const cudaDeviceProp& limits, const LoadedKernel& loaded, 
     return fail(cudaErrorInvalidValue, "the block has ", threads, " threads; the __launch_bounds__ of ",
                 device::demangled(kernel.name), " allow ", kernel.maxBlockThreads);
   }
+  if (const Dimensions& required = kernel.requiredBlock; required[0] != 0 && block != required) {
+    return fail(cudaErrorInvalidValue, "the block is ", join(block, " by "), "; the .reqntid of ",
+                device::demangled(kernel.name), " is ", join(required, " by "));
+  }
   const size_t available = loaded.mostDynamicSharedBytes;
   if (dynamicSharedBytes > available) {
     return fail(cudaErrorInvalidValue, dynamicSharedBytes, " bytes of dynamic shared memory were asked for; ",

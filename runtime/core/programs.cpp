@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "common/arithmetic.h"
 #include "common/log.h"
 #include "common/multiprocessors.h"
 #include "runtime/core/copies.h"
@@ -11,12 +12,65 @@
 #include "runtime/device/symbols.h"
 
 namespace vernier::core {
+namespace {
+
+device::Rows rowsOf(Context& context, std::span<char> variable) {
+  return Operand::onDevice(context, variable.data(), variable.size()).rows;
+}
+
+Status setPointer(Context& context, std::span<char> variable, char* target) {
+  return context.runNow(device::Copy{
+      rowsOf(context, variable), Operand::onHost(static_cast<void*>(&target), sizeof target).rows, {sizeof target}});
+}
+
+/// As much as fits `to`.
+Status readVariable(Context& context, std::span<char> variable, std::span<char> to) {
+  if (to.empty()) return {};
+  return context.runNow(
+      device::Copy{Operand::onHost(to.data(), to.size()).rows, rowsOf(context, variable), {to.size()}});
+}
+
+/// The memory that stands for a __managed__ variable on all devices. It outlives a reset, since the application's code
+/// may have kept its address.
+class ManagedVariable {
+ public:
+  /// `original` is the module's own variable, which holds the initial value.
+  static Result<ManagedVariable> create(Context& context, std::span<char> original) {
+    ManagedVariable made;
+    made.memory_ = TRY(context.device().allocate(original.size(), device::MemoryKind::Managed));
+    made.bytes_ = {made.memory_->address(), original.size()};
+    TRY(readVariable(context, original, made.bytes_));
+    const std::string_view value(made.bytes_.data(), made.bytes_.size());
+    made.initial_ = value.substr(0, roundUp(value.find_last_not_of('\0') + 1, sizeof(void*)));
+    return made;
+  }
+
+  std::span<char> bytes() const { return bytes_; }
+  void restore() const { std::fill(std::ranges::copy(initial_, bytes_.begin()).out, bytes_.end(), 0); }
+
+  /// For a module that has been loaded afresh. An initial value may hold addresses in it.
+  Status relocate(Context& context, std::span<char> original) {
+    std::string fresh(initial_.size(), '\0');
+    TRY(readVariable(context, original, fresh));
+    if (std::exchange(initial_, fresh) != fresh) restore();
+    return {};
+  }
+
+ private:
+  std::unique_ptr<device::Memory> memory_;
+  std::span<char> bytes_;
+  /// Without the zeros at its end, which are most of a large variable.
+  std::string initial_;
+};
+
+}  // namespace
 
 struct Programs::Loaded {
   Container container;
   std::unique_ptr<device::Module> module;
   std::unordered_map<const void*, std::shared_ptr<const LoadedKernel>> kernels;
   std::map<std::string, std::span<char>, std::less<>> variables;
+  bool hasHeap = false;
 };
 
 struct Programs::Program {
@@ -26,8 +80,7 @@ struct Programs::Program {
   const Context* owner = nullptr;
   unsigned registrations = 0;
   std::map<const Context*, Loaded> loaded;
-  /// All devices share these. They outlive a reset, since the application's code may have kept their addresses.
-  std::map<std::string, std::shared_ptr<device::Memory>> managed;
+  std::map<std::string, ManagedVariable> managed;
 };
 
 Programs::Programs(Allocations& allocations) : allocations_(allocations) {}
@@ -40,6 +93,7 @@ Programs::Program* Programs::add(const void* container, const Context* owner) {
   program->container = container;
   program->owner = owner;
   ++program->registrations;
+  fullyLoaded_.clear();
   return program;
 }
 
@@ -54,38 +108,38 @@ void Programs::remove(Program* program) {
   for (const auto& [context, loaded] : program->loaded) {
     for (const auto& [name, memory] : loaded.variables) allocations_.remove(memory.data());
   }
-  for (const auto& [name, memory] : program->managed) {
-    if (memory) allocations_.remove(memory->address());
-  }
+  for (const auto& [name, variable] : program->managed) allocations_.remove(variable.bytes().data());
   std::erase_if(symbols_, [&](const auto& entry) { return entry.second.program == program; });
   std::erase_if(programs_, [&](const auto& owned) { return owned.get() == program; });
 }
 
+/// Not before a kernel needs it, since its size can be set until then.
+Status Programs::connectHeap(Loaded& loaded, Context& context) {
+  const auto pointer = loaded.variables.find(abi::kDeviceHeapSymbol);
+  if (loaded.hasHeap || pointer == loaded.variables.end()) return {};
+  TRY(setPointer(context, pointer->second, TRY(context.heap())));
+  loaded.hasHeap = true;
+  return {};
+}
+
 Status Programs::connectVariables(Program& program, Loaded& loaded, Context& context) {
-  const auto onDevice = [&](std::span<char> variable) {
-    return Operand::onDevice(context, variable.data(), variable.size()).rows;
-  };
-  const auto point = [&](std::span<char> variable, char* target) {
-    return context.runNow(device::Copy{
-        onDevice(variable), Operand::onHost(static_cast<void*>(&target), sizeof target).rows, {sizeof target}});
-  };
   for (auto& [name, variable] : loaded.variables) {
-    if (name == abi::kDeviceHeapSymbol) TRY(point(variable, TRY(context.heap())));
     if (name == abi::kMultiprocessorCountSymbol) {
       int count = context.device().properties().multiProcessorCount;
-      TRY(context.runNow(device::Copy{onDevice(variable), Operand::onHost(&count, sizeof count).rows, {sizeof count}}));
+      TRY(context.runNow(
+          device::Copy{rowsOf(context, variable), Operand::onHost(&count, sizeof count).rows, {sizeof count}}));
     }
     const auto pointer = loaded.variables.find(name + abi::kManagedPointerSuffix);
     if (pointer == loaded.variables.end()) continue;
-    std::shared_ptr<device::Memory>& memory = program.managed[name];
-    if (!memory) {
-      memory = TRY(context.device().allocate(variable.size(), device::MemoryKind::Managed));
-      TRY(context.runNow(device::Copy{
-          Operand::onHost(memory->address(), variable.size()).rows, onDevice(variable), {variable.size()}}));
-      symbols_.emplace(memory->address(), Symbol{&program, program.managed.find(name)->first.c_str()});
+    auto managed = program.managed.find(name);
+    if (managed == program.managed.end()) {
+      managed = program.managed.emplace(name, TRY(ManagedVariable::create(context, variable))).first;
+      symbols_.emplace(managed->second.bytes().data(), Symbol{&program, managed->first.c_str()});
+    } else if (program.loaded.empty()) {
+      TRY(managed->second.relocate(context, variable));
     }
-    TRY(point(pointer->second, memory->address()));
-    variable = {memory->address(), variable.size()};
+    variable = managed->second.bytes();
+    TRY(setPointer(context, pointer->second, variable.data()));
   }
   for (const auto& [name, variable] : loaded.variables) {
     const Origin origin = program.managed.contains(name) ? Origin::ManagedVariable : Origin::Variable;
@@ -124,6 +178,12 @@ Status Programs::loadNow(Program* program, Context& context) {
   return {};
 }
 
+void Programs::loadAll(Context& context) {
+  const std::lock_guard lock(mutex_);
+  if (!fullyLoaded_.insert(&context).second) return;
+  for (const std::unique_ptr<Program>& program : programs_) std::ignore = load(*program, context);
+}
+
 Result<std::shared_ptr<const LoadedKernel>> Programs::kernel(Context& context, const void* stub) {
   const std::lock_guard lock(mutex_);
   const auto symbol = symbols_.lower_bound(stub);
@@ -139,6 +199,7 @@ Result<std::shared_ptr<const LoadedKernel>> Programs::kernel(Context& context, c
       return fail(cudaErrorInvalidDeviceFunction, "the device code of '", loaded.container.source, "' has no kernel ",
                   device::demangled(name));
     }
+    if (info->mayUseHeap != 0) TRY(connectHeap(loaded, context));
     std::shared_ptr<const device::Kernel> code = TRY(loaded.module->kernel(name));
     cached = std::make_shared<LoadedKernel>(*info, std::move(code));
   }
@@ -158,7 +219,13 @@ Result<std::span<char>> Programs::variable(Context& context, const void* shadow)
 
 void Programs::unloadFrom(const Context& context) {
   const std::lock_guard lock(mutex_);
-  for (const std::unique_ptr<Program>& program : programs_) program->loaded.erase(&context);
+  fullyLoaded_.erase(&context);
+  for (const std::unique_ptr<Program>& program : programs_) {
+    program->loaded.erase(&context);
+    // Another context that has the program goes on using its managed variables.
+    if (!program->loaded.empty() || !context.isPrimary()) continue;
+    for (const auto& [name, variable] : program->managed) variable.restore();
+  }
 }
 
 }  // namespace vernier::core

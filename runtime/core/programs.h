@@ -36,6 +36,8 @@ class Programs {
   void addSymbol(Program* program, const void* hostAddress, const char* name);
   void remove(Program* program);
   Status loadNow(Program* program, Context& context);
+  /// Those that have been added since it was last called. One that cannot be loaded fails when it is used.
+  void loadAll(Context& context);
 
   Result<std::shared_ptr<const LoadedKernel>> kernel(Context& context, const void* stub);
   /// A managed variable is also known by its address.
@@ -51,12 +53,15 @@ class Programs {
     const char* name;
   };
 
+  static Status connectHeap(Loaded& loaded, Context& context);
   Status connectVariables(Program& program, Loaded& loaded, Context& context);
   Result<Loaded*> load(Program& program, Context& context);
 
   Allocations& allocations_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Program>> programs_;
+  /// The contexts for which `loadAll` has nothing left to do.
+  std::set<const Context*> fullyLoaded_;
   /// The linker merges the stubs of a template kernel, so several programs can register one address.
   std::multimap<const void*, Symbol> symbols_;
 };

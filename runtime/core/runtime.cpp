@@ -114,8 +114,9 @@ void Runtime::setCurrentContext(Context& context) {
 Status Runtime::adopt(Context& context) {
   if (!context.isUsedByRuntimeApi) context.isUsedByRuntimeApi = true;
   ContextStack& stack = ContextStack::ofThisThread();
-  if (stack.empty()) return stack.push(context);
+  if (stack.empty()) TRY(stack.push(context));
   TRY(stack.current());
+  if (settings().loadsEagerly) instance().programs.loadAll(context);
   return {};
 }
 

@@ -33,6 +33,7 @@ Status load(Handle* handle, Context* owner, JitOptions options, auto read) {
     std::string container = TRY(core::linkContainers(TRY(read()), target));
     const std::shared_ptr<Module> module = TRY(Module::create(runtime().programs, std::move(container), owner));
     runtime().modules.add(module->handle(), module);
+    if (core::Runtime::settings().loadsEagerly) runtime().programs.loadAll(runtime().currentContext());
     return give(handle, handleAs<Handle>(module->handle()));
   });
 }
@@ -144,7 +145,9 @@ CUresult cuModuleGetGlobal_v2(CUdeviceptr* pointer, size_t* bytes, CUmodule hand
 }
 
 CUresult cuModuleGetLoadingMode(CUmoduleLoadingMode* mode) {
-  return driverCall(__func__, [&] { return give(mode, CU_MODULE_LAZY_LOADING); });
+  return driverCall(__func__, [&] {
+    return give(mode, core::Runtime::settings().loadsEagerly ? CU_MODULE_EAGER_LOADING : CU_MODULE_LAZY_LOADING);
+  });
 }
 
 CUresult cuFuncGetModule(CUmodule* handle, CUfunction function) {

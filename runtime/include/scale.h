@@ -79,27 +79,58 @@ enum class ExceptionMode { OFF, THROW, PRINT };
 enum class DeviceChoice { AUTO, AMD, HOST };
 enum class RegistryMode { WARN, ERROR, OFF };
 
+// The tag gives last() a symbol for each form of its result, so that files of different standards can be linked.
+#if __cplusplus >= 201703L
+class __attribute__((visibility("default"), abi_tag("optional"))) LastException;
+#else
+class __attribute__((visibility("default"), abi_tag("plain"))) LastException;
+#endif
+
 /// What a failing call throws under SCALE_EXCEPTIONS=1.
 class __attribute__((visibility("default"))) Exception : public std::runtime_error {
  public:
   Exception(cudaError_t code, const char* message) : std::runtime_error(message), code_(code) {}
+  /// With this, a std::optional that is given last() would have a value even when nothing has failed.
+  explicit Exception(const LastException&) = delete;
+
   cudaError_t code() const { return code_; }
 
   static void setMode(ExceptionMode mode) { scaleSetExceptionMode(static_cast<int>(mode)); }
 
-#if __cplusplus >= 201703L
   /// The thread's latest failure in either API, in any mode.
-  static std::optional<Exception> last() {
-    const char* message = "the runtime's core library is missing or too old";
-    const cudaError_t code = scalePeekAtLastError(&message);
-    if (code == cudaSuccess) return std::nullopt;
-    return Exception(code, message);
-  }
-#endif
+  static LastException last();
 
  private:
   cudaError_t code_;
 };
+
+/// Both an Exception and an optional one. With no failure the first has the code cudaSuccess, and the second is empty.
+#if __cplusplus >= 201703L
+class LastException : public Exception, public std::optional<Exception> {
+ public:
+  LastException(cudaError_t error, const char* message) : Exception(error, message) {
+    if (error != cudaSuccess) emplace(error, message);
+  }
+  using std::optional<Exception>::operator=;
+};
+#else
+class LastException : public Exception {
+ public:
+  LastException(cudaError_t error, const char* message) : Exception(error, message) {}
+
+  bool has_value() const { return code() != cudaSuccess; }
+  explicit operator bool() const { return has_value(); }
+  const Exception& operator*() const { return *this; }
+  const Exception* operator->() const { return this; }
+  const Exception& value() const { return *this; }
+};
+#endif
+
+inline LastException Exception::last() {
+  const char* message = "the runtime's core library is missing or too old";
+  const cudaError_t error = scalePeekAtLastError(&message);
+  return LastException(error, error != cudaSuccess ? message : "no error");
+}
 
 inline cudaError_t setLeakDetection(bool enabled) { return scaleSetLeakDetection(enabled); }
 inline cudaError_t requireDevice(bool required = true) { return scaleRequireDevice(required); }

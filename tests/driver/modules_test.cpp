@@ -165,6 +165,24 @@ TEST_F(Modules, WhatIsNoImageIsRefusedWithTheCause) {
   EXPECT_REFUSED(cuModuleLoad(&module, "/no/such.ptx"), CUDA_ERROR_FILE_NOT_FOUND, "/no/such.ptx");
 }
 
+TEST_F(Modules, AKernelHasTheAttributesAndTheBlockThatItsPtxStates) {
+  const std::string text = vernier::concat(
+      kHeader, ".visible .const .align 4 .b8 table[64];\n.visible .entry shaped() .reqntid 32, 2 { ret; }");
+  CUmodule module = nullptr;
+  EXPECT_DRIVER(cuModuleLoadData(&module, text.c_str()));
+  CUfunction shaped = find(module, "shaped");
+  for (const auto& [attribute, expected] :
+       {std::pair(CU_FUNC_ATTRIBUTE_PTX_VERSION, 70), std::pair(CU_FUNC_ATTRIBUTE_BINARY_VERSION, 86),
+        std::pair(CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES, 64), std::pair(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 64)}) {
+    int value = 0;
+    EXPECT_DRIVER(cuFuncGetAttribute(&value, attribute, shaped));
+    EXPECT_EQ(value, expected) << attribute;
+  }
+  EXPECT_DRIVER(cuLaunchKernel(shaped, 1, 1, 1, 32, 2, 1, 0, nullptr, nullptr, nullptr));
+  EXPECT_REFUSED(cuLaunchKernel(shaped, 1, 1, 1, 64, 1, 1, 0, nullptr, nullptr, nullptr), CUDA_ERROR_INVALID_VALUE,
+                 "32 by 2 by 1");
+}
+
 TEST_F(Modules, TheLinkerJoinsFilesAndNamesWhatIsMissing) {
   ErrorLog log;
   CUlinkState link = nullptr;

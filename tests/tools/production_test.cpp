@@ -124,6 +124,18 @@ TEST_P(Production, FreedMemoryCountsAsFreeAndItsAddressComesBack) {
   EXPECT_THAT(outcome.err, AllOf(StartsWith("Live allocations: 1 (12 bytes)"), HasSubstr("'staging' (12 bytes)")));
 }
 
+TEST_P(Production, AResetRestoresVariablesAndTheHeapCanBeSizedUntilItIsUsed) {
+  build(R"(__device__ int plain = 3; __managed__ int managed[2] = {4}; __managed__ int* pointing = &plain;
+           __global__ void change() { managed[1] += ++managed[0] + ++*pointing; }
+           __global__ void allocate() { void* volatile block = malloc(20 << 20); managed[0] = block != nullptr; })",
+        R"(for (int round = 0; round < 2; ++round) {
+             printf("%d %d ", managed[0], managed[1]); change<<<1, 1>>>(); cudaDeviceSynchronize();
+             printf("%d ", managed[1]); SHOW(cudaDeviceSetLimit(cudaLimitMallocHeapSize, 32 << 20));
+             allocate<<<1, 1>>>(); cudaDeviceSynchronize(); printf("%d\n", managed[0]); cudaDeviceReset(); })");
+  for (const char* variables : {"", "CUDA_MODULE_LOADING=EAGER"})
+    EXPECT_EQ(runWith(variables).out, "4 0 9 cudaSuccess\n1\n4 0 9 cudaSuccess\n1\n") << variables;
+}
+
 TEST_P(Production, AFaultNamesItsBlockAndLineAndAResetRecovers) {
   build(R"(#include <cassert>
            __global__ void check(int x) { assert(x != 1);

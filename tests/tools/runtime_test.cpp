@@ -66,6 +66,30 @@ TEST_F(Runtime, FunctionsOverrideTheVariablesThatChooseADevice) {
   EXPECT_THAT(outcome.err, Not(HasSubstr("warning")));
 }
 
+TEST_F(Runtime, TheLastFailureIsAnExceptionAndAnOptionalInEveryStandard) {
+  for (const std::string standard : {"11", "14", "17", "20"}) {
+    buildProgram("", R"(printf("%d ", bool(scale::Exception::last())); cudaSetDevice(99);
+      const scale::Exception& bound = scale::Exception::last();
+      const auto maybe = scale::Exception::last();
+      cudaGetLastError();
+      printf("%d %d %.13s %d", maybe.has_value(), maybe->code(), bound.what(), scale::Exception::last().has_value());)",
+                 "-std=c++" + standard);
+    EXPECT_EQ(output("./a.out"), "0 1 101 cudaSetDevice 0") << standard;
+  }
+}
+
+TEST_F(Runtime, CodeIsLoadedWhenItIsUsedUnlessTheVariableSaysEager) {
+  buildProgram("#include <cuda.h>\n__global__ void unused() {}",
+               R"(cudaFree(0); CUmoduleLoadingMode mode; cuModuleGetLoadingMode(&mode); printf("%d", mode);)",
+               "-lcuda");
+  const Outcome lazy = run("SCALE_LOG=device ./a.out");
+  EXPECT_EQ(lazy.out, "2");
+  EXPECT_THAT(lazy.err, Not(HasSubstr("loaded '")));
+  const Outcome eager = run("SCALE_LOG=device CUDA_MODULE_LOADING=EAGER ./a.out");
+  EXPECT_EQ(eager.out, "1");
+  EXPECT_THAT(eager.err, HasSubstr("loaded '"));
+}
+
 TEST_F(Runtime, AWildPointerInAKernelIsAnErrorAndTheApplicationsOwnCrashStaysItsOwn) {
   buildProgram(R"(#include <csignal>
       #include <unistd.h>

@@ -42,8 +42,19 @@ constexpr std::string_view kVersion1 =
     "\3\0\0\0\0\0\0\0"
     "E\0F"sv;
 
+TEST(Container, Version2AddsToEachKernel) {
+  Container container = example();
+  container.kernels[0] = {"k", {{0, 8}}, 16, 256, {64, 4, 1}, 75, 48, 0};
+  std::string bytes(kVersion1);
+  const std::string_view added = "\x40\0\0\0\4\0\0\0\1\0\0\0\x4b\0\0\0\x30\0\0\0\0"sv;
+  bytes.insert(bytes.find("\x10\0\0\0"sv) + 8, added);
+  bytes[8] = 2;
+  bytes[12] = static_cast<char>(bytes.size());
+  EXPECT_EQ(writeContainer(container), bytes);
+  EXPECT_EQ(readContainer(bytes).take(), container);
+}
+
 TEST(Container, Version1HasItsDocumentedLayout) {
-  EXPECT_EQ(writeContainer(example()), kVersion1);
   const Result<Container> read = readContainer(kVersion1);
   ASSERT_TRUE(read.ok()) << read.error().message;
   EXPECT_EQ(*read, example());
