@@ -83,6 +83,7 @@ add_library(vernier SHARED
   core/ipc.cpp
   core/kept_mapping.cpp
   core/kept_mappings.cpp
+  core/lanes.cpp
   core/launch.cpp
   core/launch_attributes.cpp
   core/leaks.cpp
@@ -94,6 +95,7 @@ add_library(vernier SHARED
   core/provenance.cpp
   core/quarantine.cpp
   core/runtime.cpp
+  core/spares.cpp
   core/virtual_memory.cpp
   core/work.cpp
   driver/boundary.cpp

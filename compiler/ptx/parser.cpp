@@ -157,7 +157,7 @@ class Parser {
       const uint64_t extent = std::min<uint64_t>(TRY(parseIntegerTerm(in_)), INT32_MAX);
       if (extent == 0) return in_.errorAt(where, "a block needs at least one thread in each dimension");
       threads = std::min<uint64_t>(threads * extent, INT32_MAX);
-      if (isRequired) function.requiredBlock.push_back(extent);
+      if (isRequired) function.requiredBlock.push_back(std::to_string(extent));
     } while (in_.accept(","));
     function.mostThreads = threads;
     return {};

@@ -110,7 +110,7 @@ struct FunctionSyntax {
   /// From .maxntid or .reqntid, or 0.
   uint64_t mostThreads = 0;
   /// From .reqntid, or empty.
-  std::vector<uint64_t> requiredBlock;
+  std::vector<std::string> requiredBlock;
   std::optional<std::vector<Statement>> body;
 };
 

@@ -86,12 +86,19 @@ cudaError_t cudaGraphUpload(cudaGraphExec_t executable, cudaStream_t stream) {
 }
 
 cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
-  return withExecutable(__func__, executable, [&](Executable& found) -> Status {
+  return apiCall(__func__, [&](Context&) -> Status {
+    std::unique_lock lock(graphTables().mutex);
+    const std::shared_ptr<Executable> found = TRY(graphTables().executables.find(executable));
     const std::shared_ptr<core::Stream> on = TRY(runtime().stream(stream));
-    if (!on->isCaptured) return found.launch(*on);
-    if (found.graph()->hasMemoryNodes())
-      return fail(cudaErrorNotSupported, "the launch of a graph that allocates or frees memory cannot be captured");
-    return core::captureWork(*on, core::ChildWork{found.graph()});
+    if (on->isCaptured) {
+      if (found->graph()->hasMemoryNodes())
+        return fail(cudaErrorNotSupported, "the launch of a graph that allocates or frees memory cannot be captured");
+      return core::captureWork(*on, core::ChildWork{found->graph()});
+    }
+    const device::Point backlog = TRY(found->launch(*on));
+    lock.unlock();
+    backlog.wait();
+    return {};
   });
 }
 

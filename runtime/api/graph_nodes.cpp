@@ -28,11 +28,11 @@ cudaError_t addCall(const char* name, cudaGraphNode_t* node, cudaGraph_t graph, 
   return graphCall(name, [&](Context&) -> Status {
     TRY(notNull(static_cast<void*>(node), "node"));
     const std::shared_ptr<Graph> found = TRY(graphTables().graphs.find(graph));
-    std::vector<Node*> earlier = TRY(found->find(dependencies, count));
+    const std::vector<Node*> earlier = TRY(found->find(dependencies, count));
     Work work = TRY(make());
     if (found->owner() == Graph::Owner::Node && work.index() >= cudaGraphNodeTypeMemAlloc)
       return fail(cudaErrorNotSupported, "a child graph cannot allocate or free memory");
-    return give(node, found->add(std::move(work), std::move(earlier)).handle);
+    return give(node, found->add(std::move(work), earlier).handle);
   });
 }
 
@@ -184,7 +184,9 @@ cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t executable, cud
 cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t* node, cudaGraph_t graph, const cudaGraphNode_t* dependencies,
                                      size_t count, cudaMemAllocNodeParams* parameters) {
   return addCall(__func__, node, graph, dependencies, count, [&]() -> Result<AllocateWork> {
-    AllocateWork work = TRY(describedBy(parameters)());
+    TRY(notNull(parameters, "parameters"));
+    const std::shared_ptr<Graph> found = TRY(graphTables().graphs.find(graph));
+    AllocateWork work = TRY(allocateWork(*parameters, *found, TRY(found->find(dependencies, count))));
     parameters->dptr = work.allocation->address;
     return work;
   });
@@ -192,8 +194,8 @@ cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t* node, cudaGraph_t graph, c
 
 cudaError_t cudaGraphMemAllocNodeGetParams(cudaGraphNode_t node, cudaMemAllocNodeParams* parameters) {
   return withWork<AllocateWork>(__func__, node, [&](const AllocateWork& work) {
-    return give(parameters, {work.properties, work.accesses.data(), work.accesses.size(), work.allocation->bytes,
-                             work.allocation->address});
+    return give(parameters,
+                {work.properties, work.accesses.data(), work.accesses.size(), work.bytes, work.allocation->address});
   });
 }
 

@@ -41,7 +41,11 @@ Handles handlesWhere(const Graph& graph, auto test) {
   return handles;
 }
 
-bool dependsOn(const Node& node, const Node* other) { return std::ranges::count(node.dependencies, other) != 0; }
+Handles handlesOf(const std::vector<Node*>& nodes) {
+  Handles handles(nodes.size());
+  std::ranges::transform(nodes, handles.begin(), &Node::handle);
+  return handles;
+}
 
 Status checkRemovable(const Graph& graph) {
   if (!graph.hasMemoryNodes()) return {};
@@ -56,17 +60,18 @@ cudaError_t edgesCall(const char* name, cudaGraph_t graph, const cudaGraphNode_t
     if (count != 0 && (from == nullptr || to == nullptr))
       return fail(cudaErrorInvalidValue, "a list of ", count, " nodes is null");
     std::vector<std::vector<Node*>> edges;
+    std::set<std::vector<Node*>> seen;
     for (size_t index = 0; index < count; ++index) {
       const std::array ends{from[index], to[index]};
       const std::vector<Node*> edge = TRY(found.find(ends.data(), ends.size()));
-      if (dependsOn(*edge[1], edge[0]) == adds || std::ranges::count(edges, edge) != 0)
+      if (edge[1]->dependsOn(*edge[0]) == adds || !seen.insert(edge).second)
         return fail(cudaErrorInvalidValue, "the edge from ", ends[0], " to ", ends[1],
                     adds ? " is there already" : " is not there");
       edges.push_back(edge);
     }
     for (const std::vector<Node*>& edge : edges) {
-      if (adds) edge[1]->dependencies.push_back(edge[0]);
-      if (!adds) std::erase(edge[1]->dependencies, edge[0]);
+      if (adds) edge[1]->addDependency(*edge[0]);
+      if (!adds) edge[1]->removeDependency(*edge[0]);
     }
     return {};
   });
@@ -194,16 +199,11 @@ cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType* type) 
 }
 
 cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t* nodes, size_t* count) {
-  return withNode(__func__, node, [&](const Node& found) {
-    Handles handles(found.dependencies.size());
-    std::ranges::transform(found.dependencies, handles.begin(), &Node::handle);
-    return giveList(nodes, count, handles);
-  });
+  return withNode(__func__, node,
+                  [&](const Node& found) { return giveList(nodes, count, handlesOf(found.dependencies)); });
 }
 
 cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t* nodes, size_t* count) {
-  return withNode(__func__, node, [&](const Node& found) {
-    return giveList(nodes, count,
-                    handlesWhere(*found.graph, [&](const Node& other) { return dependsOn(other, &found); }));
-  });
+  return withNode(__func__, node,
+                  [&](const Node& found) { return giveList(nodes, count, handlesOf(found.dependents)); });
 }

@@ -55,7 +55,12 @@ cudaError_t allocateCall(const char* name, void** pointer, size_t bytes, std::op
         TRY(runtime().pools.find(handle ? *handle : currentPoolOf(on->context().primary())));
     if (bytes == 0) return give(pointer, nullptr);
     if (!on->isCaptured) return give(pointer, TRY(pool->allocate(runtime().allocations, *on, bytes)));
-    const core::AllocateWork work = TRY(workFrom(cudaMemAllocNodeParams{pool->properties, nullptr, 0, bytes, nullptr}));
+    const std::lock_guard lock(core::graphTables().mutex);
+    const core::CaptureInfo capture = TRY(core::describeCapture(*on));
+    const std::shared_ptr<core::Graph> graph = TRY(core::graphTables().graphs.find(capture.graph));
+    const core::AllocateWork work =
+        TRY(allocateWork({pool->properties, nullptr, 0, bytes, nullptr}, *graph,
+                         TRY(graph->find(capture.dependencies.data(), capture.dependencies.size()))));
     TRY(core::captureWork(*on, work));
     return give(pointer, work.allocation->address);
   });
@@ -86,7 +91,8 @@ Status resetHighest(core::Gauge& gauge, const void* value) {
 
 }  // namespace
 
-Result<core::AllocateWork> api::workFrom(const cudaMemAllocNodeParams& given) {
+Result<core::AllocateWork> api::allocateWork(const cudaMemAllocNodeParams& given, const core::Graph& graph,
+                                             const std::vector<core::Node*>& dependencies) {
   Context& owner = *TRY(checkProperties(given.poolProps));
   if (given.accessDescCount != 0) TRY(notNull(given.accessDescs, "accessDescs"));
   std::vector accesses(given.accessDescs, given.accessDescs + given.accessDescCount);
@@ -94,8 +100,10 @@ Result<core::AllocateWork> api::workFrom(const cudaMemAllocNodeParams& given) {
     Context& user = *TRY(contextAt(access.location));
     if (&user != &owner) TRY(user.reach(owner));
   }
-  return core::AllocateWork{TRY(core::GraphAllocation::create(owner, runtime().allocations, given.bytesize)),
-                            given.poolProps, std::move(accesses)};
+  if (given.bytesize == 0) return fail(cudaErrorInvalidValue, "a graph cannot allocate 0 bytes");
+  std::shared_ptr<core::GraphAllocation> allocation = graph.freedBefore(dependencies, owner, given.bytesize);
+  if (!allocation) allocation = TRY(core::GraphAllocation::create(owner, runtime().allocations, given.bytesize));
+  return core::AllocateWork{std::move(allocation), given.bytesize, given.poolProps, std::move(accesses)};
 }
 
 Result<core::FreeWork> api::freeWork(const void* pointer) {
@@ -117,9 +125,11 @@ Status api::freeInOrder(const core::Allocation& allocation, core::Stream* stream
     return {};
   }
   if (!runtime().allocations.take(allocation.address)) return freedTwice();
-  if (allocation.pool) allocation.pool->release(allocation, after, stream != nullptr ? stream->id() : 0);
-  // The pool may have been destroyed, and be on its way out with the memory.
-  if (stream != nullptr) stream->context().releaseWhenIdle(allocation.memory);
+  if (allocation.pool) {
+    allocation.pool->release(allocation, after);
+  } else if (stream != nullptr) {
+    stream->context().releaseWhenIdle(allocation.memory);
+  }
   if (stream == nullptr) runtime().trimPools();
   return {};
 }

@@ -5,23 +5,19 @@ using namespace vernier::api;
 
 namespace {
 
-/// Every stream has this one priority.
-constexpr int kPriority = 0;
-
-cudaError_t createCall(const char* name, cudaStream_t* stream, unsigned flags) {
+cudaError_t createCall(const char* name, cudaStream_t* stream, unsigned flags, int priority = device::kLeastPriority) {
   return apiCall(name, [&](Context& context) -> Status {
     TRY(notNull(static_cast<void*>(stream), "stream"));
     TRY(checkFlags(flags, cudaStreamNonBlocking));
-    return give(stream, runtime().streams.add(std::make_shared<core::Stream>(context, flags)));
+    const auto created = std::make_shared<core::Stream>(context, flags);
+    if (priority != device::kLeastPriority)
+      TRY(created->setAttribute(cudaLaunchAttributePriority, {.priority = priority}));
+    return give(stream, runtime().streams.add(created));
   });
 }
 
-cudaError_t attributesCall(const char* name, cudaStream_t stream, auto body) {
-  return apiCall(name, [&](Context&) -> Status {
-    const std::shared_ptr<core::Stream> found = TRY(runtime().stream(stream));
-    const std::lock_guard lock(found->attributesMutex);
-    return body(found->attributes);
-  });
+cudaError_t streamCall(const char* name, cudaStream_t stream, auto body) {
+  return apiCall(name, [&](Context&) -> Status { return body(*TRY(runtime().stream(stream))); });
 }
 
 }  // namespace
@@ -32,15 +28,14 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
   return createCall(__func__, stream, flags);
 }
 
-/// CUDA clamps a priority to the device's range.
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int /*priority*/) {
-  return createCall(__func__, stream, flags);
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
+  return createCall(__func__, stream, flags, priority);
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
   return apiCall(__func__, [&](Context&) -> Status {
-    if (least != nullptr) *least = kPriority;
-    if (greatest != nullptr) *greatest = kPriority;
+    if (least != nullptr) *least = device::kLeastPriority;
+    if (greatest != nullptr) *greatest = device::kGreatestPriority;
     return {};
   });
 }
@@ -50,9 +45,8 @@ cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
 }
 
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
-  return apiCall(__func__, [&](Context&) -> Status {
-    TRY(runtime().stream(stream));
-    return give(priority, kPriority);
+  return streamCall(__func__, stream, [&](const core::Stream& found) {
+    return give(priority, found.attributes().get(cudaLaunchAttributePriority)->priority);
   });
 }
 
@@ -119,25 +113,20 @@ cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
 
 cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaLaunchAttributeID id,
                                    const cudaLaunchAttributeValue* value) {
-  return attributesCall(__func__, stream, [&](core::LaunchAttributes& attributes) -> Status {
+  return streamCall(__func__, stream, [&](core::Stream& found) -> Status {
     TRY(notNull(value, "value"));
-    return attributes.set(id, *value);
+    return found.setAttribute(id, *value);
   });
 }
 
 cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaLaunchAttributeID id, cudaLaunchAttributeValue* value) {
-  return attributesCall(__func__, stream, [&](const core::LaunchAttributes& attributes) -> Status {
-    return give(value, TRY(attributes.get(id)));
-  });
+  return streamCall(__func__, stream,
+                    [&](const core::Stream& found) -> Status { return give(value, TRY(found.attributes().get(id))); });
 }
 
 cudaError_t cudaStreamCopyAttributes(cudaStream_t stream, cudaStream_t from) {
-  return apiCall(__func__, [&](Context&) -> Status {
-    const std::shared_ptr<core::Stream> destination = TRY(runtime().stream(stream));
-    const std::shared_ptr<core::Stream> source = TRY(runtime().stream(from));
-    if (source == destination) return {};
-    const std::scoped_lock lock(destination->attributesMutex, source->attributesMutex);
-    destination->attributes = source->attributes;
+  return streamCall(__func__, stream, [&](core::Stream& found) -> Status {
+    found.setAttributes(TRY(runtime().stream(from))->attributes());
     return {};
   });
 }

@@ -12,7 +12,8 @@ Result<core::HostWork> workFrom(const cudaHostNodeParams& given);
 Result<core::SemaphoreWork<cudaExternalSemaphoreSignalParams>> workFrom(
     const cudaExternalSemaphoreSignalNodeParams& given);
 Result<core::SemaphoreWork<cudaExternalSemaphoreWaitParams>> workFrom(const cudaExternalSemaphoreWaitNodeParams& given);
-Result<core::AllocateWork> workFrom(const cudaMemAllocNodeParams& given);
+Result<core::AllocateWork> allocateWork(const cudaMemAllocNodeParams& given, const core::Graph& graph,
+                                        const std::vector<core::Node*>& dependencies);
 
 Result<core::CopyWork> copyWork(void* to, const void* from, size_t bytes, cudaMemcpyKind kind);
 Result<core::CopyWork> copyToSymbolWork(const void* symbol, const void* from, size_t bytes, size_t offset,

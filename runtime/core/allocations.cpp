@@ -40,6 +40,7 @@ std::string Allocation::describe() const {
 
 Result<std::unique_ptr<device::Memory>> Allocations::obtain(Context& context, size_t bytes, device::MemoryKind kind) {
   if (auto memory = context.device().allocate(bytes, kind); memory.ok()) return memory;
+  trimPools_();
   const std::lock_guard lock(mutex_);
   quarantine_.clear();
   return context.device().allocate(bytes, kind);
@@ -113,8 +114,11 @@ bool Allocations::remove(const void* pointer) {
 }
 
 void Allocations::removeAllOf(const Context& context) {
+  // Destroyed after the lock is let go, since a pool's destructor takes that of its context.
+  std::vector<std::shared_ptr<Pool>> pools;
   const std::lock_guard lock(mutex_);
   std::erase_if(byAddress_, [&](const auto& entry) {
+    if (entry.second.pool) pools.push_back(entry.second.pool);
     const Origin origin = entry.second.origin;
     return entry.second.context == &context && origin != Origin::Virtual && origin != Origin::ManagedVariable;
   });

@@ -66,7 +66,10 @@ struct Allocation {
 /// Thread-safe.
 class Allocations {
  public:
-  /// Memory for an allocation, if need be at the cost of the quarantine.
+  /// `trimPools` gives back to the devices all that pools hold unused.
+  explicit Allocations(std::function<void()> trimPools) : trimPools_(std::move(trimPools)) {}
+
+  /// Memory for an allocation, if need be at the cost of the pools and the quarantine.
   Result<std::unique_ptr<device::Memory>> obtain(Context& context, size_t bytes, device::MemoryKind kind);
 
   /// False, and no change, if it overlaps one that is there.
@@ -92,6 +95,7 @@ class Allocations {
  private:
   bool overlapsLocked(std::span<const char> range) const;
 
+  std::function<void()> trimPools_;
   mutable std::shared_mutex mutex_;
   std::map<const char*, Allocation> byAddress_;
   /// From an address for kernels to the application's, where they differ.

@@ -1,6 +1,7 @@
 #include "runtime/core/context.h"
 
 #include <algorithm>
+#include <thread>
 
 #include "common/arithmetic.h"
 #include "runtime/core/capture.h"
@@ -34,18 +35,71 @@ Result<Point> Stream::submit(device::Command&& command) {
   Result<Point> point = context_.submit(*this, std::move(command));
   if (isWork && point.ok()) afterWork(*point);
   // Here, where the wait holds up no other stream.
-  if (point.ok() && point->value > queue_->depth()) point->timeline->wait(point->value - queue_->depth());
+  if (const uint64_t depth = queue_->depth(); point.ok() && point->value > depth && point->value - depth > unpacedUntil)
+    point->timeline->wait(point->value - depth);
   return point;
 }
 
 Status Stream::waitFor(const Point& point) {
-  if (!point.reached()) TRY(submit(device::Wait{point}));
+  constexpr size_t kMostAwaited = 32;
+  if (point.reached()) return {};
+  TRY(submit(device::Wait{point}));
+  const std::lock_guard lock(context_.mutex_);
+  if (awaited_.size() == kMostAwaited) awaited_.erase(awaited_.begin());
+  awaited_.push_back({point.timeline, point.value});
   return {};
+}
+
+LaunchAttributes Stream::attributes() const {
+  const std::lock_guard lock(context_.mutex_);
+  return attributes_;
+}
+
+void Stream::setAttributes(const LaunchAttributes& attributes) {
+  const std::lock_guard lock(context_.mutex_);
+  attributes_ = attributes;
+  followAttributes();
+}
+
+Status Stream::setAttribute(cudaLaunchAttributeID id, const cudaLaunchAttributeValue& value) {
+  const std::lock_guard lock(context_.mutex_);
+  TRY(attributes_.set(id, value));
+  followAttributes();
+  return {};
+}
+
+void Stream::followAttributes() {
+  policy_ = attributes_.get(cudaLaunchAttributeSynchronizationPolicy)->syncPolicy;
+  priority_ = attributes_.get(cudaLaunchAttributePriority)->priority;
+  queue_->setPriority(priority_);
+}
+
+bool Stream::contains(const Point& point) const {
+  const std::lock_guard lock(context_.mutex_);
+  return point.timeline == last_.timeline;
+}
+
+bool Stream::hasWaitedFor(const Point& point) const {
+  const std::lock_guard lock(context_.mutex_);
+  return std::ranges::any_of(awaited_, [&](const Awaited& each) {
+    return each.value >= point.value && each.timeline.lock() == point.timeline;
+  });
+}
+
+Stream& Stream::branch(Context& context, uint32_t lane) {
+  if (&context == &context_ && lane == 0) return *this;
+  std::shared_ptr<Stream>& stream = branches_[{&context, lane}];
+  if (!stream) {
+    stream = std::make_shared<Stream>(context, cudaStreamNonBlocking);
+    stream->unpacedUntil = UINT64_MAX;
+  }
+  if (stream->priority_ != priority_) stream->setAttributes(attributes());
+  return *stream;
 }
 
 Status Stream::synchronize() {
   TRY(checkNotCaptured(*this));
-  return context_.waitFor(context_.unfinishedWork(this));
+  return context_.waitFor(context_.unfinishedWork(this), policy_);
 }
 
 Status Stream::query() {
@@ -87,7 +141,7 @@ Result<Point> Context::submit(Stream& stream, device::Command&& command) {
     busy_.push_back(stream.shared_from_this());
     stream.listed_ = true;
   }
-  if (busy_.size() > 1) {
+  if (busy_.size() > 1 && (stream.flags_ & cudaStreamNonBlocking) == 0) {
     for (Point& point : workAhead(&stream)) stream.last_ = TRY(stream.queue_->submit(device::Wait{std::move(point)}));
   }
   stream.last_ = TRY(stream.queue_->submit(std::move(command)));
@@ -101,8 +155,19 @@ Context::Points Context::unfinishedWork(const Stream* stream) {
   return points;
 }
 
-Status Context::waitFor(const Points& points) {
-  for (const Point& point : points) point.wait();
+void Context::wait(const Point& point, cudaSynchronizationPolicy policy) const {
+  const unsigned schedule = policy == cudaSyncPolicyAuto ? flags & cudaDeviceScheduleMask : 0;
+  if (policy == cudaSyncPolicySpin || schedule == cudaDeviceScheduleSpin) {
+    while (!point.reached()) __builtin_ia32_pause();
+  } else if (policy == cudaSyncPolicyYield || schedule == cudaDeviceScheduleYield) {
+    while (!point.reached()) std::this_thread::yield();
+  } else {
+    point.wait();
+  }
+}
+
+Status Context::waitFor(const Points& points, cudaSynchronizationPolicy policy) {
+  for (const Point& point : points) wait(point, policy);
   return observe();
 }
 
@@ -211,6 +276,7 @@ void Context::reset() {
   failed_ = false;
   isUsedByRuntimeApi = false;
   flags = 0;
+  legacy_->setAttributes({});
   stackBytes = kDefaultStackBytes;
   printBytes = device::kDefaultPrintBytes;
   std::ignore = observe();

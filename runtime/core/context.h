@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomic>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <set>
@@ -50,20 +51,44 @@ class Stream : public std::enable_shared_from_this<Stream> {
   /// cudaErrorNotReady while there is work left.
   Status query();
 
+  LaunchAttributes attributes() const;
+  void setAttributes(const LaunchAttributes& attributes);
+  Status setAttribute(cudaLaunchAttributeID id, const cudaLaunchAttributeValue& value);
+
+  /// Whether the point is in its own work.
+  bool contains(const device::Point& point) const;
+  /// Whether one of its latest waits was for this point, or a later one of the same timeline.
+  bool hasWaitedFor(const device::Point& point) const;
+
+  /// A stream in which graphs that are launched in this one run a lane. Needs the mutex of the graphs.
+  Stream& branch(Context& context, uint32_t lane);
+  /// A caller that runs too far ahead of the device has to wait, but never for the commands up to this one.
+  std::atomic<uint64_t> unpacedUntil = 0;
+
   std::atomic<bool> isCaptured = false;
-  std::mutex attributesMutex;
-  LaunchAttributes attributes;
 
  private:
   friend class Context;
 
+  struct Awaited {
+    std::weak_ptr<device::Timeline> timeline;
+    uint64_t value;
+  };
+
+  void followAttributes();
+
   Context& context_;
   unsigned flags_;
   uint64_t id_;
+  std::atomic<int> priority_ = device::kLeastPriority;
+  std::atomic<cudaSynchronizationPolicy> policy_ = cudaSyncPolicyAuto;
+  std::map<std::pair<const Context*, uint32_t>, std::shared_ptr<Stream>> branches_;
   // Guarded by the context's mutex.
   std::unique_ptr<device::Queue> queue_;
   device::Point last_;
   bool listed_ = false;
+  std::vector<Awaited> awaited_;
+  LaunchAttributes attributes_;
 };
 
 /// Thread-safe. The object is never destroyed: a context that the application destroys is reset, and used again.
@@ -84,6 +109,8 @@ class Context {
   int ordinal() const { return ordinal_; }
   const std::shared_ptr<Stream>& legacyStream() const { return legacy_; }
 
+  /// In the way that the policy names, or else the flags.
+  void wait(const device::Point& point, cudaSynchronizationPolicy policy = cudaSyncPolicyAuto) const;
   /// Waits for the work of every stream, destroyed ones too.
   Status synchronize();
   /// To be called by whoever has learnt that work is finished. Shows its output, and makes its fault the sticky error.
@@ -144,7 +171,7 @@ class Context {
   /// The unfinished work of other streams that `stream` is implicitly behind, or of all streams for null.
   Points workAhead(const Stream* stream) const;
   Points unfinishedWork(const Stream* stream);
-  Status waitFor(const Points& points);
+  Status waitFor(const Points& points, cudaSynchronizationPolicy policy = cudaSyncPolicyAuto);
   void forgetFinished();
 
   std::shared_ptr<device::Device> device_;

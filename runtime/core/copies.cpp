@@ -46,10 +46,15 @@ Result<bool> waitForOwners(const Stream& stream, std::initializer_list<const Ope
   return foreign;
 }
 
+/// Even a synchronous call does not wait for what the host cannot see, unless the context's flags ask for that.
+bool mustFinish(const Stream& stream, Blocking blocking, bool touchesHost) {
+  return blocking == Blocking::Synchronous && (touchesHost || (stream.context().flags & cudaDeviceSyncMemops) != 0);
+}
+
 Status submit(Stream& stream, device::Command command, bool wait) {
   const device::Point done = TRY(stream.submit(std::move(command)));
   if (!wait) return {};
-  done.wait();
+  stream.context().wait(done);
   return stream.context().observe();
 }
 
@@ -127,9 +132,8 @@ Status copy(Stream& stream, const Operand& to, const Operand& from, device::Exte
   if (to.rows.isTiled() || from.rows.isTiled()) return copyTiled(stream, to, from, extent, blocking);
   device::Copy command{to.rows, from.rows, extent};
   if (blocking == Blocking::Never) return submit(stream, std::move(command), false);
-  // Even the synchronous calls do not wait for a copy that the host cannot see.
   bool wait = TRY(waitForOwners(stream, {&to, &from}, blocking)) || to.rows.pageable ||
-              (blocking == Blocking::Synchronous && (to.context == nullptr || from.context == nullptr));
+              mustFinish(stream, blocking, to.context == nullptr || from.context == nullptr);
   if (!wait && from.rows.pageable) {
     wait = extent.bytes() > kLargestSnapshot;
     if (!wait) takeSnapshot(command);
@@ -139,8 +143,7 @@ Status copy(Stream& stream, const Operand& to, const Operand& from, device::Exte
 
 Status fill(Stream& stream, const Operand& to, device::Extent extent, int value, Blocking blocking) {
   if (extent.empty()) return {};
-  const bool wait =
-      TRY(waitForOwners(stream, {&to}, blocking)) || (blocking == Blocking::Synchronous && to.context == nullptr);
+  const bool wait = TRY(waitForOwners(stream, {&to}, blocking)) || mustFinish(stream, blocking, to.context == nullptr);
   return submit(stream, device::Fill{to.rows, extent, static_cast<uint8_t>(value)}, wait);
 }
 

@@ -39,7 +39,7 @@ Status Event::query() const {
 
 Status Event::synchronize() const {
   TRY(checkNotCaptured());
-  point().wait();
+  context_.wait(point(), (flags_ & cudaEventBlockingSync) != 0 ? cudaSyncPolicyBlockingSync : cudaSyncPolicyAuto);
   return context_.observe();
 }
 

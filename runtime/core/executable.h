@@ -1,7 +1,8 @@
-// A graph that is ready to be launched: a private copy, and one order of its nodes that respects every edge.
+// A graph that is ready to be launched: a private copy, with its nodes in order and dealt to lanes.
 #pragma once
 
 #include "runtime/core/graph.h"
+#include "runtime/core/lanes.h"
 
 namespace vernier::core {
 
@@ -23,21 +24,30 @@ class Executable {
   /// Takes over the parameters of a graph of the same shape. If that fails, nothing has changed.
   Status update(const Graph& graph, cudaGraphExecUpdateResultInfo& outcome);
 
-  Status launch(Stream& stream);
+  /// Never waits. So that queues cannot fill all memory, it gives an earlier launch to wait for once a million nodes of
+  /// more than a thousand launches are unfinished.
+  Result<device::Point> launch(Stream& stream);
 
  private:
-  Status flatten(const Graph& graph);
+  /// Returns the steps that it has added.
+  Result<std::vector<uint32_t>> flatten(const Graph& graph, std::optional<uint32_t> start, LanePlanner& planner);
   Status checkAllocations() const;
-  Status queueOnOtherDevice(Stream& stream, Context& other, const Work& work);
+  Status queueSteps(Stream& stream) const;
+  device::Point countLaunch();
 
   Context& context_;
   unsigned long long flags_;
   std::shared_ptr<Graph> graph_;
-  /// With those of child graphs in place of their parents.
+  /// The steps. The node of a child graph stands both before and after that graph's own.
   std::vector<const Node*> order_;
+  std::vector<LanePlace> places_;
+  uint32_t lanes_ = 1;
+  /// By the node that each is a copy of, those of child graphs too.
+  std::unordered_map<cudaGraphNode_t, Node*> copies_;
   /// Launches of one executable never overlap.
   device::Point lastLaunch_;
-  std::map<const Context*, std::shared_ptr<Stream>> otherStreams_;
+  device::Point checkpoint_;
+  size_t launchesSinceCheckpoint_ = 0;
 };
 
 }  // namespace vernier::core

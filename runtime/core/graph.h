@@ -1,6 +1,8 @@
 // Graphs as the application builds them. Whoever uses one, or a capture, holds the mutex of the GraphTables.
 #pragma once
 
+#include <list>
+
 #include "runtime/core/handle_table.h"
 #include "runtime/core/work.h"
 
@@ -8,10 +10,21 @@ namespace vernier::core {
 
 class Executable;
 
+struct Node;
+using Nodes = std::list<std::shared_ptr<Node>>;
+
 struct Node {
+  bool dependsOn(const Node& other) const;
+  void addDependency(Node& other);
+  void removeDependency(Node& other);
+
   Graph* graph;
   Work work;
   std::vector<Node*> dependencies{};
+  std::vector<Node*> dependents{};
+  /// Rises as nodes are added.
+  uint64_t number = 0;
+  Nodes::iterator place{};
   cudaGraphNode_t handle = nullptr;
   /// The node that this one is a copy of.
   cudaGraphNode_t original = nullptr;
@@ -37,16 +50,19 @@ class Graph {
 
   cudaGraph_t handle() const { return handle_; }
   Owner owner() const { return owner_; }
-  const std::vector<std::shared_ptr<Node>>& nodes() const { return nodes_; }
-  bool hasMemoryNodes() const;
+  const Nodes& nodes() const { return nodes_; }
+  bool hasMemoryNodes() const { return !allocations_.empty(); }
 
   /// A child graph is copied.
-  Node& add(Work work, std::vector<Node*> dependencies);
+  Node& add(Work work, const std::vector<Node*>& dependencies);
   void remove(Node& node);
   /// Fails unless each is a node of this graph, and is listed once.
   Result<std::vector<Node*>> find(const cudaGraphNode_t* handles, size_t count) const;
   /// Null if it has no copy of that node.
   Node* copyOf(cudaGraphNode_t original) const;
+  /// Memory that it allocates, and that is certain to be free again once these nodes have run. Null if none fits.
+  std::shared_ptr<GraphAllocation> freedBefore(const std::vector<Node*>& nodes, const Context& owner,
+                                               size_t bytes) const;
 
   std::shared_ptr<Graph> clone(Owner owner) const;
   /// Each node comes after its dependencies, and otherwise in the order in which they were added. Fails for a cycle.
@@ -59,7 +75,13 @@ class Graph {
 
   Owner owner_;
   cudaGraph_t handle_ = nullptr;
-  std::vector<std::shared_ptr<Node>> nodes_;
+  Nodes nodes_;
+  uint64_t added_ = 0;
+  std::unordered_map<cudaGraphNode_t, Node*> copies_;
+  /// Those that its nodes name, and whether one of them allocates it.
+  std::unordered_map<const GraphAllocation*, bool> allocations_;
+  /// The nodes that free an allocation of its own, where no later node has taken that.
+  std::unordered_map<const GraphAllocation*, const Node*> lastFrees_;
 };
 
 struct GraphTables {

@@ -17,7 +17,6 @@ Registry& registry() {
 
 Result<std::shared_ptr<GraphAllocation>> GraphAllocation::create(Context& context, Allocations& allocations,
                                                                  size_t bytes) {
-  if (bytes == 0) return fail(cudaErrorInvalidValue, "a graph cannot allocate 0 bytes");
   const std::shared_ptr<device::Memory> memory = TRY(allocations.obtain(context, bytes, device::MemoryKind::Device));
   auto allocation = std::make_shared<GraphAllocation>(context, allocations, memory->address(), bytes);
   // So that the address stays its own past a reset.

@@ -1,4 +1,5 @@
 // The memory of a graph's allocation nodes. It is obtained when the node is made, since its address must be known then.
+// A later node of the same graph may have it again, once it is freed.
 #pragma once
 
 #include "runtime/core/allocations.h"

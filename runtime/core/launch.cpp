@@ -26,6 +26,8 @@ bool fits(const Dimensions& sizes, std::span<const int, 3> limits) {
               limits[axis]);
 }
 
+std::string describe(const Dimensions& sizes) { return concat(sizes[0], " by ", sizes[1], " by ", sizes[2]); }
+
 Status checkResources(const cudaDeviceProp& limits, const LoadedKernel& loaded, const Dimensions& block,
                       size_t dynamicSharedBytes) {
   const KernelInfo& kernel = loaded.info;
@@ -39,8 +41,8 @@ Status checkResources(const cudaDeviceProp& limits, const LoadedKernel& loaded, 
                 device::demangled(kernel.name), " allow ", kernel.maxBlockThreads);
   }
   if (const Dimensions& required = kernel.requiredBlock; required[0] != 0 && block != required) {
-    return fail(cudaErrorInvalidValue, "the block is ", join(block, " by "), "; the .reqntid of ",
-                device::demangled(kernel.name), " is ", join(required, " by "));
+    return fail(cudaErrorInvalidValue, "the block is ", describe(block), "; the .reqntid of ",
+                device::demangled(kernel.name), " is ", describe(required));
   }
   const size_t available = loaded.mostDynamicSharedBytes;
   if (dynamicSharedBytes > available) {

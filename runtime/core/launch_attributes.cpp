@@ -1,13 +1,21 @@
 #include "runtime/core/launch_attributes.h"
 
+#include <algorithm>
+
+#include "runtime/device/device.h"
+
 namespace vernier::core {
 
 Status LaunchAttributes::set(cudaLaunchAttributeID id, const cudaLaunchAttributeValue& value) {
   TRY(get(id));
   if (id == cudaLaunchAttributeClusterDimension && (value.clusterDim.x | value.clusterDim.y | value.clusterDim.z) > 1)
     return fail(cudaErrorNotSupported, "clusters need compute capability 9.0, and the device has 8.6");
-  // Streams have one priority, and CUDA clamps to the range.
-  if (id != cudaLaunchAttributePriority) values_[id] = value;
+  if (id == cudaLaunchAttributeSynchronizationPolicy &&
+      (value.syncPolicy < cudaSyncPolicyAuto || value.syncPolicy > cudaSyncPolicyBlockingSync))
+    return fail(cudaErrorInvalidValue, static_cast<int>(value.syncPolicy), " is not a cudaSynchronizationPolicy");
+  values_[id] = value;
+  if (id == cudaLaunchAttributePriority)
+    values_[id].priority = std::clamp(value.priority, device::kGreatestPriority, device::kLeastPriority);
   return {};
 }
 

@@ -8,8 +8,8 @@
 
 namespace vernier::core {
 
-/// Of a launch, a kernel node or a stream. All but cudaLaunchAttributeCooperative are hints that no device of ours
-/// takes.
+/// Of a launch, a kernel node or a stream. A launch follows cudaLaunchAttributeCooperative, and a stream its priority
+/// and its policy for waiting. The rest are hints that no device of ours takes.
 class LaunchAttributes {
  public:
   Status set(cudaLaunchAttributeID id, const cudaLaunchAttributeValue& value);

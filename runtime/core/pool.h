@@ -1,7 +1,9 @@
-// A memory pool. What a stream frees is kept, for that stream at once and for others when its work has come that far.
+// A memory pool. What a stream frees is kept: for that stream and those that wait for it at once, and for others when
+// its work has come that far.
 #pragma once
 
 #include "runtime/core/allocations.h"
+#include "runtime/core/spares.h"
 
 namespace vernier::core {
 
@@ -12,12 +14,13 @@ class Pool : public std::enable_shared_from_this<Pool> {
       : properties(given), isImported(imported), context_(context) {}
   Pool(const Pool&) = delete;
   Pool& operator=(const Pool&) = delete;
+  ~Pool();
 
   Context& context() const { return context_; }
 
-  Result<char*> allocate(Allocations& allocations, const Stream& stream, size_t bytes);
-  /// Takes back an allocation that nothing uses after `point`, which is in the stream of that id.
-  void release(const Allocation& allocation, device::Point point, uint64_t stream);
+  Result<char*> allocate(Allocations& allocations, Stream& stream, size_t bytes);
+  /// Takes back an allocation that nothing uses after `point`.
+  void release(const Allocation& allocation, device::Point point);
   /// Gives up unused memory until no more than this is reserved, if it can.
   void trimTo(size_t bytes);
   void trimToThreshold() { trimTo(releaseThreshold); }
@@ -29,23 +32,25 @@ class Pool : public std::enable_shared_from_this<Pool> {
   /// Such a pool only names another process's.
   const bool isImported;
   std::atomic<uint64_t> releaseThreshold = 0;
-  /// By cudaMemPoolAttr, less one. Only opportunistic reuse is ever practised.
+  /// By cudaMemPoolAttr, less one.
   std::array<std::atomic<int>, 3> reusePolicies{1, 1, 1};
   Gauge used;
   Gauge reserved;
 
  private:
-  struct Spare {
-    std::shared_ptr<device::Memory> memory;
-    device::Point freedAt;
-    uint64_t stream;
-  };
-
-  std::shared_ptr<device::Memory> takeSpare(size_t size, const Stream& stream);
+  bool allows(cudaMemPoolAttr policy) const { return reusePolicies[policy - 1] != 0; }
+  /// Another process maps a whole chunk, so such a pool lends only whole ones.
+  bool isShareable() const { return properties.handleTypes != cudaMemHandleTypeNone; }
+  std::vector<Spare> takeSpares(size_t size, const Spares::Test& isUsable);
+  size_t sizeOfNextChunk(size_t size) const;
+  Result<std::vector<Spare>> grow(Allocations& allocations, size_t size);
+  bool waitForFrees(size_t size) const;
+  Result<std::vector<Spare>> findRoom(Allocations& allocations, Stream& stream, size_t size);
 
   Context& context_;
   mutable std::mutex mutex_;
-  std::multimap<size_t, Spare> spares_;
+  Spares spares_;
+  std::map<const char*, Spare> lent_;
   std::map<const Context*, cudaMemAccessFlags> access_;
 };
 

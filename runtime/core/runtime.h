@@ -60,7 +60,9 @@ class Runtime {
   /// Waits for the context's work, and then destroys all that was made in it.
   void reset(Context& context);
 
-  Allocations allocations;
+  Allocations allocations{[this] {
+    for (const std::shared_ptr<Pool>& pool : pools.all()) pool->trimTo(0);
+  }};
   Programs programs{allocations};
   VirtualMemory virtualMemory{allocations};
   HandleTable<const void*, Module> modules{"a module or a library"};

@@ -61,6 +61,8 @@ struct SemaphoreWork {
 
 struct AllocateWork {
   std::shared_ptr<GraphAllocation> allocation;
+  /// The allocation may have more.
+  size_t bytes;
   cudaMemPoolProps properties;
   std::vector<cudaMemAccessDesc> accesses;
 };

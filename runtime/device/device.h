@@ -19,6 +19,10 @@ namespace vernier::device {
 
 inline constexpr size_t kDefaultPrintBytes = size_t{1} << 20;
 
+/// CUDA's range at compute capability 8.6.
+inline constexpr int kLeastPriority = 0;
+inline constexpr int kGreatestPriority = -5;
+
 /// Pinned memory is coherent with the host while kernels run. Managed memory need be so only between them.
 enum class MemoryKind : uint8_t { Device, Pinned, Managed };
 
@@ -80,8 +84,10 @@ class Queue {
   virtual ~Queue() = default;
   /// Returns the point at which the command has finished. After a fault, only host calls have any effect.
   virtual Result<Point> submit(Command&& command) = 0;
+  /// Where queues compete for the device, the one with the lower number goes first.
+  virtual void setPriority(int priority) = 0;
   /// How many unfinished commands it is made for. Whoever has submitted more should wait.
-  virtual uint64_t depth() const { return UINT64_MAX; }
+  virtual uint64_t depth() const { return uint64_t{1} << 18; }
 };
 
 class Device {

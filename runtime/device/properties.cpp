@@ -47,6 +47,7 @@ cudaDeviceProp commonProperties() {
   std::ranges::copy(properties.maxSurfaceCubemapLayered, properties.maxTextureCubemapLayered);
   properties.timelineSemaphoreInteropSupported = 1;
   properties.cooperativeLaunch = 1;
+  properties.streamPrioritiesSupported = 1;
   properties.memoryPoolsSupported = 1;
   properties.memoryPoolSupportedHandleTypes = cudaMemHandleTypePosixFileDescriptor;
   properties.ipcEventSupported = 1;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "gate.h"
 #include "support.h"
 
 __managed__ int managedCount = 5;
@@ -63,6 +64,96 @@ TEST(Pools, MemoryIsKeptUpToTheThresholdAndGivenBackByATrim) {
   ASSERT_CUDA(cudaDeviceGetDefaultMemPool(&pool, 0));
   EXPECT_EQ(current, pool);
   EXPECT_FAILS(cudaMemPoolDestroy(pool), cudaErrorInvalidValue);
+}
+
+/// Nothing that a test frees has finished before the test ends.
+class BusyPool : public testing::Test {
+ protected:
+  static constexpr size_t kMiB = 1 << 20;
+
+  void SetUp() override {
+    cudaMemPoolProps properties{};
+    properties.allocType = cudaMemAllocationTypePinned;
+    properties.location.type = cudaMemLocationTypeDevice;
+    ASSERT_CUDA(cudaMemPoolCreate(&pool, &properties));
+    for (cudaStream_t* each : {&stream, &other}) ASSERT_CUDA(cudaStreamCreate(each));
+    gate.close(stream);
+  }
+
+  void TearDown() override {
+    EXPECT_CUDA(cudaMemPoolDestroy(pool));
+    gate.open();
+    for (cudaStream_t each : {stream, other}) EXPECT_CUDA(cudaStreamDestroy(each));
+    EXPECT_CUDA(cudaDeviceSynchronize());
+  }
+
+  char* allocate(size_t bytes, cudaStream_t in) const {
+    char* memory = nullptr;
+    EXPECT_CUDA(cudaMallocFromPoolAsync(reinterpret_cast<void**>(&memory), bytes, pool, in));
+    return memory;
+  }
+
+  char* useAndFree(size_t bytes, cudaStream_t in) const {
+    char* memory = allocate(bytes, in);
+    EXPECT_CUDA(cudaMemsetAsync(memory + bytes - 1, 1, 1, in));
+    EXPECT_CUDA(cudaFreeAsync(memory, in));
+    return memory;
+  }
+
+  size_t mostReserved() const { return amountOf(pool, cudaMemPoolAttrReservedMemHigh); }
+
+  const Gate gate;
+  cudaMemPool_t pool = nullptr;
+  cudaStream_t stream = nullptr;
+  cudaStream_t other = nullptr;
+};
+
+TEST_F(BusyPool, BuffersOfManySizesShareTheMemoryOfTheLargest) {
+  for (int round = 0; round < 100; ++round) useAndFree((100 - round * 37 % 100) * kMiB, stream);
+  EXPECT_LE(mostReserved(), 128 * kMiB);
+}
+
+TEST_F(BusyPool, ABufferThatKeepsGrowingTakesAFewTimesItsSize) {
+  for (int size = 1; size <= 100; ++size) useAndFree(size * kMiB, stream);
+  EXPECT_LE(mostReserved(), 300 * kMiB);
+}
+
+TEST_F(BusyPool, FreedMemoryIsSplitAndJoinedAgain) {
+  useAndFree(64 * kMiB, stream);
+  std::vector<char*> parts = tabulate(16, [&](int) { return allocate(4 * kMiB, stream); });
+  std::sort(parts.begin(), parts.end());
+  for (int index = 1; index < 16; ++index) EXPECT_GE(parts[index], parts[index - 1] + 4 * kMiB);
+  for (int index = 0; index < 16; ++index) EXPECT_CUDA(cudaFreeAsync(parts[index * 5 % 16], stream));
+  useAndFree(64 * kMiB, stream);
+  EXPECT_EQ(mostReserved(), 64 * kMiB);
+}
+
+TEST_F(BusyPool, AnotherStreamGetsFreedMemoryOnlyAfterWaitingForIt) {
+  const char* freed = useAndFree(32 * kMiB, stream);
+  char* apart = allocate(32 * kMiB, other);
+  EXPECT_NE(apart, freed);
+  cudaEvent_t event = nullptr;
+  ASSERT_CUDA(cudaEventCreate(&event));
+  ASSERT_CUDA(cudaEventRecord(event, stream));
+  ASSERT_CUDA(cudaStreamWaitEvent(other, event));
+  EXPECT_EQ(useAndFree(32 * kMiB, other), freed);
+  EXPECT_CUDA(cudaFreeAsync(apart, other));
+  EXPECT_CUDA(cudaEventDestroy(event));
+}
+
+TEST_F(BusyPool, WhatItHoldsUnusedGoesToAnAllocationThatWouldFail) {
+  uint64_t threshold = UINT64_MAX;
+  ASSERT_CUDA(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &threshold));
+  gate.open();
+  size_t free = 0;
+  size_t total = 0;
+  ASSERT_CUDA(cudaMemGetInfo(&free, &total));
+  useAndFree(free / 10 * 6, stream);
+  useAndFree(free / 10 * 7, stream);
+  ASSERT_CUDA(cudaStreamSynchronize(stream));
+  void* memory = nullptr;
+  EXPECT_CUDA(cudaMalloc(&memory, free / 2));
+  EXPECT_CUDA(cudaFree(memory));
 }
 
 __global__ void useManaged(float* element) {

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <mutex>
 
+#include "gate.h"
 #include "support.h"
 
 namespace {
@@ -12,6 +13,13 @@ using testing::ElementsAre;
 
 /// The digits of the value tell in what order these ran.
 __global__ void appendDigit(int* value, int digit) { *value = *value * 10 + digit; }
+
+__global__ void addOne(int* value) { ++*value; }
+
+__global__ void meet(int* arrived, int all) {
+  atomicAdd(arrived, 1);
+  while (atomicAdd(arrived, 0) < all) __nanosleep(1000);
+}
 
 class Graphs : public testing::Test {
  protected:
@@ -226,6 +234,125 @@ TEST_F(Graphs, AnAllocationLastsUntilItIsFreed) {
   EXPECT_CUDA(cudaMemcpy(&result, kept, sizeof result, cudaMemcpyDeviceToHost));
   EXPECT_EQ(result, 8);
   EXPECT_CUDA(cudaFree(kept));
+}
+
+TEST_F(Graphs, AnAllocationTakesTheMemoryOfOneThatIsFreedBeforeIt) {
+  const DeviceArray<int> results(3);
+  std::vector<int*> scratch(3);
+  ASSERT_CUDA(capture([&] {
+    for (int round = 0; round < 3; ++round) {
+      EXPECT_CUDA(cudaMallocAsync(&scratch[round], 1 << 20, stream));
+      EXPECT_CUDA(cudaMemsetAsync(scratch[round], round + 1, sizeof(int), stream));
+      EXPECT_CUDA(cudaMemcpyAsync(results + round, scratch[round], 1, cudaMemcpyDeviceToDevice, stream));
+      EXPECT_CUDA(cudaFreeAsync(scratch[round], stream));
+    }
+  }));
+  EXPECT_THAT(scratch, Each(scratch[0]));
+
+  cudaMemAllocNodeParams beside{};
+  beside.poolProps.allocType = cudaMemAllocationTypePinned;
+  beside.poolProps.location.type = cudaMemLocationTypeDevice;
+  beside.bytesize = 1 << 20;
+  cudaGraphNode_t nodes[2];
+  ASSERT_CUDA(cudaGraphAddMemAllocNode(&nodes[0], graph, nullptr, 0, &beside));
+  ASSERT_CUDA(cudaGraphAddMemFreeNode(&nodes[1], graph, nodes, 1, beside.dptr));
+  EXPECT_NE(beside.dptr, scratch[0]);
+  launch();
+  launch();
+  EXPECT_THAT(results.read(), ElementsAre(1, 2, 3));
+}
+
+TEST_F(Graphs, NoLaunchAndNoCallAfterItWaitsForALongGraph) {
+  constexpr int kNodes = 2500;
+  const Gate gate;
+  ASSERT_CUDA(capture([&] {
+    gate.close(stream);
+    for (int node = 0; node < kNodes; ++node) addOne<<<1, 1, 0, stream>>>(value);
+  }));
+  ASSERT_CUDA(cudaGraphInstantiate(&executable, graph, 0));
+  for (int round = 0; round < 2; ++round) {
+    EXPECT_CUDA(cudaGraphLaunch(executable, stream));
+    addOne<<<1, 1, 0, stream>>>(value);
+  }
+  gate.open();
+  EXPECT_THAT(value.read(), Each(2 * (kNodes + 1)));
+}
+
+TEST_F(Graphs, BranchesRunSideBySideInAChildGraphToo) {
+  constexpr int kBranches = 4;
+  const DeviceArray<int> arrived(1);
+  int* counter = arrived;
+  int all = kBranches;
+  void* arguments[] = {static_cast<void*>(&counter), &all};
+  const cudaKernelNodeParams meeting{reinterpret_cast<void*>(meet), dim3(1), dim3(1), 0, arguments, nullptr};
+  cudaGraph_t part = nullptr;
+  ASSERT_CUDA(cudaGraphCreate(&part, 0));
+  cudaGraphNode_t first = addDigit(graph, 1);
+  std::vector<cudaGraphNode_t> branches(3);
+  for (int index = 0; index < 2; ++index) {
+    ASSERT_CUDA(cudaGraphAddKernelNode(&branches[2], part, nullptr, 0, &meeting));
+    ASSERT_CUDA(cudaGraphAddKernelNode(&branches[index], graph, &first, index, &meeting));
+  }
+  ASSERT_CUDA(cudaGraphAddChildGraphNode(&branches[2], graph, &first, 1, part));
+  addDigit(graph, 2, branches);
+  EXPECT_EQ(launch(), 12);
+  EXPECT_THAT(arrived.read(), Each(kBranches));
+  EXPECT_CUDA(cudaGraphDestroy(part));
+}
+
+/// Each node comes a step later than the latest of its two sources, which are 0 until they have run.
+__global__ void follow(int* steps, int self, int one, int other) { steps[self] = max(steps[one], steps[other]) + 1; }
+
+TEST_F(Graphs, AWideTangleKeepsEveryEdgeAndItsPlaceInTheStream) {
+  constexpr int kNodes = 300;
+  const DeviceArray<int> steps(kNodes);
+  int* memory = steps;
+  std::vector<int> expected(kNodes);
+  std::vector<cudaGraphNode_t> nodes(kNodes);
+  expected[0] = 1;
+  for (int self = 1; self < kNodes; ++self) {
+    // Number 0 is the stream's earlier work.
+    int one = self < 50 ? 0 : scramble(self) % self;
+    int other = self < 50 ? 0 : scramble(self + kNodes) % self;
+    std::vector<cudaGraphNode_t> after;
+    if (one != 0) after.push_back(nodes[one]);
+    if (other != 0 && other != one) after.push_back(nodes[other]);
+    void* arguments[] = {static_cast<void*>(&memory), &self, &one, &other};
+    const cudaKernelNodeParams parameters{reinterpret_cast<void*>(follow), dim3(1), dim3(1), 0, arguments, nullptr};
+    ASSERT_CUDA(cudaGraphAddKernelNode(&nodes[self], graph, after.data(), after.size(), &parameters));
+    expected[self] = std::max(expected[one], expected[other]) + 1;
+  }
+  ASSERT_CUDA(cudaGraphInstantiate(&executable, graph, 0));
+  const DeviceArray<int> copy(kNodes);
+  for (int round = 0; round < 2; ++round) {
+    const Gate gate;
+    gate.close(stream);
+    EXPECT_CUDA(cudaMemsetAsync(steps, 0, steps.bytes(), stream));
+    addOne<<<1, 1, 0, stream>>>(steps);
+    EXPECT_CUDA(cudaGraphLaunch(executable, stream));
+    EXPECT_CUDA(cudaMemcpyAsync(copy, steps, steps.bytes(), cudaMemcpyDeviceToDevice, stream));
+    gate.open();
+    EXPECT_EQ(copy.read(), expected);
+  }
+}
+
+TEST_F(Graphs, EachNodeOfALargeCloneCanBeFoundAndRemoved) {
+  std::vector<cudaGraphNode_t> nodes(5000);
+  for (size_t index = 0; index < nodes.size(); ++index)
+    ASSERT_CUDA(cudaGraphAddEmptyNode(&nodes[index], graph, &nodes[index - (index > 0)], index > 0));
+  cudaGraph_t clone = nullptr;
+  ASSERT_CUDA(cudaGraphClone(&clone, graph));
+  for (cudaGraphNode_t node : nodes) {
+    cudaGraphNode_t copy = nullptr;
+    size_t count = 0;
+    ASSERT_CUDA(cudaGraphNodeFindInClone(&copy, node, clone));
+    ASSERT_CUDA(cudaGraphNodeGetDependentNodes(copy, nullptr, &count));
+    ASSERT_EQ(count, node != nodes.back() ? 1U : 0U);
+    ASSERT_CUDA(cudaGraphDestroyNode(copy));
+  }
+  cudaGraphNode_t gone = nullptr;
+  EXPECT_FAILS(cudaGraphNodeFindInClone(&gone, nodes[0], clone), cudaErrorInvalidValue);
+  EXPECT_CUDA(cudaGraphDestroy(clone));
 }
 
 TEST_F(Graphs, AnEventNodeCanBeWaitedForOutside) {

@@ -125,6 +125,48 @@ TEST_F(Streams, WorkOutlivesItsDestroyedStreamAndEvent) {
   EXPECT_EQ(numberWhenDone(), 12);
 }
 
+TEST_F(Streams, APriorityIsClampedKeptAndChangesNoOrder) {
+  int least = 0;
+  int greatest = 0;
+  ASSERT_CUDA(cudaDeviceGetStreamPriorityRange(&least, &greatest));
+  EXPECT_LT(greatest, least);
+  close(nullptr);
+  int digit = 0;
+  for (const auto& [wanted, given] : {std::pair(-100, greatest), std::pair(-1, -1), std::pair(100, least)}) {
+    cudaStream_t stream = nullptr;
+    int priority = 7;
+    ASSERT_CUDA(cudaStreamCreateWithPriority(&stream, cudaStreamDefault, wanted));
+    ASSERT_CUDA(cudaStreamCopyAttributes(independent, stream));
+    ASSERT_CUDA(cudaStreamGetPriority(independent, &priority));
+    EXPECT_EQ(priority, given);
+    appendIn(stream, ++digit);
+    appendIn(nullptr, ++digit);
+    EXPECT_CUDA(cudaStreamDestroy(stream));
+  }
+  EXPECT_EQ(numberWhenDone(), 123456);
+}
+
+TEST_F(Streams, EachWayOfWaitingWaits) {
+  for (const unsigned flags : {cudaDeviceScheduleSpin, cudaDeviceScheduleYield, cudaDeviceScheduleBlockingSync, 0}) {
+    ASSERT_CUDA(cudaSetDeviceFlags(flags));
+    ASSERT_CUDA(cudaLaunchHostFunc(blocking, [](void*) { std::this_thread::yield(); }, nullptr));
+    appendIn(blocking, 1);
+    ASSERT_CUDA(cudaStreamSynchronize(blocking));
+    EXPECT_CUDA(cudaStreamQuery(blocking));
+  }
+  EXPECT_EQ(numberWhenDone(), 1111);
+}
+
+TEST_F(Streams, WithSyncMemopsAFillOfDeviceMemoryIsWaitedFor) {
+  const DeviceArray<int> number(1);
+  ASSERT_CUDA(cudaSetDeviceFlags(cudaDeviceSyncMemops));
+  ASSERT_CUDA(
+      cudaLaunchHostFunc(nullptr, [](void*) { std::this_thread::sleep_for(std::chrono::milliseconds(20)); }, nullptr));
+  ASSERT_CUDA(cudaMemset(number, 1, sizeof(int)));
+  EXPECT_CUDA(cudaStreamQuery(nullptr));
+  ASSERT_CUDA(cudaSetDeviceFlags(0));
+}
+
 /// More than a GPU has queues.
 constexpr int kManyStreams = 40;
 

@@ -37,7 +37,7 @@ TEST_F(PtxTools, TheHelperDescribesKernelsVariablesAndFaultSites) {
   const Container container = readContainer(outcome.out).take();
   EXPECT_EQ(container.source, "all");
   EXPECT_THAT(container.kernels,
-              ElementsAre(KernelInfo{"k", {{0, 1}, {16, 24}, {40, 4}, {48, 4}}, 20, 32, {}, 80, 0, 0}));
+              ElementsAre(KernelInfo{"k", {{0, 1}, {16, 24}, {40, 4}, {48, 4}}, 20, 32, {}, 86, 1, 0}));
   EXPECT_THAT(container.variables, ElementsAre(VariableInfo{"counts", 12}, VariableInfo{"byte", 1}));
   EXPECT_THAT(readFaultSites(container),
               testing::UnorderedElementsAre(FaultSite{"k.ptx", 8, "", ""}, FaultSite{"src/user.rs", 30, "", ""}));

@@ -38,6 +38,8 @@ class AmdQueue final : public Queue {
     return Point{sequence_, ++submitted_};
   }
 
+  void setPriority(int priority) override { sequence_->isUrgent = priority < kLeastPriority; }
+
   /// Less than a hardware queue holds, so that a loop of launches never needs the thread.
   uint64_t depth() const override { return 1024; }
 

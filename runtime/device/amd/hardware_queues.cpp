@@ -59,11 +59,16 @@ Status HardwareQueues::open(Ring& ring, uint32_t packets) {
   TRY(check(rocr.queue_create(gpu_, std::min(packets, agentInfo<uint32_t>(gpu_, HSA_AGENT_INFO_QUEUE_MAX_SIZE)),
                               HSA_QUEUE_TYPE_MULTI, onQueueError, &platform_, UINT32_MAX, UINT32_MAX, &ring.queue),
             "create a queue"));
+  if (ring.isUrgent)
+    TRY(check(rocr.amd_queue_set_priority(ring.queue, HSA_AMD_QUEUE_PRIORITY_HIGH), "raise a queue's priority"));
   return check(rocr.amd_profiling_set_profiler_enabled(ring.queue, 1), "turn on a queue's timestamps");
 }
 
-HardwareQueues::Ring* HardwareQueues::findIdleRing() {
-  auto* const idle = std::ranges::find_if(own_, &Ring::isIdle);
+HardwareQueues::Ring* HardwareQueues::findIdleRing(bool isUrgent) {
+  auto* idle = std::ranges::find_if(
+      own_, [&](Ring& each) { return each.queue == nullptr || (each.isUrgent == isUrgent && each.isIdle()); });
+  if (idle == own_.end()) idle = std::ranges::find_if(own_, &Ring::isIdle);
+  if (idle != own_.end() && idle->queue == nullptr) idle->isUrgent = isUrgent;
   return idle != own_.end() ? idle : nullptr;
 }
 
@@ -75,7 +80,7 @@ Result<bool> HardwareQueues::submit(const Packet& packet, const SignalRef& done,
   });
   if (ring == own_.end()) {
     if (!streamIsIdle) return false;
-    ring = findIdleRing();
+    ring = findIdleRing(lease.isUrgent);
   }
   const bool ordered = ring != nullptr;
   if (!ordered) {

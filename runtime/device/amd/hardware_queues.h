@@ -22,6 +22,8 @@ class HardwareQueues {
     /// Null if they are not in a queue that is the stream's own.
     hsa_queue_t* queue = nullptr;
     uint64_t lastIndex = 0;
+    /// The kind of queue that the stream takes next, if one is to be had.
+    bool isUrgent = false;
   };
 
   HardwareQueues(Platform& platform, hsa_agent_t gpu) : platform_(platform), gpu_(gpu) {}
@@ -42,6 +44,8 @@ class HardwareQueues {
     void write(Packet packet, const SignalRef& done, bool ordered);
 
     hsa_queue_t* queue = nullptr;
+    /// For good, since changing a priority stops all queues for a while.
+    bool isUrgent = false;
     uint64_t written = 0;
     /// All signals that may be unfinished. In an ordered queue the last stands for all.
     std::vector<SignalRef> pending;
@@ -51,7 +55,7 @@ class HardwareQueues {
 
   Status open(Ring& ring, uint32_t packets);
   /// Null if all are busy.
-  Ring* findIdleRing();
+  Ring* findIdleRing(bool isUrgent);
 
   Platform& platform_;
   hsa_agent_t gpu_;

@@ -22,7 +22,7 @@
   X(amd_ipc_memory_detach) \
   X(signal_create) X(signal_load_scacquire) X(signal_silent_store_relaxed) X(signal_store_screlease) \
   X(signal_wait_scacquire) \
-  X(queue_create) X(queue_inactivate) X(queue_load_read_index_scacquire) X(queue_store_write_index_relaxed) \
+  X(queue_create) X(amd_queue_set_priority) X(queue_inactivate) X(queue_load_read_index_scacquire) X(queue_store_write_index_relaxed) \
   X(amd_profiling_set_profiler_enabled) X(amd_profiling_get_dispatch_time) \
   X(code_object_reader_create_from_memory) X(code_object_reader_destroy) X(executable_create_alt) X(executable_destroy) \
   X(executable_load_agent_code_object) X(executable_freeze) X(executable_get_symbol_by_name) \

@@ -30,6 +30,7 @@ Result<bool> Sequence::tryToIssue(Work& work, uint64_t value) {
   if (!gpu_.platform.isLost()) {
     makeRoom();
     SignalRef done = TRY(gpu_.platform.signals.take());
+    lease_.isUrgent = isUrgent;
     if (!TRY(gpu_.queues.submit(work.packet, done, lease_, flights_.empty()))) return false;
     flights_.push_back({std::move(work), std::move(done), marked_});
   }

@@ -27,6 +27,9 @@ class Sequence final : public Timeline {
 
   Gpu& gpu() const { return gpu_; }
 
+  /// Whether it prefers a hardware queue of high priority.
+  std::atomic<bool> isUrgent = false;
+
   /// Takes the work, unless that would mean waiting. Then marks `value`, which nobody can be waiting for yet, unless it
   /// is 0.
   Result<bool> tryToIssue(Work& work, uint64_t value = 0);

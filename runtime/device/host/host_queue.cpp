@@ -58,6 +58,8 @@ class HostQueue final : public Queue {
     return Point{timeline_, ++submitted_};
   }
 
+  void setPriority(int priority) override { priority_ = priority; }
+
  private:
   void serve(const Command& command) {
     if (!reports_.faulted() || std::holds_alternative<HostCall>(command))
@@ -95,12 +97,13 @@ class HostQueue final : public Queue {
       return reports_.setFault(reserved.error());
     std::ranges::copy(launch.parameters, parameters_.data());
     watchForWildPointers();
-    workers_.run({launch, kernel, variant, parameters_.data(), overlap || kernel.needsLockstep});
+    workers_.run({launch, kernel, variant, parameters_.data(), overlap || kernel.needsLockstep}, priority_);
   }
 
   WorkerPool& workers_;
   Reports& reports_;
   HostPathChoice path_;
+  std::atomic<int> priority_ = kLeastPriority;
   Mapping parameters_;
   std::shared_ptr<HostTimeline> timeline_ = std::make_shared<HostTimeline>();
   uint64_t submitted_ = 0;

@@ -1,5 +1,7 @@
 #include "runtime/device/host/worker_pool.h"
 
+#include <algorithm>
+
 #include "runtime/device/host/residency.h"
 #include "runtime/device/threads.h"
 
@@ -8,6 +10,8 @@ namespace vernier::device::host {
 struct WorkerPool::Job {
   const PreparedLaunch& launch;
   uint64_t blocks = 0;
+  int priority = 0;
+  std::atomic<bool> isMostUrgent = true;
   std::atomic<uint64_t> next = 0;
   /// The threads that are on the job, besides the one that called run. Changed under the pool's mutex.
   std::atomic<unsigned> workers = 0;
@@ -23,15 +27,15 @@ WorkerPool::~WorkerPool() {
   for (std::thread& worker : workers_) worker.join();
 }
 
-void WorkerPool::run(const PreparedLaunch& launch) {
+void WorkerPool::run(const PreparedLaunch& launch, int priority) {
   const Dimensions& grid = launch.launch.grid;
-  Job job{launch, uint64_t{grid[0]} * grid[1] * grid[2]};
+  Job job{launch, uint64_t{grid[0]} * grid[1] * grid[2], priority};
   if (job.blocks == 1) return work(job);
 
   std::unique_lock lock(mutex_);
   startWorkers();
-  jobs_.push_back(&job);
-  hasJobs_ = true;
+  jobs_.insert(std::ranges::upper_bound(jobs_, priority, {}, &Job::priority), &job);
+  rankJobs();
   lock.unlock();
   jobAdded_.notify_all();
   work(job);
@@ -60,8 +64,8 @@ void WorkerPool::serve() {
     Job& job = *jobs_.front();
     ++job.workers;
     lock.unlock();
-    work(job);
-    withdraw(job);
+    work(job, &job.isMostUrgent);
+    if (job.next >= job.blocks || reports_.faulted()) withdraw(job);
     leave(job);
   }
 }
@@ -69,6 +73,11 @@ void WorkerPool::serve() {
 void WorkerPool::withdraw(Job& job) {
   const std::lock_guard lock(mutex_);
   std::erase(jobs_, &job);
+  rankJobs();
+}
+
+void WorkerPool::rankJobs() {
+  for (Job* job : jobs_) job->isMostUrgent = job->priority == jobs_.front()->priority;
   hasJobs_ = !jobs_.empty();
 }
 

@@ -17,7 +17,8 @@ class WorkerPool {
   ~WorkerPool();
 
   /// Returns when every block has run, or after a fault. The calling thread takes part. Several may call at once.
-  void run(const PreparedLaunch& launch);
+  /// Then the other threads serve those with the lowest number for a priority.
+  void run(const PreparedLaunch& launch, int priority);
 
  private:
   struct Job;
@@ -31,6 +32,8 @@ class WorkerPool {
   /// Offers the job to no further worker.
   void withdraw(Job& job);
   void leave(Job& job);
+  /// Under the mutex, whenever the jobs have changed.
+  void rankJobs();
   std::unique_ptr<BlockRunner> borrowRunner();
 
   Reports& reports_;
