@@ -58,6 +58,8 @@ TEST_P(Simulator, WritesStayInvisibleWithoutSystemScopeFences) {
   for (const char* rule : {"release-to-system", "acquire-from-system"}) EXPECT_EQ(breaking(rule).out, "0\n") << rule;
 }
 
+TEST_P(Simulator, TheWavesOfAGroupAdvanceSideBySide) { EXPECT_EQ(breaking("read-soon-after-barrier").out, "0\n"); }
+
 TEST_P(Simulator, TheCpuReachesVramOnlyThroughALargeBar) {
   EXPECT_EQ(breaking("copy-out-of-vram").status, 128 + SIGSEGV);
   EXPECT_EQ(client("copy-out-of-vram wrong", "--large-bar").out, "7\n");

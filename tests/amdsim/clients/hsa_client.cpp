@@ -109,6 +109,12 @@ unsigned useBusAtomics(HsaSession& gpu, bool right) {
   return *word;
 }
 
+unsigned readSoonAfterBarrier(HsaSession& gpu, bool right) {
+  unsigned* word = gpu.allocate(Pool::Coherent);
+  gpu.run("raceAfterBarrier", {word, nullptr, right ? 1U : 60U, 256});
+  return *word;
+}
+
 const std::map<std::string, Scenario> kScenarios{
     {"pin-memory", pinMemory},
     {"allow-access", allowAccess},
@@ -128,6 +134,7 @@ const std::map<std::string, Scenario> kScenarios{
     {"order-queues", orderQueues},
     {"release-to-system", releaseToSystem},
     {"acquire-from-system", acquireFromSystem},
+    {"read-soon-after-barrier", readSoonAfterBarrier},
     {"use-bus-atomics", useBusAtomics},
     {"use-known-instructions",
      [](HsaSession& gpu, bool right) { return resultOf(gpu, "useInstruction", nullptr, right ? 0 : 1); }},

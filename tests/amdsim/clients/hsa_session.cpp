@@ -92,8 +92,9 @@ hsa_signal_t HsaSession::dispatch(hsa_queue_t* queue, const char* kernel, Kernel
   hsa_executable_symbol_t symbol;
   check(hsa_executable_get_symbol_by_name(executable_, (std::string(kernel) + ".kd").c_str(), &gpu_, &symbol));
   hsa_kernel_dispatch_packet_t packet{};
-  packet.setup = packet.workgroup_size_x = packet.workgroup_size_y = packet.workgroup_size_z = 1;
-  packet.grid_size_x = packet.grid_size_y = packet.grid_size_z = 1;
+  packet.setup = packet.workgroup_size_y = packet.workgroup_size_z = 1;
+  packet.grid_size_y = packet.grid_size_z = 1;
+  packet.grid_size_x = packet.workgroup_size_x = arguments.items;
   check(hsa_executable_symbol_get_info(symbol, HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_OBJECT, &packet.kernel_object));
   check(hsa_executable_symbol_get_info(symbol, HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_GROUP_SEGMENT_SIZE,
                                        &packet.group_segment_size));

@@ -18,6 +18,8 @@ struct KernelArguments {
   unsigned* to = nullptr;
   const unsigned* from = nullptr;
   unsigned value = 0;
+  /// Of the one work-group. The kernel is not told.
+  uint16_t items = 1;
 };
 
 /// Any failure ends the process. A memory fault does so with the status kFaulted.

@@ -1,4 +1,4 @@
-// The kernels of hsa_client.cpp. Plain clang compiles them, and each runs as one work-item.
+// The kernels of hsa_client.cpp. Plain clang compiles them, and all but the last run as one work-item.
 
 #define KERNEL extern "C" [[clang::device_kernel, gnu::visibility("protected")]] void
 
@@ -55,4 +55,27 @@ KERNEL updateAtomically(Word* to, const Word* /*from*/, Word byOr) {
 KERNEL loop(Word* to, const Word* /*from*/, Word rounds) {
   __asm volatile("1: s_sub_u32 %0, %0, 1\n s_cmp_lg_u32 %0, 0\n s_cbranch_scc1 1b" : "+s"(rounds)::"scc");
   *to = 7;
+}
+
+/// After a barrier the first wave reads a word at once, or dawdles, while the last dawdles less and then overwrites it.
+/// The same goes for the last wave and the first. Each reader adds its part of 7 if it was in time.
+KERNEL raceAfterBarrier(Word* to, const Word* /*from*/, Word readersDelay) {
+  [[clang::loader_uninitialized]] static volatile __attribute__((address_space(3))) Word shared[2];
+  const auto dawdle = [](Word rounds) {
+    __asm volatile("1: s_sub_u32 %0, %0, 1\n s_cmp_lg_u32 %0, 0\n s_cbranch_scc1 1b" : "+s"(rounds)::"scc", "memory");
+  };
+  const Word item = __builtin_amdgcn_workitem_id_x();
+  for (Word round = 0; round < 2; ++round) {
+    const Word reader = round == 0 ? 0 : 255;
+    if (item == reader) shared[round] = 3 + round;
+    __builtin_amdgcn_s_barrier();
+    if (item == reader) {
+      dawdle(readersDelay);
+      __atomic_fetch_add(to, shared[round], __ATOMIC_RELAXED);
+    } else if (item == 255 - reader) {
+      dawdle(30);
+      shared[round] = 0;
+    }
+    __builtin_amdgcn_s_barrier();
+  }
 }
