@@ -15,7 +15,17 @@ inline constexpr uint32_t kMaxConstantBytes = 64 * 1024;
 inline constexpr uint32_t kMaxLocalBytes = 512 * 1024;
 inline constexpr uint32_t kMaxParameterBytes = 32764;
 
-enum class Fault : uint8_t { None, Assert, Trap, SurfaceBounds, BadSurface, StackOverflow, Deadlock, PartOfTiledTexel };
+enum class Fault : uint8_t {
+  None,
+  Assert,
+  Trap,
+  SurfaceBounds,
+  BadSurface,
+  StackOverflow,
+  Deadlock,
+  PartOfTiledTexel,
+  LongPrint
+};
 
 /// A fault is reported as one word, so that one compare-and-swap lets the first fault win.
 constexpr uint64_t packFault(Fault fault, uint32_t blockX, uint32_t blockY, uint32_t blockZ) {
@@ -105,6 +115,9 @@ struct HardwareTexture {
 
 /// Where an AMD kernel leaves its fault and its printed records. The records follow this header in memory.
 struct DeviceChannel {
+  /// Since version 4. The first record that does not fit leaves this as its size, and waits for the host to make room.
+  static constexpr uint32_t kEndOfRecords = UINT32_MAX;
+
   uint64_t fault;
   uint64_t printedBytes;
   uint64_t printCapacity;
@@ -128,7 +141,19 @@ struct HiddenArguments {
   uint16_t dimensions;
   uint16_t unused[27];
   uint32_t dynamicSharedBytes;
+  /// Since version 4, in what AMD's layout reserves. A thread's private memory ends here.
+  uint32_t privateBytes;
+  /// Since version 4. One tick of the GPU's real-time counter, in cycles at `clockRate` and in nanoseconds.
+  uint32_t cyclesPerTick;
+  uint32_t nanosecondsPerTick;
 };
+
+/// The two lengths of a tick have this many bits after the binary point.
+inline constexpr uint32_t kTickFractionBits = 16;
+/// A call needs this much private memory beyond its callee's variables, for the registers that it saves and spills.
+inline constexpr uint32_t kCallReserveBytes = 2048;
+/// Every work-group has this much LDS, since barriers count their votes in its first word.
+inline constexpr uint32_t kLeastLdsBytes = 4;
 
 /// Where a module has a variable with this ending, the runtime points it at managed memory, and copies there the
 /// variable that has the same name without it.
@@ -151,5 +176,8 @@ inline constexpr const char* kDeviceHeapSymbol = "__vernier_heap";
 
 /// The variable of an AMD code object that the loader points at a DeviceChannel.
 inline constexpr const char* kDeviceChannelSymbol = "__vernier_channel";
+/// Since version 4. An AMD code object has this if its kernels print, and so may wait for the host to empty the
+/// channel.
+inline constexpr const char* kPrintsSymbol = "__vernier_prints";
 
 }  // namespace vernier::abi

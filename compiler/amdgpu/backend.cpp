@@ -4,11 +4,15 @@
 #include <llvm/TargetParser/TargetParser.h>
 
 #include "common/kernel_abi.h"
+#include "compiler/amdgpu/barrier_votes.h"
 #include "compiler/amdgpu/faults.h"
+#include "compiler/amdgpu/float_atomics.h"
+#include "compiler/amdgpu/loop_results.h"
 #include "compiler/amdgpu/resource_usage.h"
 #include "compiler/amdgpu/retarget.h"
 #include "compiler/amdgpu/selection.h"
 #include "compiler/amdgpu/shuffles.h"
+#include "compiler/amdgpu/stack_checks.h"
 #include "compiler/amdgpu/state_machine.h"
 #include "compiler/analysis/lane_traffic.h"
 #include "compiler/lower/calls.h"
@@ -16,7 +20,9 @@
 #include "compiler/lower/joins.h"
 #include "compiler/lower/math_functions.h"
 #include "compiler/lower/nvvm.h"
+#include "compiler/lower/primitives.h"
 #include "compiler/lower/simplify.h"
+#include "compiler/lower/wide_conversions.h"
 #include "compiler/support/bitcode.h"
 #include "compiler/support/machine_code.h"
 #include "compiler/support/passes.h"
@@ -37,6 +43,17 @@ void callAmdMath(Module& module) {
 
 unsigned waveSizeOf(const std::string& processor) {
   return (AMDGPU::getArchAttrAMDGCN(AMDGPU::parseArchAMDGCN(processor)) & AMDGPU::FEATURE_WAVE32) != 0 ? 32 : 64;
+}
+
+void markIfPrinting(Module& module) {
+  const bool prints = any_of(module, [](const Function& function) {
+    return is_contained({Primitive::Print, Primitive::AssertionFailed}, primitiveOf(function)) && !function.use_empty();
+  });
+  if (!prints) return;
+  Constant* zero = ConstantInt::get(Type::getInt32Ty(module.getContext()), 0);
+  auto* mark = new GlobalVariable(module, zero->getType(), true, GlobalValue::ExternalLinkage, zero, abi::kPrintsSymbol,
+                                  nullptr, GlobalValue::NotThreadLocal, kConstantSpace);
+  mark->setVisibility(GlobalValue::ProtectedVisibility);
 }
 
 /// Defines what the device libraries leave to the back end.
@@ -73,6 +90,7 @@ bool isAmdTarget(const std::string& name) {
 
 Result<TargetCode> compileForAmd(Module& module, const BackendJob& job) {
   leaveAssertionsToHost(module);
+  borrowWordForVotes(module);
   TargetCode code;
   for (Function* kernel : kernelsOf(module)) {
     const std::optional<Obstacle> obstacle = TRY(needsStateMachine(*kernel, waveSizeOf(job.target)));
@@ -93,9 +111,11 @@ Result<TargetCode> compileForAmd(Module& module, const BackendJob& job) {
   TRY(linkLibrary(module, job.toolkit.deviceLibrary("amdgpu_images")));
   inlineCalls(module);
   tidy(module);
+  checkStackGrowth(module, *machine, waveSizeOf(job.target));
   mergeFaults(module);
   preferNativeForms(module);
   specialiseShuffles(module, AMDGPU::getIsaVersion(job.target).Major);
+  markIfPrinting(module);
   TRY(linkLibrary(module, job.toolkit.deviceLibrary("amdgpu")));
   callAmdMath(module);
   TRY(linkLibrary(module, tools::kAmdMathLibrary));
@@ -104,12 +124,14 @@ Result<TargetCode> compileForAmd(Module& module, const BackendJob& job) {
   runPasses(module, "default<O3>", machine.get());
   releaseJoins(module);
   useNativeConversions(module);
+  clampWideConversions(module);
   // The code generator would do this too, but without our way around its fault.
   for (Function& function : module) {
     if (!function.isDeclaration()) makeReducible(function);
   }
 
-  code.bytes = TRY(emitSharedObject(module, *machine, job.stem, job.keepIr));
+  const GeneratorStep steps[] = {kAddFloatsInTurn, kKeepLoopResults};
+  code.bytes = TRY(emitSharedObject(module, *machine, job.stem, job.keepIr, {}, steps));
   for (const auto& [kernel, usage] : TRY(readResourceUsage(code.bytes))) code.reports[kernel] += "; " + usage;
   return code;
 }

@@ -159,6 +159,8 @@ Command Commands::ptxFromIr(const std::string& ir, const std::string& output) co
   Command command = clang();
   append(command, {"--target=nvptx64-nvidia-cuda", "-march=sm_86", "--cuda-feature=+ptx87", "-nogpulib",
                    options_.ptxOptimization, "-w", "-x", "ir", ir, "-S", "-o", output});
+  // Between floats and wider integers, LLVM would call a library that PTX lacks.
+  append(command, {"-mllvm", "-expand-fp-convert-bits=64"});
   return command;
 }
 

@@ -14,6 +14,7 @@
 #include "compiler/lower/simplify.h"
 #include "compiler/lower/spaces.h"
 #include "compiler/lower/unsupported.h"
+#include "compiler/lower/wide_conversions.h"
 #include "compiler/support/bitcode.h"
 
 namespace vernier::compiler {
@@ -106,6 +107,7 @@ Status prepareForPtx(const std::filesystem::path& frontEndIr, bool willBeOptimis
   flushDenormals(*module);
   dropAssumptions(*module);
   defineArithmetic(*module);
+  clampWideConversions(*module);
   applyAtomicScopes(*module);
   for (AtomicRMWInst* update : allOf<AtomicRMWInst>(*module)) keepOrderingAndScope(*update);
   if (GlobalVariable* annotations = module->getNamedGlobal("llvm.global.annotations")) annotations->eraseFromParent();

@@ -38,9 +38,14 @@ void collectError(const DiagnosticInfo* diagnostic, void* errors) {
 }
 
 template <typename Value>
-void setForX86(const TargetMachine& machine, StringRef name, Value value) {
+void setOption(bool applies, StringRef name, Value value) {
   auto* option = static_cast<cl::opt<Value>*>(cl::getRegisteredOptions().lookup(name));
-  if (option != nullptr) option->setValue(machine.getTargetTriple().isX86() ? value : option->getDefault().getValue());
+  if (option != nullptr) option->setValue(applies ? value : option->getDefault().getValue());
+}
+
+template <typename Value>
+void setForX86(const TargetMachine& machine, StringRef name, Value value) {
+  setOption(machine.getTargetTriple().isX86(), name, value);
 }
 
 void tuneForGangs(const TargetMachine& machine) {
@@ -51,15 +56,60 @@ void tuneForGangs(const TargetMachine& machine) {
   setForX86(machine, "disable-machine-sink", true);
 }
 
-Result<std::string> emitObject(Module& module, TargetMachine& machine) {
+class StepPass final : public FunctionPass {
+ public:
+  StepPass(const GeneratorStep& step, const TargetMachine& machine)
+      : FunctionPass(identity), step_(step), machine_(machine) {}
+
+  StringRef getPassName() const override { return "A step of Vernier's"; }
+  void getAnalysisUsage(AnalysisUsage& usage) const override { usage.addRequired<UniformityInfoWrapperPass>(); }
+  bool runOnFunction(Function& function) override {
+    step_.run(function, getAnalysis<UniformityInfoWrapperPass>().getUniformityInfo(), machine_);
+    return true;
+  }
+
+ private:
+  static inline char identity = 0;
+
+  GeneratorStep step_;
+  const TargetMachine& machine_;
+};
+
+/// Puts each step in its place as the target adds its passes.
+class Pipeline final : public legacy::PassManager {
+ public:
+  Pipeline(std::span<const GeneratorStep> steps, const TargetMachine& machine) : unplaced_(steps), machine_(machine) {}
+
+  void add(Pass* pass) override {
+    for (; !unplaced_.empty() && pass->getPassName().contains(unplaced_.front().before);
+         unplaced_ = unplaced_.subspan(1)) {
+      PassManager::add(new StepPass(unplaced_.front(), machine_));
+    }
+    PassManager::add(pass);
+  }
+
+  Status checkComplete() const {
+    if (unplaced_.empty()) return {};
+    return failure("internal error: LLVM's code generator has no pass '", unplaced_.front().before, "'");
+  }
+
+ private:
+  std::span<const GeneratorStep> unplaced_;
+  const TargetMachine& machine_;
+};
+
+Result<std::string> emitObject(Module& module, TargetMachine& machine, std::span<const GeneratorStep> steps) {
   tuneForGangs(machine);
+  // Local arrays would fill LDS, which leaves room for one block, and the kernel's shared memory would not be its own.
+  setOption(true, "disable-promote-alloca-to-lds", true);
   SmallString<0> object;
   raw_svector_ostream stream(object);
-  legacy::PassManager passes;
+  Pipeline passes(steps, machine);
   const std::string processor = machine.getTargetCPU().str();
   if (machine.addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::ObjectFile)) {
     return failure("LLVM cannot write object files for ", processor);
   }
+  TRY(passes.checkComplete());
   std::string errors;
   module.getContext().setDiagnosticHandlerCallBack(collectError, &errors);
   passes.run(module);
@@ -81,12 +131,13 @@ Result<std::unique_ptr<TargetMachine>> createMachine(const char* triple, const s
 }
 
 Result<std::string> emitSharedObject(Module& module, TargetMachine& machine, const std::filesystem::path& stem,
-                                     bool keepIr, std::span<const char* const> libraries) {
+                                     bool keepIr, std::span<const char* const> libraries,
+                                     std::span<const GeneratorStep> steps) {
   if (keepIr) TRY(writeAsText(module, stem.native() + ".ll"));
   TRY(verify(module, "optimisation"));
   const std::string object = stem.native() + ".o";
   const std::string shared = stem.native() + ".so";
-  TRY(writeFile(object, TRY(emitObject(module, machine))));
+  TRY(writeFile(object, TRY(emitObject(module, machine, steps))));
   Command link{tools::kLinker, "-shared", "--no-undefined", "-Bsymbolic", "--as-needed", "-o", shared, object};
   link.insert(link.end(), libraries.begin(), libraries.end());
   TRY(run(link));

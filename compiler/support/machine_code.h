@@ -1,6 +1,7 @@
 // From IR to a shared object, for any target.
 #pragma once
 
+#include <llvm/Analysis/UniformityAnalysis.h>
 #include <llvm/Target/TargetMachine.h>
 
 #include <filesystem>
@@ -14,8 +15,17 @@ namespace vernier::compiler {
 
 Result<std::unique_ptr<TargetMachine>> createMachine(const char* triple, const std::string& processor);
 
-/// Writes `stem` with the endings .ll (when asked), .o and .so, and returns the bytes of the last.
+/// A change to the IR in the midst of LLVM's code generator, which undoes or outdates it if it is made earlier.
+struct GeneratorStep {
+  /// Part of the name of the pass that it precedes.
+  const char* before;
+  void (*run)(Function& function, const UniformityInfo& uniformity, const TargetMachine& machine);
+};
+
+/// Writes `stem` with the endings .ll (when asked), .o and .so, and returns the bytes of the last. `steps` are in
+/// order.
 Result<std::string> emitSharedObject(Module& module, TargetMachine& machine, const std::filesystem::path& stem,
-                                     bool keepIr, std::span<const char* const> libraries = {});
+                                     bool keepIr, std::span<const char* const> libraries = {},
+                                     std::span<const GeneratorStep> steps = {});
 
 }  // namespace vernier::compiler

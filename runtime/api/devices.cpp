@@ -120,6 +120,7 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
       return fail(cudaErrorInvalidValue, "a stack of ", value, " bytes was asked for; the limit is ",
                   abi::kMaxLocalBytes);
     }
+    if (limit == cudaLimitStackSize) value = std::min(value, context.device().mostStackBytes());
     if (limit == cudaLimitPrintfFifoSize) TRY(context.device().reservePrinted(value));
     if (limit == cudaLimitMallocHeapSize) return context.setHeapBytes(value);
     // CUDA clamps this to what the device has.
@@ -147,7 +148,7 @@ cudaError_t cudaDeviceSynchronize() {
 
 cudaError_t cudaDeviceReset() {
   return deviceCall(__func__, [](Context& context) -> Status {
-    runtime().reset(context.primary());
+    TRY(runtime().reset(context.primary()));
     lastFailure().clear();
     return {};
   });

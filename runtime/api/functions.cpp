@@ -44,7 +44,7 @@ cudaError_t occupancyCall(const char* name, int* blocks, const void* kernel, int
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
   return kernelCall(__func__, kernel, [&](const LoadedKernel& loaded, const cudaDeviceProp&) {
     cudaFuncAttributes found{};
-    found.sharedSizeBytes = loaded.info.staticSharedBytes;
+    found.sharedSizeBytes = loaded.sharedBytes();
     found.localSizeBytes = loaded.code->resources.localBytes;
     found.maxThreadsPerBlock = loaded.info.maxBlockThreads;
     found.numRegs = loaded.code->resources.registers;
@@ -66,7 +66,7 @@ cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute
       return {};
     };
     if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize)
-      return set(loaded.mostDynamicSharedBytes, 0, device.sharedMemPerBlockOptin - loaded.info.staticSharedBytes);
+      return set(loaded.mostDynamicSharedBytes, 0, device.sharedMemPerBlockOptin - loaded.sharedBytes());
     if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout)
       return set(loaded.sharedCarveout, cudaSharedmemCarveoutDefault, cudaSharedmemCarveoutMaxShared);
     return fail(cudaErrorInvalidValue, "attribute ", static_cast<int>(attribute),

@@ -36,7 +36,7 @@ Result<Point> Stream::submit(device::Command&& command) {
   if (isWork && point.ok()) afterWork(*point);
   // Here, where the wait holds up no other stream.
   if (const uint64_t depth = queue_->depth(); point.ok() && point->value > depth && point->value - depth > unpacedUntil)
-    point->timeline->wait(point->value - depth);
+    queue_->waitForRoom(*point->timeline, point->value - depth);
   return point;
 }
 

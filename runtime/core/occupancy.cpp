@@ -7,16 +7,14 @@
 namespace vernier::core {
 namespace {
 
-constexpr size_t kSharedGranule = 512;
-
 uint32_t blocksThatFit(const cudaDeviceProp& device, const LoadedKernel& kernel, uint32_t threads,
                        size_t dynamicSharedBytes) {
   const device::KernelResources& uses = kernel.code->resources;
-  const size_t shared = std::max(uses.sharedBytes, kernel.info.staticSharedBytes) + dynamicSharedBytes;
+  const size_t shared = kernel.sharedBytes() + dynamicSharedBytes;
   return std::min<size_t>(
       {static_cast<size_t>(device.maxBlocksPerMultiProcessor),
        std::min<size_t>(device.maxThreadsPerMultiProcessor, uses.residentThreads) / roundUp(threads, uses.waveSize),
-       device.sharedMemPerMultiprocessor / std::max<size_t>(roundUp(shared, kSharedGranule), 1)});
+       device.sharedMemPerMultiprocessor / std::max<size_t>(roundUp(shared, uses.sharedGranule), 1)});
 }
 
 }  // namespace

@@ -13,6 +13,9 @@
 namespace vernier::core {
 
 struct LoadedKernel {
+  /// What is not left for the dynamic part, padding included.
+  uint32_t sharedBytes() const { return std::max(info.staticSharedBytes, code->resources.sharedBytes); }
+
   KernelInfo info;
   std::shared_ptr<const device::Kernel> code;
   /// What cudaFuncSetAttribute sets.

@@ -132,7 +132,7 @@ Context& Runtime::createContext(Context& primary) {
 }
 
 void Runtime::destroyContext(Context& context) {
-  reset(context);
+  std::ignore = reset(context);
   context.handle = 0;
 }
 
@@ -178,7 +178,7 @@ Status Runtime::synchronizeAll() {
   return currentContext().stickyError();
 }
 
-void Runtime::reset(Context& context) {
+Status Runtime::reset(Context& context) {
   // A fault is one of the things that a reset is for. It is the device's, so its other contexts have to see it first.
   for (Context* each : allContexts()) {
     if (&each->primary() == &context.primary()) std::ignore = each->synchronize();
@@ -205,6 +205,7 @@ void Runtime::reset(Context& context) {
     std::ignore = other->setPeerAccess(context, false);
   }
   context.reset();
+  return context.device().checkUsable();
 }
 
 }  // namespace vernier::core

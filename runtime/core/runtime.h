@@ -58,7 +58,8 @@ class Runtime {
   Status synchronizeAll();
 
   /// Waits for the context's work, and then destroys all that was made in it.
-  void reset(Context& context);
+  /// Fails if the device has a fault that it cannot recover from. The context is emptied all the same.
+  Status reset(Context& context);
 
   Allocations allocations{[this] {
     for (const std::shared_ptr<Pool>& pool : pools.all()) pool->trimTo(0);

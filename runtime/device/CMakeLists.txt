@@ -14,6 +14,7 @@ add_custom_command(OUTPUT embedded_kernels.o
 add_library(vernier_device STATIC
   amd/amd_device.cpp
   amd/amd_queue.cpp
+  amd/clocks.cpp
   amd/discovery.cpp
   amd/dispatch.cpp
   amd/fault_table.cpp
@@ -21,6 +22,7 @@ add_library(vernier_device STATIC
   amd/heap.cpp
   amd/module.cpp
   amd/platform.cpp
+  amd/poller.cpp
   amd/pools.cpp
   amd/properties.cpp
   amd/reports.cpp

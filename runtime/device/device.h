@@ -56,6 +56,8 @@ struct KernelResources {
   uint32_t localBytes = 0;
   /// As the device has laid it out, where that takes more than the source asks for.
   uint32_t sharedBytes = 0;
+  /// A block takes a multiple of this much shared memory.
+  uint32_t sharedGranule = 512;
   /// How many of its threads the registers of one multiprocessor hold.
   uint32_t residentThreads = UINT32_MAX;
   /// A block takes room for a multiple of this many threads.
@@ -88,6 +90,9 @@ class Queue {
   virtual void setPriority(int priority) = 0;
   /// How many unfinished commands it is made for. Whoever has submitted more should wait.
   virtual uint64_t depth() const { return uint64_t{1} << 18; }
+  /// That wait, for a value of the queue's own timeline. It may end early, with a greater depth. Any thread may call
+  /// it.
+  virtual void waitForRoom(Timeline& timeline, uint64_t value) { timeline.wait(value); }
 };
 
 class Device {
@@ -100,6 +105,8 @@ class Device {
   /// What the compiler calls it.
   virtual const std::string& target() const = 0;
   virtual size_t freeBytes() const = 0;
+  /// The largest Launch::stackBytes that a thread really gets.
+  virtual size_t mostStackBytes() const { return abi::kMaxLocalBytes; }
 
   /// Aligned to at least 256 bytes.
   virtual Result<std::unique_ptr<Memory>> allocate(size_t bytes, MemoryKind kind) = 0;
@@ -133,6 +140,8 @@ class Device {
   virtual std::optional<Error> fault() const = 0;
   /// Only while no work is queued. A fault that the device cannot recover from stays.
   virtual void clearFault() = 0;
+  /// Fails once there is such a fault.
+  virtual Status checkUsable() const { return {}; }
   /// Makes room for kernels to print this much between two flushes.
   virtual Status reservePrinted(size_t bytes) = 0;
   /// Writes out what kernels have printed so far.

@@ -25,6 +25,9 @@ Error describeFault(abi::Fault fault, const std::string& kernel, const Dimension
                    "wrote part of a texel of a tiled image; write whole texels, or set SCALE_INTEROP=blit");
     case abi::Fault::StackOverflow:
       return error(cudaErrorIllegalAddress, "overflowed its stack; raise cudaLimitStackSize");
+    case abi::Fault::LongPrint:
+      return error(cudaErrorLaunchFailure,
+                   "printed more in one call than the buffer holds; raise cudaLimitPrintfFifoSize");
     case abi::Fault::Deadlock:
       return error(cudaErrorLaunchFailure,
                    "cannot go on: its threads wait for each other at different barriers or warp operations");

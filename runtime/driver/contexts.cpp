@@ -42,6 +42,7 @@ CUresult createCall(const char* name, CUcontext* handle, const CUctxCreateParams
     if (wishes.numExecAffinityParams != 0)
       return fail(cudaErrorUnsupportedExecAffinity, "a context always has the whole device");
     if (wishes.cigParams != nullptr) return fail(cudaErrorNotSupported, "a context cannot share a graphics queue");
+    TRY(primary.device().checkUsable());
     Context& context = runtime().createContext(primary);
     context.flags = flags;
     if (Status pushed = stack().push(context); !pushed.ok()) {
@@ -71,6 +72,7 @@ CUresult destroyCall(const char* name, CUcontext handle, bool onlyIfLast) {
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
   return primaryCall(__func__, device, [&](Context& primary) -> Status {
+    if (primary.references == 0) TRY(primary.device().checkUsable());
     TRY(give(context, handleOf(primary)));
     ++primary.references;
     return {};
@@ -81,16 +83,13 @@ CUresult cuDevicePrimaryCtxRelease_v2(CUdevice device) {
   return primaryCall(__func__, device, [&](Context& primary) -> Status {
     if (primary.references == 0)
       return fail(cudaErrorDeviceUninitialized, "the primary context of device ", device, " has not been retained");
-    if (--primary.references == 0 && !primary.isUsedByRuntimeApi) runtime().reset(primary);
+    if (--primary.references == 0 && !primary.isUsedByRuntimeApi) std::ignore = runtime().reset(primary);
     return {};
   });
 }
 
 CUresult cuDevicePrimaryCtxReset_v2(CUdevice device) {
-  return primaryCall(__func__, device, [](Context& primary) {
-    runtime().reset(primary);
-    return Status();
-  });
+  return primaryCall(__func__, device, [](Context& primary) { return runtime().reset(primary); });
 }
 
 CUresult cuDevicePrimaryCtxSetFlags_v2(CUdevice device, unsigned flags) {

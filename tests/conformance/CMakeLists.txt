@@ -21,11 +21,8 @@ vernier_test(conformance.host.without_avx2
     --gtest_filter=-Faults.*:SurfaceEdges.ByDefault*:${not_on_general_path}
   ENVIRONMENT SCALE_DEVICE=host)
 
-# As with HIP, a wave sums what it adds to one address before its one atomic.
-set(not_on_gpus Patterns.FloatAtomicsRoundAfterEachAddition)
 foreach(gpu IN LISTS VERNIER_SIMULATED_GPUS)
-  vernier_simulated_test(conformance.${gpu} ${gpu} OPTIONS --two-gpus
-    COMMAND $<TARGET_FILE:conformance> --gtest_filter=-${not_on_gpus})
+  vernier_simulated_test(conformance.${gpu} ${gpu} OPTIONS --two-gpus COMMAND $<TARGET_FILE:conformance>)
   # With a large BAR, ROCr reaches VRAM by other means, and the GPUs can reach each other.
   vernier_simulated_test(conformance.${gpu}.large_bar ${gpu} OPTIONS --two-gpus --large-bar
     COMMAND $<TARGET_FILE:conformance> --gtest_filter=Copies.*:Devices.*:Memory.*:Peers.*:Printf.*:Volumes.*)
@@ -33,6 +30,5 @@ endforeach()
 
 vernier_test(conformance.hardware
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/on_gpu $<TARGET_FILE:scaleinfo> $<TARGET_FILE:conformance>
-    --gtest_filter=-${not_on_gpus}
   ENVIRONMENT SCALE_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache)
 set_property(TEST conformance.hardware PROPERTY SKIP_RETURN_CODE 77)

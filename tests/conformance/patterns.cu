@@ -125,6 +125,33 @@ TEST(Patterns, AtomicsOnOneAddressActOneAfterAnother) { expectOneAfterAnother(0.
 
 TEST(Patterns, FloatAtomicsRoundAfterEachAddition) { expectOneAfterAnother(0.1F); }
 
+template <typename Real>
+__global__ void addTenths(Real* totals) {
+  __shared__ Real shared;
+  if (threadIdx.x == 0) shared = 0;
+  __syncthreads();
+  if (threadIdx.x % 4 != 0) {
+    atomicAdd(&totals[0], static_cast<Real>(0.1));
+    atomicAdd(&shared, static_cast<Real>(0.1));
+  }
+  __syncthreads();
+  if (threadIdx.x == 0) totals[1] = shared;
+}
+
+template <typename Real>
+void expectTenthsAddedInTurn() {
+  const DeviceArray<Real> totals(2);
+  addTenths<<<1, 256>>>(totals.data());
+  Real sum = 0;
+  for (int turn = 0; turn < 192; ++turn) sum += static_cast<Real>(0.1);
+  EXPECT_THAT(totals.read(), testing::Each(sum));
+}
+
+TEST(Patterns, SoDoThoseOfDoublesAndThoseInSharedMemory) {
+  expectTenthsAddedInTurn<float>();
+  expectTenthsAddedInTurn<double>();
+}
+
 __global__ void countInLocalArray(uchar3* out, int rounds) {
   short counts[100] = {};
   for (int round = 0; round < rounds + static_cast<int>(threadIdx.x % 4); ++round)

@@ -1,13 +1,11 @@
 set(modules VERNIER_PTX_MODULES="${CMAKE_CURRENT_SOURCE_DIR}/modules")
-get_directory_property(not_on_gpus DIRECTORY ../conformance DEFINITION not_on_gpus)
 
 # vernier_ptx_test(NAME PROGRAM) runs on the CPU and on one simulated GPU. Each run compiles the PTX afresh if the
 # compiler has changed.
 function(vernier_ptx_test name program)
   add_dependencies(tests ${program})
   vernier_test(${name}.host COMMAND ${program} ENVIRONMENT SCALE_DEVICE=host SCALE_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache)
-  vernier_simulated_test(${name}.gfx1030 gfx1030 OPTIONS --two-gpus
-    COMMAND $<TARGET_FILE:${program}> --gtest_filter=-${not_on_gpus})
+  vernier_simulated_test(${name}.gfx1030 gfx1030 OPTIONS --two-gpus COMMAND $<TARGET_FILE:${program}>)
 endfunction()
 
 # The conformance suite, with no device code but clang's PTX.

@@ -108,12 +108,74 @@ TEST_P(AmdRuntime, AMemoryFaultNamesItsPageEndsEveryWaitAndOutlastsAReset) {
            cudaEventRecord(after, other);
            poke<<<1, 1>>>((int*)0x123456789abc);
            SHOW(cudaEventSynchronize(after)); SHOW(cudaDeviceSynchronize()); SHOW(cudaFreeHost(flag));
-           cudaDeviceReset();
+           SHOW(cudaDeviceReset());
            poke<<<1, 1>>>(0); SHOW(cudaGetLastError());)");
   const Outcome outcome = runProgram();
   EXPECT_EQ(outcome.status, 0);
-  EXPECT_THAT(splitList(outcome.out, "\n"), AllOf(testing::SizeIs(5), testing::Each("cudaErrorIllegalAddress")));
-  EXPECT_THAT(outcome.err, HasSubstr("the page at 0x123456789000"));
+  EXPECT_THAT(splitList(outcome.out, "\n"), AllOf(testing::SizeIs(6), testing::Each("cudaErrorIllegalAddress")));
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("the page at 0x123456789000"), HasSubstr("has to be restarted")));
+}
+
+TEST_P(AmdRuntime, NoContextIsResetOrMadeAfterAMemoryFault) {
+  buildProgram("#include <cuda.h>\n__global__ void poke(int* p) { *p = 1; }",
+               R"(poke<<<1, 1>>>((int*)0x1000); cudaDeviceSynchronize(); CUcontext context;
+           printf("%d ", cuDevicePrimaryCtxReset(0));
+           printf("%d ", cuCtxCreate(&context, 0, 0));
+           printf("%d", cuDevicePrimaryCtxRetain(&context, 0));)",
+               "-lcuda -arch=" + GetParam());
+  EXPECT_EQ(runProgram().out, "700 700 700");
+}
+
+TEST_P(AmdRuntime, EachWayToOverflowTheStackIsAnErrorThatAResetClears) {
+  std::string others;
+  std::string names;
+  // Too many for the compiler to turn the call through a pointer into direct ones.
+  for (int index = 0; index < 20; ++index) {
+    others += concat("__device__ int f", index, "(int n) { return n + ", index, "; }\n");
+    names += concat(", f", index);
+  }
+  build(others + R"(
+        __device__ int deep(int n) { volatile int pad[8]; pad[n % 8] = n; return n ? deep(n - 1) * 3 + pad[1] : 0; }
+        __device__ int large(int n) { volatile int pad[5000]; pad[4999 - n] = n; return pad[4999 - n]; }
+        __device__ int (*table[])(int) = {large)" +
+            names + R"(};
+        __device__ int out;
+        __global__ void recurse(int n) { out = deep(threadIdx.x == 7 ? n : 1); }
+        __global__ void call(int n) { out = table[n](threadIdx.x); }
+        __global__ void allocate(int n) { auto* p = (volatile char*)alloca(n); p[n - 1] = 1; out = p[n - 1]; })",
+        R"(const auto attempt = [](void (*kernel)(int), int n) {
+             kernel<<<1, 40>>>(n); printf("%d ", cudaDeviceSynchronize()); printf("%d, ", cudaDeviceReset());
+           };
+           attempt(recurse, 10); attempt(recurse, 100000);
+           attempt(call, 1); attempt(call, 0);
+           attempt(allocate, 1000); attempt(allocate, 100000);
+           cudaDeviceSetLimit(cudaLimitStackSize, 21000); attempt(call, 0);)");
+  const Outcome outcome = runProgram();
+  EXPECT_EQ(outcome.out, "0 0, 700 0, 0 0, 700 0, 0 0, 700 0, 0 0, ");
+  EXPECT_THAT(outcome.err, HasSubstr("recurse(int) overflowed its stack; raise cudaLimitStackSize"));
+}
+
+TEST_P(AmdRuntime, AThreadIsNeverHeldUpBehindAKernelThatWaitsForIt) {
+  build(R"(__global__ void gate(volatile int* open) { while (*open == 0) __nanosleep(1000); }
+           __global__ void count(int* n) { ++*n; })",
+        R"(int* shared; cudaMallocHost(&shared, 8); shared[0] = shared[1] = 0;
+           gate<<<1, 1>>>(shared);
+           for (int launch = 0; launch < 3000; ++launch) count<<<1, 1>>>(shared + 1);
+           for (int call = 0; call < 70000; ++call) cudaLaunchHostFunc(0, [](void* n) { ++*(int*)n; }, shared + 1);
+           *(volatile int*)shared = 1;
+           SHOW(cudaDeviceSynchronize()); printf("%d", shared[1]);)");
+  EXPECT_EQ(runProgram().out, "cudaSuccess\n73000");
+}
+
+TEST_P(AmdRuntime, MoreKernelsThanThereAreHardwareQueuesCanWaitForEachOther) {
+  build(R"(__global__ void meet(int* arrived) {
+             atomicAdd(arrived, 1);
+             while (atomicAdd(arrived, 0) < 20) __nanosleep(1000);
+           })",
+        R"(int* arrived; cudaMalloc(&arrived, 4); cudaMemset(arrived, 0, 4);
+           for (int each = 0; each < 20; ++each) { cudaStream_t own; cudaStreamCreate(&own); meet<<<1, 1, 0, own>>>(arrived); }
+           SHOW(cudaDeviceSynchronize());)");
+  EXPECT_EQ(runProgram().out, "cudaSuccess\n");
 }
 
 TEST_P(AmdRuntime, AnAddressThatNoGpuCanHaveIsAFaultToo) {
@@ -138,18 +200,31 @@ TEST_P(AmdRuntime, AKernelThatHasFaultedIsNotWaitedForForEver) {
   EXPECT_EQ(runProgram().out, "cudaErrorLaunchFailure\n");
 }
 
-TEST_P(AmdRuntime, OutputPastTheBufferIsDroppedWithAWarningUntilTheLimitIsRaised) {
-  build(R"(__global__ void say(const char* text) { printf("%s\n", text); })",
+TEST_P(AmdRuntime, OutputPastTheBufferIsKeptEvenIfTheHostMakesNoCall) {
+  build(R"(__global__ void say(const char* text, int* done) {
+             printf("%d %s\n", blockIdx.x * 64 + threadIdx.x, text); atomicAdd_system(done, 1);
+           })",
         R"(char* text; cudaMallocManaged(&text, 2001); memset(text, 0, 2001); memset(text, 'x', 2000);
-           say<<<10, 64>>>(text); cudaDeviceSynchronize(); puts("-");
-           say<<<1, 3>>>(text); cudaDeviceSynchronize(); puts("-");
-           cudaDeviceSetLimit(cudaLimitPrintfFifoSize, 2 << 20);
-           say<<<10, 64>>>(text);
+           int* done; cudaMallocHost(&done, 4); *done = 0;
+           say<<<18, 64>>>(text, done);
+           while (*(volatile int*)done != 18 * 64) {}
            cudaDeviceSynchronize();)");
-  const Outcome outcome = run(simulated() + "./a.out | cut -c1 | uniq -c | xargs");
-  // A record takes 2016 bytes.
-  EXPECT_EQ(outcome.out, "520 x 1 - 3 x 1 - 640 x\n");
-  EXPECT_THAT(outcome.err, testing::MatchesRegex("vernier: warning: [^\n]*raise cudaLimitPrintfFifoSize\n"));
+  // The buffer holds about 520 of these.
+  const Outcome outcome = run(simulated() + "./a.out >out; wc -l <out; sort -u out | grep -cE '^[0-9]+ x{2000}$'");
+  EXPECT_EQ(outcome.out, "1152\n1152\n");
+  EXPECT_EQ(outcome.err, "");
+}
+
+TEST_P(AmdRuntime, OneCallThatPrintsMoreThanTheBufferHoldsFailsUntilTheLimitIsRaised) {
+  build(R"(__global__ void say(const char* text) { printf("%s\n", text); })",
+        R"(for (const bool raises : {false, true}) {
+             if (raises) cudaDeviceSetLimit(cudaLimitPrintfFifoSize, 2 << 20);
+             char* text; cudaMallocManaged(&text, 1 << 20); memset(text, 'x', 1 << 20); text[(1 << 20) - 1] = 0;
+             say<<<1, 1>>>(text); SHOW(cudaDeviceSynchronize()); cudaDeviceReset();
+           })");
+  const Outcome outcome = run(simulated() + "SCALE_EXCEPTIONS=2 ./a.out | tr -s x");
+  EXPECT_EQ(outcome.out, "cudaErrorLaunchFailure\nx\ncudaSuccess\n");
+  EXPECT_THAT(outcome.err, HasSubstr("raise cudaLimitPrintfFifoSize"));
 }
 
 TEST_P(AmdRuntime, CallsWorkAroundMainAndExitDoesNotWaitForKernels) {
@@ -222,6 +297,13 @@ class AmdDiscovery : public ShellTest {
     EXPECT_THAT(forbidden.err, ContainsRegex("vernier: error: .*" + reason));
   }
 };
+
+TEST_F(AmdDiscovery, TheRunOnRealHardwareFailsIfScaleinfoDoes) {
+  for (const char* ending : {"kill -SEGV $$", "echo No device; kill -ABRT $$", "exit 1", "exit 127"}) {
+    write("broken", concat("#!/bin/sh\nulimit -c 0\n", ending));
+    EXPECT_EQ(run(R"(chmod +x broken; "$SOURCE/tests/conformance/on_gpu" ./broken true)").status, 1) << ending;
+  }
+}
 
 TEST_F(AmdDiscovery, ADriverThatTheUserMayNotOpen) {
   expectReason(simulating("gfx1030", "--no-access"),

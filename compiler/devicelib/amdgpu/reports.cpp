@@ -11,6 +11,16 @@ EXPORT DeviceChannel* __vernier_channel;
 
 namespace {
 
+/// Null if the channel is full. The host then empties it, and forgets the claims that did not fit.
+PrintRecord* claim(DeviceChannel& channel, uint32_t bytes) {
+  const uint64_t offset = __atomic_fetch_add(&channel.printedBytes, bytes, __ATOMIC_RELAXED);
+  if (offset > channel.printCapacity) return nullptr;
+  auto* record = reinterpret_cast<PrintRecord*>(reinterpret_cast<char*>(&channel + 1) + offset);
+  if (offset + bytes <= channel.printCapacity) return record;
+  __atomic_store_n(&record->bytes, DeviceChannel::kEndOfRecords, __ATOMIC_RELEASE);
+  return nullptr;
+}
+
 /// Not inlined: a kernel should not pay in code size for each call.
 [[gnu::noinline]] int32_t appendRecord(PrintStream stream, const char* format, const char* arguments) {
   if (format == nullptr) return -1;
@@ -18,18 +28,24 @@ namespace {
   const uint32_t count = measured.write(format, arguments);
   const uint32_t bytes = measured.bytes();
 
-  DeviceChannel* channel = __vernier_channel;
-  const uint64_t offset = __atomic_fetch_add(&channel->printedBytes, bytes, __ATOMIC_RELAXED);
-  // A record that does not fit is dropped. The host sees that from the count, and clears the buffer after reading it.
-  if (offset + bytes <= channel->printCapacity) {
-    char* record = reinterpret_cast<char*>(channel + 1) + offset;
-    PrintRecordWriter(record, bytes).write(format, arguments);
-    auto* header = reinterpret_cast<PrintRecord*>(record);
-    header->stream = stream;
-    // The host may be reading, and takes a record with a size to be whole.
-    __atomic_store_n(&header->bytes, bytes, __ATOMIC_RELEASE);
+  DeviceChannel& channel = *__vernier_channel;
+  if (waveBallot(bytes > channel.printCapacity) != 0) failThread(Fault::LongPrint);
+  // The lanes leave together. Otherwise those that have room could be held back by the ones that wait for their
+  // records.
+  for (bool isWritten = false;;) {
+    if (PrintRecord* record = isWritten ? nullptr : claim(channel, bytes)) {
+      PrintRecordWriter(reinterpret_cast<char*>(record), bytes).write(format, arguments);
+      record->stream = stream;
+      // The host may be reading, and takes a record with a size to be whole.
+      __atomic_store_n(&record->bytes, bytes, __ATOMIC_RELEASE);
+      isWritten = true;
+    }
+    // The host must see this wave's last stores before it can make room.
+    __atomic_thread_fence(__ATOMIC_RELEASE);
+    if (waveBallot(!isWritten) == 0) return static_cast<int32_t>(count);
+    while (waveBallot(__atomic_load_n(&channel.printedBytes, __ATOMIC_RELAXED) > channel.printCapacity) != 0)
+      __builtin_amdgcn_s_sleep(127);
   }
-  return static_cast<int32_t>(count);
 }
 
 }  // namespace

@@ -12,6 +12,12 @@ uint32_t waveLane() {
 
 uint32_t firstLaneOfWarp() { return __vernier_wave_size == 64 ? waveLane() & 32 : 0; }
 
+/// The cycle counter has only 20 bits on some targets, and changes its rate, so both clocks use the real-time counter.
+uint64_t readCounter(uint32_t unitsPerTick) {
+  return static_cast<unsigned __int128>(__builtin_readsteadycounter()) * unitsPerTick >>
+         vernier::abi::kTickFractionBits;
+}
+
 }  // namespace
 
 EXPORT uint32_t __vernier_thread_index(uint32_t dimension) {
@@ -52,9 +58,10 @@ EXPORT uint32_t __vernier_wave_any(uint32_t vote) { return waveBallot(vote != 0)
 
 EXPORT void __vernier_exit() { __builtin_amdgcn_endpgm(); }
 
-/// The cycle counter has only 20 bits on some targets, so this is the 100 MHz real-time counter.
-EXPORT uint64_t __vernier_clock() { return __builtin_readsteadycounter(); }
-EXPORT uint64_t __vernier_nanoseconds() { return __vernier_clock() * 10; }
+EXPORT uint64_t __vernier_clock() { return readCounter(hiddenArguments()->cyclesPerTick); }
+EXPORT uint64_t __vernier_nanoseconds() { return readCounter(hiddenArguments()->nanosecondsPerTick); }
+
+EXPORT uint32_t __vernier_private_bytes() { return hiddenArguments()->privateBytes; }
 
 /// CUDA promises only an upper bound on the sleep.
 EXPORT void __vernier_sleep(uint32_t nanoseconds) {

@@ -1,6 +1,7 @@
 #include "runtime/device/amd/amd_device.h"
 
 #include "runtime/device/amd/amd_queue.h"
+#include "runtime/device/amd/dispatch.h"
 #include "runtime/device/amd/properties.h"
 #include "runtime/device/amd/sampler.h"
 #include "runtime/device/jit.h"
@@ -58,6 +59,8 @@ class AmdDevice final : public Gpu {
     if (const auto available = agentInfo<uint64_t>(agent, kAvailableMemoryInfo); available != 0) outside = available;
     return outside + reserved - std::min(vram.usedBytes(), reserved);
   }
+
+  size_t mostStackBytes() const override { return kMostStackBytes; }
 
   Result<std::unique_ptr<Memory>> allocate(size_t bytes, MemoryKind kind) override {
     return heapFor(kind).allocate(bytes);
@@ -132,6 +135,8 @@ class AmdDevice final : public Gpu {
   }
 
   Result<std::unique_ptr<Module>> load(const Container& container) override {
+    const Image* image = container.findImage(ImageKind::AmdCode, target_);
+    if (image != nullptr && image->version < 4) reports.expectLostRecords();
     Result<std::unique_ptr<Module>> module =
         loadModule(platform, agent, reports, TRY(amdCodeFor(container, target_, settings_)), readFaultSites(container));
     if (module.ok() || module.error().code != cudaErrorInvalidKernelImage) return module;
@@ -153,6 +158,14 @@ class AmdDevice final : public Gpu {
 
   std::optional<Error> fault() const override { return reports.fault(); }
   void clearFault() override { reports.clearFault(); }
+
+  Status checkUsable() const override {
+    const std::optional<Error> loss = platform.loss();
+    if (!loss) return {};
+    return fail(static_cast<cudaError_t>(loss->code),
+                "the GPU runs no more of this process's work, so the process has to be restarted: ", loss->message);
+  }
+
   Status reservePrinted(size_t bytes) override { return reports.reservePrinted(bytes); }
   void flushPrinted() override { reports.flushPrinted(); }
 

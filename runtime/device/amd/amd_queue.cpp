@@ -7,6 +7,11 @@
 namespace vernier::device::amd {
 namespace {
 
+/// Commands that wait take memory, so a caller may be only so many ahead. That doubles whenever the stream stands still
+/// for longer than the patience.
+constexpr uint64_t kFirstMostLead = 65536;
+constexpr std::chrono::milliseconds kPatience{500};
+
 Work barrierWork() {
   Work work;
   work.packet.barrier = {};
@@ -40,8 +45,19 @@ class AmdQueue final : public Queue {
 
   void setPriority(int priority) override { sequence_->isUrgent = priority < kLeastPriority; }
 
-  /// Less than a hardware queue holds, so that a loop of launches never needs the thread.
-  uint64_t depth() const override { return 1024; }
+  uint64_t depth() const override { return mostLead_; }
+
+  /// A stream that stands still may be waiting for the caller.
+  void waitForRoom(Timeline& timeline, uint64_t value) override {
+    if (timeline.reached(value)) return;
+    const uint64_t lead = mostLead_;
+    const auto end = std::chrono::steady_clock::now() + kPatience;
+    while (std::chrono::steady_clock::now() < end) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      if (timeline.reached(value)) return;
+    }
+    mostLead_ = 2 * lead;
+  }
 
  private:
   bool isDropped(const Command& command) const {
@@ -113,6 +129,7 @@ class AmdQueue final : public Queue {
   Gpu& gpu_;
   std::shared_ptr<Sequence> sequence_ = std::make_shared<Sequence>(gpu_);
   uint64_t submitted_ = 0;
+  std::atomic<uint64_t> mostLead_ = kFirstMostLead;
   CommandThread thread_{[this](const Command& command) { serve(command); },
                         [this](uint64_t number) { sequence_->mark(number); }};
 };

@@ -13,10 +13,17 @@ constexpr uint16_t kDimensions = 3;
 constexpr uint32_t kLdsBytes = 64 * 1024;
 /// The most that every generation can give a lane.
 constexpr size_t kMostPrivateBytes = 131056;
+static_assert(kMostStackBytes + abi::kCallReserveBytes < kMostPrivateBytes);
 /// A call saves far more registers here than on the GPUs that programs choose cudaLimitStackSize for.
 constexpr size_t kStackFactor = 4;
 
 uint32_t blocksPerDispatch(const Launch& launch) { return UINT32_MAX / launch.block[0]; }
+
+uint32_t privateBytesFor(const AmdKernel& kernel, size_t stackBytes) {
+  if (!kernel.hasDynamicStack || kernel.privateBytes >= kMostPrivateBytes) return kernel.privateBytes;
+  return std::min(roundUp(kernel.privateBytes + kStackFactor * stackBytes + abi::kCallReserveBytes, 16),
+                  kMostPrivateBytes);
+}
 
 }  // namespace
 
@@ -47,6 +54,10 @@ Status prepareDispatch(Gpu& gpu, const Launch& launch, uint32_t part, Work& work
   hidden.gridOffset[0] = firstBlock;
   hidden.dimensions = kDimensions;
   hidden.dynamicSharedBytes = launch.dynamicSharedBytes;
+  // The optimiser may have removed a recursion, and left its check.
+  hidden.privateBytes = kernel.hasDynamicStack ? privateBytesFor(kernel, launch.stackBytes) : UINT32_MAX;
+  hidden.cyclesPerTick = gpu.tick.cycles;
+  hidden.nanosecondsPerTick = gpu.tick.nanoseconds;
 
   hsa_kernel_dispatch_packet_t& packet = work.packet.dispatch;
   packet.header = HSA_PACKET_TYPE_KERNEL_DISPATCH;
@@ -57,12 +68,9 @@ Status prepareDispatch(Gpu& gpu, const Launch& launch, uint32_t part, Work& work
   packet.grid_size_x = std::min(launch.grid[0] - firstBlock, blocksPerDispatch(launch)) * width;
   packet.grid_size_y = launch.grid[1] * height;
   packet.grid_size_z = launch.grid[2] * depth;
-  packet.private_segment_size = kernel.privateBytes;
-  if (kernel.hasDynamicStack && kernel.privateBytes < kMostPrivateBytes)
-    packet.private_segment_size =
-        std::min(roundUp(kernel.privateBytes + kStackFactor * launch.stackBytes, 16), kMostPrivateBytes);
-  // The compiler fills LDS with a kernel's local arrays only if the kernel never uses the dynamic part.
-  packet.group_segment_size = std::min(kernel.ldsBytes + launch.dynamicSharedBytes, kLdsBytes);
+  packet.private_segment_size = privateBytesFor(kernel, launch.stackBytes);
+  // Only a kernel that never uses the dynamic part can ask for too much: code of ABI 3 has its local arrays in LDS.
+  packet.group_segment_size = std::clamp(kernel.ldsBytes + launch.dynamicSharedBytes, abi::kLeastLdsBytes, kLdsBytes);
   packet.kernel_object = kernel.object;
   packet.kernarg_address = work.arguments.get();
   return {};

@@ -1,6 +1,7 @@
 // The parts of one GPU that its streams work with.
 #pragma once
 
+#include "runtime/device/amd/clocks.h"
 #include "runtime/device/amd/module.h"
 
 namespace vernier::device::amd {
@@ -22,6 +23,7 @@ class Gpu : public Device {
 
   Platform& platform;
   const hsa_agent_t agent;
+  const TickLength tick = findTickLength(agent, platform.signals.ticksPerSecond());
   Heap vram;
   HardwareQueues queues{platform, agent};
   Reports reports{platform, queues};

@@ -94,9 +94,9 @@ Result<bool> HardwareQueues::submit(const Packet& packet, const SignalRef& done,
   return true;
 }
 
-void HardwareQueues::ifIdle(const std::function<void()>& action) {
+bool HardwareQueues::areIdle() {
   const std::lock_guard lock(mutex_);
-  if (shared_.isIdle() && std::ranges::all_of(own_, &Ring::isIdle)) action();
+  return shared_.isIdle() && std::ranges::all_of(own_, &Ring::isIdle);
 }
 
 void HardwareQueues::stop() {

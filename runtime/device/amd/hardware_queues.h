@@ -32,8 +32,8 @@ class HardwareQueues {
   /// stream's earlier packets unless `streamIsIdle`, for the packet's dependency, or for room.
   Result<bool> submit(const Packet& packet, const SignalRef& done, Lease& lease, bool streamIsIdle);
 
-  /// Runs `action` only if no packet is unfinished, and admits none meanwhile.
-  void ifIdle(const std::function<void()>& action);
+  /// Whether no packet is unfinished.
+  bool areIdle();
   /// Stops all kernels, for good.
   void stop();
 

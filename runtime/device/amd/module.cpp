@@ -39,6 +39,7 @@ Result<KernelDescriptor> readDescriptor(uint64_t kernelObject) {
 KernelResources resourcesOf(const AmdKernel& kernel, const KernelDescriptor& descriptor, const std::string& target) {
   KernelResources resources{.localBytes = kernel.privateBytes, .sharedBytes = kernel.ldsBytes};
   if (descriptor.isWave32()) {
+    resources.sharedGranule = 1024;
     resources.registers = 8 * descriptor.registerGranules();
     resources.residentThreads = 2 * 32 * (1024 / roundUp(resources.registers, 16));
     return resources;
@@ -80,7 +81,8 @@ class Executable {
     if (!variable.ok()) return {};
     TRY(reports_.connect(*variable));
     channel_ = *variable;
-    return {};
+    const bool prints = info<char*>(abi::kPrintsSymbol, HSA_EXECUTABLE_SYMBOL_INFO_VARIABLE_ADDRESS).ok();
+    return prints ? reports_.expectPrinting() : Status();
   }
 
   template <typename T>

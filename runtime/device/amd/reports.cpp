@@ -6,13 +6,13 @@
 
 #include "common/arithmetic.h"
 #include "common/log.h"
-#include "common/print_record.h"
 #include "runtime/device/printing.h"
 
 namespace vernier::device::amd {
 namespace {
 
 constexpr std::chrono::seconds kPatienceAfterFault{2};
+constexpr std::chrono::seconds kPatienceForRecord{5};
 constexpr std::chrono::milliseconds kPatienceForDetail{50};
 
 template <typename T>
@@ -23,7 +23,8 @@ T loadShared(const T& word) {
 }  // namespace
 
 Status Reports::replaceChannel() {
-  const size_t bytes = abi::kChannelPrefixBytes + sizeof(abi::DeviceChannel) + printBytes_;
+  // With room for the mark that ends a full channel.
+  const size_t bytes = abi::kChannelPrefixBytes + sizeof(abi::DeviceChannel) + printBytes_ + sizeof(abi::PrintRecord);
   auto channel = std::make_unique<Channel>();
   channel->memory = TRY(platform_.pinned.allocate(bytes));
   std::memset(channel->memory->address(), 0, bytes);
@@ -55,6 +56,11 @@ void Reports::disconnect(char* variable) {
   variables_.erase(variable);
 }
 
+Status Reports::expectPrinting() {
+  const std::lock_guard lock(mutex_);
+  return poller_.start();
+}
+
 Status Reports::reservePrinted(size_t bytes) {
   if (bytes > platform_.pinned.totalBytes())
     return fail(cudaErrorMemoryAllocation, "a printf buffer of ", bytes, " bytes does not fit in memory");
@@ -73,38 +79,65 @@ void Reports::flushPrinted() {
   if (channel != nullptr && !std::exchange(printedAssertion_, true)) read(*channel).printAssertion();
 }
 
+bool Reports::Channel::isFull() const { return loadShared(header().printedBytes) > header().printCapacity; }
+
 /// Kernels may be printing meanwhile. A record is whole once it has a size.
+void Reports::Channel::printWholeRecords() {
+  const uint64_t start = flushed;
+  for (uint32_t bytes = 0; (bytes = loadShared(nextSize())) != 0 && bytes != abi::DeviceChannel::kEndOfRecords &&
+                           fitsWithin(flushed, bytes, header().printCapacity);) {
+    flushed += bytes;
+    stalledSince.reset();
+  }
+  printRecords({records() + start, flushed - start});
+  std::memset(records() + start, 0, flushed - start);
+}
+
+void Reports::Channel::startAgain() {
+  nextSize() = 0;
+  flushed = 0;
+  stalledSince.reset();
+  __atomic_store_n(&header().printedBytes, 0, __ATOMIC_SEQ_CST);
+}
+
 void Reports::flush(Channel& channel) {
   if (channel.previous) flush(*channel.previous);
   abi::DeviceChannel& header = channel.header();
   uint64_t claimed = loadShared(header.printedBytes);
   if (claimed == 0) return;
-
-  const auto printWholeRecords = [&] {
-    const uint64_t start = channel.flushed;
-    while (fitsWithin(channel.flushed, sizeof(abi::PrintRecord), header.printCapacity)) {
-      const uint32_t bytes =
-          loadShared(reinterpret_cast<abi::PrintRecord*>(channel.records() + channel.flushed)->bytes);
-      if (bytes == 0 || !fitsWithin(channel.flushed, bytes, header.printCapacity)) break;
-      channel.flushed += bytes;
-    }
-    printRecords({channel.records() + start, channel.flushed - start});
-    std::memset(channel.records() + start, 0, channel.flushed - start);
-  };
-  printWholeRecords();
-  if (channel.flushed == claimed) {
+  channel.printWholeRecords();
+  if (loadShared(channel.nextSize()) == abi::DeviceChannel::kEndOfRecords) {
+    channel.startAgain();
+  } else if (channel.flushed == claimed) {
     if (__atomic_compare_exchange_n(&header.printedBytes, &claimed, 0, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
       channel.flushed = 0;
   } else if (claimed > header.printCapacity) {
-    if (!std::exchange(warnedOfLoss_, true))
-      warn("kernels printed more than ", header.printCapacity,
-           " bytes, and the rest is lost; raise cudaLimitPrintfFifoSize");
-    // A record that was dropped looks like one that is still being written, so this has to wait for quiet.
-    queues_.ifIdle([&] {
-      printWholeRecords();
-      channel.flushed = header.printedBytes = 0;
-    });
+    skipLostRecords(channel);
   }
+}
+
+/// A record that was dropped looks like one that is still being written, so this has to wait for quiet. That may never
+/// come if other kernels are waiting for room, so a long time counts too.
+void Reports::skipLostRecords(Channel& channel) {
+  const auto now = std::chrono::steady_clock::now();
+  if (!channel.stalledSince) channel.stalledSince = now;
+  const bool isOverdue = mayLoseRecords_ && now - *channel.stalledSince >= kPatienceForRecord;
+  if (!isOverdue && !queues_.areIdle()) return;
+  channel.printWholeRecords();
+  if (loadShared(channel.nextSize()) != abi::DeviceChannel::kEndOfRecords && !std::exchange(warnedOfLoss_, true)) {
+    warn("kernels printed more than ", channel.header().printCapacity,
+         " bytes, and the rest is lost; rebuild the program, or raise cudaLimitPrintfFifoSize");
+  }
+  channel.startAgain();
+}
+
+bool Reports::flushIfFull() {
+  const Channel* channel = latest_;
+  while (channel != nullptr && !channel->isFull()) channel = channel->previous.get();
+  if (channel == nullptr) return false;
+  const std::lock_guard lock(mutex_);
+  flush(*owned_);
+  return true;
 }
 
 uint64_t Reports::tagFor(const std::string& kernel, const std::shared_ptr<const FaultSites>& sites) {

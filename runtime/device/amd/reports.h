@@ -3,9 +3,10 @@
 
 #include <set>
 
-#include "common/kernel_abi.h"
+#include "common/print_record.h"
 #include "runtime/device/amd/fault_table.h"
 #include "runtime/device/amd/hardware_queues.h"
+#include "runtime/device/amd/poller.h"
 
 namespace vernier::device::amd {
 
@@ -17,6 +18,10 @@ class Reports {
   /// Points a module's variable at the channel, and keeps it so until `disconnect`.
   Status connect(char* variable);
   void disconnect(char* variable);
+  /// From now on, empties a channel whenever it is full, since kernels wait for that.
+  Status expectPrinting();
+  /// Code of kernel ABI 3 and before drops the records that do not fit.
+  void expectLostRecords() { mayLoseRecords_ = true; }
   Status reservePrinted(size_t bytes);
   void flushPrinted();
 
@@ -38,10 +43,17 @@ class Reports {
     }
     uint64_t& detail() const { return *reinterpret_cast<uint64_t*>(memory->address()); }
     char* records() const { return reinterpret_cast<char*>(&header() + 1); }
+    /// The size of the first record that has not been written out.
+    uint32_t& nextSize() const { return reinterpret_cast<abi::PrintRecord*>(records() + flushed)->bytes; }
+    bool isFull() const;
+    void printWholeRecords();
+    void startAgain();
 
     std::unique_ptr<Memory> memory;
     /// How far the records have been written out.
     uint64_t flushed = 0;
+    /// Since when it has been full, with the next record unfinished.
+    std::optional<std::chrono::steady_clock::time_point> stalledSince;
     /// A channel that has been replaced by a larger one stays, for the kernels that were running then.
     std::unique_ptr<Channel> previous;
   };
@@ -49,6 +61,8 @@ class Reports {
   Status replaceChannel();
   Status point(char* variable) const;
   void flush(Channel& channel);
+  void skipLostRecords(Channel& channel);
+  bool flushIfFull();
   const Channel* faultedChannel() const;
   FaultTable::Report read(const Channel& channel) const;
 
@@ -65,9 +79,11 @@ class Reports {
   bool printedAssertion_ = false;
   bool warnedOfLoss_ = false;
 
+  std::atomic<bool> mayLoseRecords_ = false;
   std::atomic<bool> failed_ = false;
   Error failure_;
   std::optional<std::chrono::steady_clock::time_point> stuckSince_;
+  Poller poller_{[this] { return flushIfFull(); }};
 };
 
 }  // namespace vernier::device::amd

@@ -24,6 +24,7 @@
   X(signal_wait_scacquire) \
   X(queue_create) X(amd_queue_set_priority) X(queue_inactivate) X(queue_load_read_index_scacquire) X(queue_store_write_index_relaxed) \
   X(amd_profiling_set_profiler_enabled) X(amd_profiling_get_dispatch_time) \
+  X(amd_profiling_convert_tick_to_system_domain) \
   X(code_object_reader_create_from_memory) X(code_object_reader_destroy) X(executable_create_alt) X(executable_destroy) \
   X(executable_load_agent_code_object) X(executable_freeze) X(executable_get_symbol_by_name) \
   X(executable_symbol_get_info) \

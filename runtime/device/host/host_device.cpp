@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <chrono>
+#include <cmath>
 #include <fstream>
 
 #include "runtime/device/host/host_queue.h"
@@ -11,7 +13,32 @@
 namespace vernier::device::host {
 namespace {
 
-/// The model's name and its clock in kHz, from the first processor that the kernel lists.
+/// Of the time-stamp counter, which is what kernels read. The speed that the system lists is the core's of the moment.
+int measureKilohertz() {
+  using Clock = std::chrono::steady_clock;
+  struct Reading {
+    Clock::time_point time;
+    uint64_t cycles;
+    uint64_t doubt;
+  };
+  // The best of several, since the thread can be interrupted between the two clocks.
+  const auto read = [] {
+    Reading best{{}, 0, UINT64_MAX};
+    for (int attempt = 0; attempt < 8; ++attempt) {
+      const uint64_t before = __builtin_ia32_rdtsc();
+      const Clock::time_point time = Clock::now();
+      if (const uint64_t doubt = __builtin_ia32_rdtsc() - before; doubt < best.doubt) best = {time, before, doubt};
+    }
+    return best;
+  };
+  const Reading first = read();
+  Reading last = first;
+  while (last.time - first.time < std::chrono::microseconds(200)) last = read();
+  const double microseconds = std::chrono::duration<double, std::micro>(last.time - first.time).count();
+  return 1000 * static_cast<int>(std::lround(static_cast<double>(last.cycles - first.cycles) / microseconds));
+}
+
+/// The model's name is that of the first processor that the kernel lists.
 void describeProcessor(cudaDeviceProp& properties) {
   std::string name = "CPU";
   std::ifstream processors("/proc/cpuinfo");
@@ -19,9 +46,8 @@ void describeProcessor(cudaDeviceProp& properties) {
     const std::vector<std::string> field = splitList(line, ":");
     if (field.size() != 2) continue;
     if (field[0] == "model name") name = "CPU: " + field[1];
-    if (field[0] == "cpu MHz")
-      properties.clockRate = static_cast<int>(std::strtol(field[1].c_str(), nullptr, 10)) * 1000;
   }
+  properties.clockRate = measureKilohertz();
   name.copy(properties.name, sizeof properties.name - 1);
 }
 

@@ -52,7 +52,7 @@ int describeDmabuf(kfd_ioctl_get_dmabuf_info_args& request) {
 
 int readClocks(kfd_ioctl_get_clock_counters_args& request) {
   request.gpu_clock_counter = clockTicks();
-  request.cpu_clock_counter = request.system_clock_counter = request.gpu_clock_counter * kNanosecondsPerTick;
+  request.cpu_clock_counter = request.system_clock_counter = request.gpu_clock_counter * nanosecondsPerTick();
   request.system_clock_freq = 1'000'000'000;
   return 0;
 }

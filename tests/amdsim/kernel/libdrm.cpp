@@ -55,6 +55,6 @@ INTERPOSE int amdgpu_query_gpu_info(amdgpu_device_handle device, amdgpu_gpu_info
   if (!isSimulated(device)) return LIBDRM(amdgpu_query_gpu_info)(device, info);
   *info = {};
   info->family_id = simulatedMachine()->model->family;
-  info->gpu_counter_freq = 1'000'000 / kNanosecondsPerTick;
+  info->gpu_counter_freq = 1'000'000 / nanosecondsPerTick();
   return 0;
 }
