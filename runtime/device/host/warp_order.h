@@ -57,7 +57,7 @@ class WarpOrder {
   void learn(const PartingRules& rules) const;
 
   std::array<uint64_t, abi::kWarpSize> places_{};
-  std::array<Loop, abi::kWarpSize> loops_{};
+  std::array<Loop, abi::kWarpSize> loops_;
   uint32_t pausing_ = 0;
   /// The lanes that have ended a round which is yet to be counted.
   uint32_t inLoop_ = 0;
