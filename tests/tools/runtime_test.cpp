@@ -136,7 +136,7 @@ TEST_F(Runtime, AResetRecoversFromEachKindOfFault) {
   buildProgram(
       R"(__device__ int deep(int n) { volatile int pad[8]; pad[n % 8] = n; return n ? deep(n - 1) * 3 + pad[1] : 0; }
            __global__ void overflow(int n) { if (deep(n) == 12345) printf("?"); }
-           __global__ void deadlock() { if (threadIdx.x == 0) __syncthreads(); else printf("%d", __shfl_sync(~0u, 1, 0)); }
+           __global__ void deadlock() { if (threadIdx.x == 0) __syncwarp(); else printf("%d", __shfl_sync(~0u, 1, 0)); }
            __global__ void leaveSpinner(volatile int* p) { if (blockIdx.x == 1) __trap(); while (*p == 0) {} }
            __global__ void fine() { printf("fine\n"); })",
       R"(overflow<<<1, 2>>>(10000000); fine<<<1, 1>>>(); SHOW(cudaDeviceSynchronize()); cudaDeviceReset();
