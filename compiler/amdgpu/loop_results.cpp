@@ -68,7 +68,7 @@ Instruction* endOf(BasicBlock& block) {
 }
 
 /// By now every value that leaves a loop does so through a phi at its exit.
-void keepLoopResults(Function& function, const UniformityInfo& uniformity, const TargetMachine& /*machine*/) {
+void keepLoopResults(Function& function, const UniformityInfo& uniformity) {
   const LoopInfo loops((DominatorTree(function)));
   std::vector<Use*> results;
   for (PHINode* phi : allOf<PHINode>(function)) {
@@ -89,8 +89,24 @@ void keepLoopResults(Function& function, const UniformityInfo& uniformity, const
   }
 }
 
+/// LLVM loses the carry of a sum whose low words it adds in scalar registers, and whose high words in vector ones.
+void keepCarries(Function& function, const UniformityInfo& uniformity) {
+  for (BinaryOperator* operation : allOf<BinaryOperator>(function)) {
+    if (!is_contained({Instruction::Add, Instruction::Sub, Instruction::Mul}, operation->getOpcode()) ||
+        operation->getType()->getScalarSizeInBits() <= 64 || uniformity.isUniform(operation))
+      continue;
+    IRBuilder<> builder(operation);
+    operation->setOperand(0, opaqueCopy(builder, operation->getOperand(0)));
+  }
+}
+
+void keepInVectorRegisters(Function& function, const UniformityInfo& uniformity, const TargetMachine& /*machine*/) {
+  keepLoopResults(function, uniformity);
+  keepCarries(function, uniformity);
+}
+
 }  // namespace
 
-const GeneratorStep kKeepLoopResults{"Instruction Selection", keepLoopResults};
+const GeneratorStep kKeepLoopResults{"Instruction Selection", keepInVectorRegisters};
 
 }  // namespace vernier::compiler

@@ -54,4 +54,20 @@ TEST(WideIntegers, TheyMultiplyAndDivide) {
               tabulate(16, [&](int index) { return Quotients::apply(values[index]); }));
 }
 
+__global__ void subtractOneUnderOwnHighWord(const unsigned long long* highs, unsigned long long low,
+                                            unsigned long long* out) {
+  const unsigned __int128 value = static_cast<unsigned __int128>(highs[threadIdx.x]) << 64 | low;
+  out[threadIdx.x] = static_cast<unsigned long long>((value - 1) >> 64) ^ static_cast<unsigned long long>(value - 1);
+}
+
+TEST(WideIntegers, ACarryPassesFromWordsThatAllThreadsShareToTheirOwn) {
+  const auto values = tabulate(64, [](int i) { return 5ULL * i + 1; });
+  const DeviceArray<unsigned long long> highs(values);
+  const DeviceArray<unsigned long long> out(64);
+  for (const unsigned long long low : {0ULL, 2ULL}) {
+    subtractOneUnderOwnHighWord<<<1, 64>>>(highs, low, out);
+    EXPECT_EQ(out.read(), tabulate(64, [&](int i) { return (values[i] - (low == 0 ? 1 : 0)) ^ (low - 1); }));
+  }
+}
+
 }  // namespace
