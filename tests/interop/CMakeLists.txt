@@ -17,6 +17,7 @@ foreach(module amdgpu_exports semaphore_layer udmabuf_stand_in)
   target_link_libraries(${module} PRIVATE vernier_common)
   add_dependencies(tests ${module})
 endforeach()
+target_sources(amdgpu_exports PRIVATE stack/amdgpu_buffers.cpp)
 target_link_libraries(semaphore_layer PRIVATE ${VERNIER_DRM})
 configure_file(stack/semaphore_layer.json . COPYONLY)
 add_dependencies(tests gl_interop vulkan_interop)
@@ -64,17 +65,20 @@ foreach(gpu IN LISTS VERNIER_SIMULATED_GPUS)
   vernier_simulated_test(interop.vulkan.${gpu} ${gpu} COMMAND ${exporting} ${vulkan})
 endforeach()
 
-# ROCr 6 would bring its own libdrm, whose calls the shim does not catch.
-set(on_shim ${with_mesa} ${preloading} "libamdgpu_exports.so libamdgpu_noop_drm_shim.so libdrm.so.2 libdrm_amdgpu.so.1"
-  env -u AMD_DEBUG)
-vernier_simulated_test(interop.radeonsi.vega10 gfx90a OPTIONS --two-gpus --large-bar
-  COMMAND ${on_shim} AMDGPU_GPU_ID=vega10 ${gl} egl --gtest_filter=RadeonsiWithCopies.*)
-foreach(pair "gfx1030;navi21" "gfx1100;navi31")
-  list(GET pair 0 gpu)
-  list(GET pair 1 chip)
-  set(radeonsi ${on_shim} AMDGPU_GPU_ID=${chip})
-  vernier_simulated_test(interop.radeonsi.${chip} ${gpu} OPTIONS --two-gpus --large-bar
-    COMMAND ${radeonsi} ${VERNIER_BIN}/scaleenv ${gl} egl --gtest_filter=RadeonsiUnderScaleenv.*)
-  vernier_simulated_test(interop.radeonsi.${chip}.without_scaleenv ${gpu} OPTIONS --two-gpus --large-bar
-    COMMAND ${radeonsi} ${gl} egl --gtest_filter=RadeonsiWithoutScaleenv.*)
+# Runs the command on Mesa's real drivers for a chip, beside two of the matching simulated GPU. The chip is the second.
+set(shim_chips renoir navi21 navi31 gfx1201)
+function(shim_test name chip)
+  set(gpu_of_vega10 gfx90a)
+  set(gpu_of_renoir gfx90c)
+  set(gpu_of_navi21 gfx1030)
+  set(gpu_of_navi31 gfx1100)
+  set(gpu_of_gfx1201 gfx1201)
+  vernier_simulated_test(interop.${name} ${gpu_of_${chip}} OPTIONS --two-gpus --large-bar
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/stack/on_shim ${PROJECT_BINARY_DIR}/tests ${chip} ${ARGN})
+endfunction()
+
+shim_test(radeonsi.vega10 vega10 ${gl} egl --gtest_filter=RadeonsiWithCopies.*)
+foreach(chip navi21 navi31)
+  shim_test(radeonsi.${chip} ${chip} ${VERNIER_BIN}/scaleenv ${gl} egl --gtest_filter=RadeonsiUnderScaleenv.*)
+  shim_test(radeonsi.${chip}.without_scaleenv ${chip} ${gl} egl --gtest_filter=RadeonsiWithoutScaleenv.*)
 endforeach()
