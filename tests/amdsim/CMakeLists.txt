@@ -25,6 +25,7 @@ add_library(amdsim_driver MODULE
   isa/places.cpp
   isa/sampling.cpp
   isa/scalar_arithmetic.cpp
+  isa/scalar_floats.cpp
   isa/transfers.cpp
   isa/wave.cpp
   kernel/buffers.cpp

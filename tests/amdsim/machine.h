@@ -18,13 +18,19 @@ struct GpuModel {
   bool executes;
 
   unsigned generation() const { return targetVersion / 10000; }
-  bool hasAccumulators() const { return name == "gfx90a"; }
+  bool hasAccumulators() const { return name == "gfx90a" || name == "gfx942"; }
+  /// Whether a wave starts with the address of its scratch memory, and need not work it out.
+  bool hasArchitectedScratch() const { return name == "gfx942" || generation() >= 11; }
+  bool needsRocr6() const { return name == "gfx942" || generation() >= 11; }
 };
 
-inline constexpr std::array<GpuModel, 4> kModels{{
+inline constexpr std::array<GpuModel, 7> kModels{{
+    {"gfx90c", 90012, 0x15e7, 142, true},
     {"gfx90a", 90010, 0x740f, 141, true},
+    {"gfx942", 90402, 0x74a1, 141, true},
     {"gfx1030", 100300, 0x73bf, 143, true},
     {"gfx1100", 110000, 0x744c, 145, true},
+    {"gfx1201", 120001, 0x7550, 152, true},
     {"gfx803", 80003, 0x67df, 130, false},
 }};
 

@@ -35,12 +35,20 @@ void startScalars(Wave& wave, const DispatchSetup& setup, const WavePlace& place
 
   const uint32_t resources = setup.kernel.resources2;
   next = resources >> 1 & 0x1f;
-  for (unsigned axis = 0; axis < 3; ++axis) give(hasBit(resources, 7 + axis), {place.groupId[axis]});
+  if (wave.model->generation() >= 12) {
+    const auto id = [&](unsigned axis) { return hasBit(resources, 7 + axis) ? place.groupId[axis] : 0; };
+    constexpr unsigned kWaveIdBit = 25;
+    wave.scalars[kTrapTemporaries + 7] = id(2) << 16 | (id(1) & 0xffff);
+    wave.scalars[kTrapTemporaries + 8] = place.firstItem / setup.lanes << kWaveIdBit;
+    wave.scalars[kTrapTemporaries + 9] = id(0);
+  } else {
+    for (unsigned axis = 0; axis < 3; ++axis) give(hasBit(resources, 7 + axis), {place.groupId[axis]});
+  }
   give(hasBit(resources, 10), {kPoison});
 
   const uint32_t scratchOffset = place.scratchSlot * setup.scratchBytesPerWave;
   wave.scratchAddress = setup.scratchBase + scratchOffset;
-  if (wave.model->generation() >= 11) {
+  if (wave.model->hasArchitectedScratch()) {
     wave.setPair(kFlatScratch, wave.scratchAddress);
   } else {
     give(hasBit(resources, 0), {scratchOffset});

@@ -112,8 +112,10 @@ template <typename T>
 void addFloats(SemanticsTable& table) {
   const Adder<T> add{table};
   add("add", 'f', "fadd", Bus::Lacks, [](T old, T value, T) { return old + value; });
-  add("min", 'f', "fmin", Bus::Lacks, [](T old, T value, T) { return std::fmin(old, value); });
-  add("max", 'f', "fmax", Bus::Lacks, [](T old, T value, T) { return std::fmax(old, value); });
+  for (const char* name : {"min", "min_num"})
+    add(name, 'f', "fmin", Bus::Lacks, [](T old, T value, T) { return std::fmin(old, value); });
+  for (const char* name : {"max", "max_num"})
+    add(name, 'f', "fmax", Bus::Lacks, [](T old, T value, T) { return std::fmax(old, value); });
 }
 
 }  // namespace

@@ -26,6 +26,7 @@ void bind(Instruction& instruction) {
                            addComparisons, addCrossLane, addTransfers, addImages, addSampling, addAtomics}) {
       add(*all);
     }
+    addScalarFloats(*all);
     return all;
   }();
   instruction.execute = table->find(instruction.mnemonic);

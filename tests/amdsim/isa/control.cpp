@@ -35,7 +35,7 @@ struct RegisterField {
   }
 
   U32& in(Wave& wave) const {
-    if (name == "HW_REG_MODE") return wave.mode;
+    if (name == "HW_REG_MODE" || name == "HW_REG_WAVE_MODE") return wave.mode;
     if (name == "HW_REG_FLAT_SCR_LO") return wave.scalars[kFlatScratch];
     if (name == "HW_REG_FLAT_SCR_HI") return wave.scalars[kFlatScratch + 1];
     throw Violation{"unknown hardware register"};
@@ -79,23 +79,37 @@ void addWaits(SemanticsTable& table) {
   // Every instruction finishes before the next begins here, so hints and hazards mean nothing.
   table.add(
       "s_nop v_nop s_clause s_delay_alu s_waitcnt_depctr s_inst_prefetch s_set_inst_prefetch_distance s_setprio "
-      "s_waitcnt_lgkmcnt s_waitcnt_vmcnt s_waitcnt_expcnt",
+      "s_waitcnt_lgkmcnt s_waitcnt_vmcnt s_waitcnt_expcnt s_wait_alu s_wait_loadcnt s_wait_dscnt s_wait_loadcnt_dscnt "
+      "s_wait_kmcnt s_wait_expcnt s_wait_samplecnt s_wait_bvhcnt s_prefetch_inst_pc_rel s_prefetch_data",
       [](Wave&, const Instruction&) {});
   // The one cache that is modelled stands for the last level. These empty the ones before it.
-  table.add("s_dcache_inv s_dcache_wb buffer_gl0_inv buffer_gl1_inv buffer_wbinvl1 buffer_wbinvl1_vol buffer_invl2",
-            [](Wave&, const Instruction&) {});
+  table.add(
+      "s_dcache_inv s_dcache_wb buffer_gl0_inv buffer_gl1_inv buffer_wbinvl1 buffer_wbinvl1_vol buffer_invl2 "
+      "buffer_inv global_inv",
+      [](Wave&, const Instruction&) {});
   table.add("s_waitcnt", [](Wave& wave, const Instruction& instruction) {
     if (wave.model->generation() == 9 && mentions(instruction, "vmcnt(0)")) wave.memory->waitForStores();
   });
   table.add("s_waitcnt_vscnt", [](Wave& wave, const Instruction& instruction) {
     if (instruction.operands[1].integer == 0) wave.memory->waitForStores();
   });
+  table.add("s_wait_storecnt s_wait_storecnt_dscnt", [](Wave& wave, const Instruction& instruction) {
+    const unsigned firstBit = instruction.mnemonic == "s_wait_storecnt" ? 0 : 8;
+    if (instruction.operands[0].integer >> firstBit == 0) wave.memory->waitForStores();
+  });
+  table.add("global_wb", [](Wave& wave, const Instruction& instruction) {
+    if (mentions(instruction, "SCOPE_SYS")) wave.memory->releaseToSystem();
+  });
   table.add("buffer_wbl2", [](Wave& wave, const Instruction&) { wave.memory->releaseToSystem(); });
   table.add("s_sendmsg", [](Wave&, const Instruction& instruction) {
     if (!mentions(instruction, "MSG_DEALLOC_VGPRS")) throw Violation{"unknown message"};
   });
   table.add("s_sleep", enter(Wave::State::Sleeping));
-  table.add("s_barrier", enter(Wave::State::AtBarrier));
+  // gfx12 splits a barrier in two. Here a wave counts as having arrived only once it waits.
+  table.add("s_barrier_signal", [](Wave&, const Instruction& instruction) {
+    if (instruction.operands[0].integer != -1) throw Violation{"only the work-group's barrier is simulated"};
+  });
+  table.add("s_barrier s_barrier_wait", enter(Wave::State::AtBarrier));
 }
 
 }  // namespace

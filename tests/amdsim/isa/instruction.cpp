@@ -55,6 +55,9 @@ void parseValue(Text text, Operand& operand) {
       special != std::end(kSpecial)) {
     operand.kind = Kind::Scalar;
     operand.index = special->second;
+  } else if (unwrap(text, "ttmp", "")) {
+    operand.kind = Kind::Scalar;
+    operand.index = kTrapTemporaries + numberIn(text.substr(text.starts_with("[") ? 1 : 0));
   } else if (text == "src_shared_base" || text == "src_private_base") {
     operand.kind = Kind::Integer;
     operand.integer = text == "src_shared_base" ? kLdsAperture : kScratchAperture;
@@ -170,8 +173,8 @@ void applyModifier(Instruction& instruction, Text word) {
   if (const auto found = known.find(name); found != known.end()) return found->second();
   if (instruction.dpp) return applyDppModifier(*instruction.dpp, name, value);
   // Cache hints, and what the operands show anyway.
-  for (const Text harmless : {"glc", "slc", "dlc", "offen", "unorm"}) {
-    if (word == harmless) return;
+  for (const Text harmless : {"glc", "slc", "dlc", "sc0", "sc1", "nt", "th", "scope", "offen", "unorm"}) {
+    if (name == harmless) return;
   }
   if (operands.empty() || operands.back().kind != Kind::Named) throw Violation{concat("unknown modifier '", word, "'")};
 }

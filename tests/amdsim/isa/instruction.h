@@ -16,7 +16,8 @@ inline constexpr unsigned kVcc = 106;
 inline constexpr unsigned kM0 = 108;
 inline constexpr unsigned kExec = 110;
 inline constexpr unsigned kFlatScratch = 112;
-inline constexpr unsigned kScalarCount = 114;
+inline constexpr unsigned kTrapTemporaries = 114;
+inline constexpr unsigned kScalarCount = 130;
 
 struct Operand {
   enum class Kind : uint8_t {

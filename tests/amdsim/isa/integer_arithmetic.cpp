@@ -50,7 +50,7 @@ void addProducts(SemanticsTable& table) {
   add("v_mul_hi_%32_%24", [](T a, T b) { return highProduct(bitField(a, 0, 24), bitField(b, 0, 24)); });
   add("v_mad_%32_%24", [](T a, T b, T c) { return Exact<T>{I64{bitField(a, 0, 24)} * bitField(b, 0, 24) + c}; });
   add("v_mad_%32_%16", [](Half a, Half b, T c) { return Exact<T>{I64{a} * b + c}; });
-  add("v_mad_%64_%32", [](T a, T b, Wide c) {
+  add("v_mad_%64_%32 v_mad_co_%64_%32", [](T a, T b, Wide c) {
     Flagged<Wide> result{};
     result.flag = __builtin_add_overflow(Wide{a} * b, c, &result.value);
     return result;
@@ -138,6 +138,8 @@ void addIntegerArithmetic(SemanticsTable& table) {
   add("v_xad_u32", [](U32 a, U32 b, U32 c) { return (a ^ b) + c; });
   add("v_lshl_or_b32", [](U32 a, U32 count, U32 c) { return a << count % 32 | c; });
   add("v_lshl_add_u32", [](U32 a, U32 count, U32 c) { return (a << count % 32) + c; });
+  add("v_lshl_add_u64", [](U64 a, U32 count, U64 c) { return (a << count % 8) + c; });
+  add("v_mov_b64", [](U64 a) { return a; });
   add("v_add_lshl_u32", [](U32 a, U32 b, U32 count) { return (a + b) << count % 32; });
   add("v_bfi_b32", [](U32 mask, U32 a, U32 b) { return (mask & a) | (~mask & b); });
   add("v_bfm_b32", bitFieldMask<U32>);

@@ -148,17 +148,26 @@ void addScalarArithmetic(SemanticsTable& table) {
   addScalarComparisons<U32, U16>(table, "s_cmpk_");
   addScalarComparisons<I32, I16>(table, "s_cmpk_");
 
-  table.add("s_add_u32", withFlag(shiftAndAdd<0>));
+  table.add("s_add_u32 s_add_co_u32", withFlag(shiftAndAdd<0>));
   table.add("s_lshl1_add_u32", withFlag(shiftAndAdd<1>));
   table.add("s_lshl2_add_u32", withFlag(shiftAndAdd<2>));
   table.add("s_lshl3_add_u32", withFlag(shiftAndAdd<3>));
   table.add("s_lshl4_add_u32", withFlag(shiftAndAdd<4>));
-  table.add("s_addc_u32", withFlag(+[](bool& scc, U32 a, U32 b) { return narrowed<U32>(scc, I64{a} + b + I64{scc}); }));
-  table.add("s_sub_u32", withFlag(+[](bool& scc, U32 a, U32 b) { return narrowed<U32>(scc, I64{a} - b); }));
-  table.add("s_subb_u32", withFlag(+[](bool& scc, U32 a, U32 b) { return narrowed<U32>(scc, I64{a} - b - I64{scc}); }));
-  table.add("s_add_i32", withFlag(+[](bool& scc, I32 a, I32 b) { return narrowed<I32>(scc, I64{a} + b); }));
-  table.add("s_addk_i32", withFlag(+[](bool& scc, I32 a, I16 b) { return narrowed<I32>(scc, I64{a} + b); }));
-  table.add("s_sub_i32", withFlag(+[](bool& scc, I32 a, I32 b) { return narrowed<I32>(scc, I64{a} - b); }));
+  table.add("s_addc_u32 s_add_co_ci_u32",
+            withFlag(+[](bool& scc, U32 a, U32 b) { return narrowed<U32>(scc, I64{a} + b + I64{scc}); }));
+  table.add("s_sub_u32 s_sub_co_u32",
+            withFlag(+[](bool& scc, U32 a, U32 b) { return narrowed<U32>(scc, I64{a} - b); }));
+  table.add("s_subb_u32 s_sub_co_ci_u32",
+            withFlag(+[](bool& scc, U32 a, U32 b) { return narrowed<U32>(scc, I64{a} - b - I64{scc}); }));
+  table.add("s_add_i32 s_add_co_i32",
+            withFlag(+[](bool& scc, I32 a, I32 b) { return narrowed<I32>(scc, I64{a} + b); }));
+  table.add("s_addk_i32 s_addk_co_i32",
+            withFlag(+[](bool& scc, I32 a, I16 b) { return narrowed<I32>(scc, I64{a} + b); }));
+  table.add("s_sub_i32 s_sub_co_i32",
+            withFlag(+[](bool& scc, I32 a, I32 b) { return narrowed<I32>(scc, I64{a} - b); }));
+  table.add("s_add_nc_u64", scalar(Scc::Kept, +[](U64 a, U64 b) { return a + b; }));
+  table.add("s_sub_nc_u64", scalar(Scc::Kept, +[](U64 a, U64 b) { return a - b; }));
+  table.add("s_mul_u64", scalar(Scc::Kept, +[](U64 a, U64 b) { return a * b; }));
   table.add("s_mul_i32", scalar(Scc::Kept, +[](U32 a, U32 b) { return a * b; }));
   table.add("s_mulk_i32", scalar(Scc::Kept, +[](U32 a, I16 b) { return a * b; }));
   table.add("s_abs_i32", scalar(Scc::IfNotZero, +[](I32 a) { return static_cast<U32>(std::abs(I64{a})); }));

@@ -30,6 +30,8 @@ void addIntegerArithmetic(SemanticsTable& table);
 void addFloatArithmetic(SemanticsTable& table);
 void addDivisionSteps(SemanticsTable& table);
 void addComparisons(SemanticsTable& table);
+/// After the vector operations, which these are made from.
+void addScalarFloats(SemanticsTable& table);
 void addCrossLane(SemanticsTable& table);
 void addTransfers(SemanticsTable& table);
 void addImages(SemanticsTable& table);

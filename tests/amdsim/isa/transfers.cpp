@@ -103,14 +103,24 @@ void addLds(SemanticsTable& table, const Shape& shape) {
   table.add(withSuffix("ds_write2st64_% ds_store_2addr_stride64_%", shape.ldsStore), twoElements(shape, 64, false));
 }
 
+/// The hardware drops the low bits that would misalign it.
+U64 scalarAddress(const Wave& wave, const Instruction& instruction, U64 alignment) {
+  const std::vector<Operand>& operands = instruction.operands;
+  const I64 offset = operands[2].kind == Operand::Kind::Scalar ? wave.scalars[operands[2].index] : operands[2].integer;
+  return (scalarSource<U64>(wave, operands[1]) + offset + instruction.offset) & ~(alignment - 1);
+}
+
 Semantics scalarLoad(unsigned words) {
   return [words](Wave& wave, const Instruction& instruction) {
-    const std::vector<Operand>& operands = instruction.operands;
-    const I64 offset =
-        operands[2].kind == Operand::Kind::Scalar ? wave.scalars[operands[2].index] : operands[2].integer;
-    const U64 address = scalarSource<U64>(wave, operands[1]) + offset + instruction.offset;
-    wave.memory->load(address & ~U64{3}, &wave.scalars[operands[0].index], words * 4);
+    wave.memory->load(scalarAddress(wave, instruction, 4), &wave.scalars[instruction.operands[0].index], words * 4);
   };
+}
+
+template <typename T>
+void loadNarrowScalar(Wave& wave, const Instruction& instruction) {
+  T value;
+  wave.memory->load(scalarAddress(wave, instruction, sizeof value), &value, sizeof value);
+  writeScalar(wave, instruction.operands[0], 32, value);
 }
 
 }  // namespace
@@ -129,8 +139,12 @@ void addTransfers(SemanticsTable& table) {
     addLds(table, shape);
   }
   table.add("s_load_dword s_load_b32", scalarLoad(1));
-  for (const unsigned words : {2, 4, 8, 16})
+  for (const unsigned words : {2, 3, 4, 8, 16})
     table.add(concat("s_load_dwordx", words, " s_load_b", words * 32), scalarLoad(words));
+  table.add("s_load_u8", loadNarrowScalar<uint8_t>);
+  table.add("s_load_i8", loadNarrowScalar<int8_t>);
+  table.add("s_load_u16", loadNarrowScalar<U16>);
+  table.add("s_load_i16", loadNarrowScalar<I16>);
 }
 
 }  // namespace vernier::amdsim

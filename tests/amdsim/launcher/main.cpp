@@ -16,7 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kUsage = R"(Usage: amdsim --gpu gfx1030|gfx90a|gfx1100 [OPTION...] -- COMMAND [ARG...]
+constexpr const char* kUsage =
+    R"(Usage: amdsim --gpu gfx90c|gfx90a|gfx942|gfx1030|gfx1100|gfx1201 [OPTION...] -- COMMAND [ARG...]
 
 Runs COMMAND with a simulated kernel driver below the real ROCr.
 
@@ -99,7 +100,7 @@ Result<int> runToEnd(char** command) {
 Result<int> launch(std::span<char*> words) {
   Request request = TRY(parse(words));
   const fs::path home = fs::read_symlink("/proc/self/exe").parent_path();
-  if (request.machine.model->generation() >= 11 && !request.systemRocr) {
+  if (request.machine.model->needsRocr6() && !request.systemRocr) {
     const fs::path libraries = home / "rocr6/lib";
     if (!fs::exists(libraries / "libhsa-runtime64.so.1")) {
       std::fprintf(stderr,
