@@ -75,6 +75,7 @@ function(shim_test name chip)
   set(gpu_of_gfx1201 gfx1201)
   vernier_simulated_test(interop.${name} ${gpu_of_${chip}} OPTIONS --two-gpus --large-bar
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/stack/on_shim ${PROJECT_BINARY_DIR}/tests ${chip} ${ARGN})
+  set_property(TEST interop.${name} APPEND PROPERTY ENVIRONMENT INTEROP_MANUAL=${PROJECT_SOURCE_DIR}/docs/interop.md)
 endfunction()
 
 shim_test(radeonsi.vega10 vega10 ${gl} egl --gtest_filter=RadeonsiWithCopies.*)
