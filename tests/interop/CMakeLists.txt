@@ -6,7 +6,7 @@ find_library(VERNIER_DRM drm REQUIRED)
 
 vernier_cuda_program(gl_interop EXCLUDE_FROM_ALL
   SOURCES dmabufs.cu egl_objects.cu gl_interop.cu kept_mappings.cu main.cpp radeonsi.cu round_trips.cu support.cu
-  LIBRARIES vernier_common GTest::gmock GTest::gtest OpenGL::OpenGL OpenGL::EGL OpenGL::GLX X11::X11)
+  LIBRARIES amdsim_images vernier_common GTest::gmock GTest::gtest OpenGL::OpenGL OpenGL::EGL OpenGL::GLX X11::X11)
 vernier_cuda_program(vulkan_interop EXCLUDE_FROM_ALL
   SOURCES ${PROJECT_SOURCE_DIR}/samples/vulkan_image/vulkan.cpp support.cu vulkan_interop.cu
   OPTIONS -arch=gfx1030

@@ -4,8 +4,9 @@
 #include <cuda_egl_interop.h>
 #include <unistd.h>
 
-#include "tests/amdsim/tiling.h"
+#include "tests/amdsim/images/image.h"
 #include "tests/interop/gl_images.h"
+#include "tests/interop/stack/shim_buffer.h"
 
 namespace {
 
@@ -57,10 +58,13 @@ int exportFd(const GlImage& texture) {
 /// The texels of the texture's own storage, put back in rows.
 Bytes untiled(const GlImage& texture, size_t texelBytes) {
   const int fd = exportFd(texture);
+  const auto image =
+      vernier::amdsim::Image::describedBy(vernier::amdsim::chipNamed(std::getenv("AMDGPU_GPU_ID")),
+                                          std::span<const uint32_t, 8>(&ShimBuffer::of(fd)->metadata.at(2), 8));
   Bytes texels(texture.bytes());
   for (size_t index = 0; index < size_t{kWidth} * kHeight; ++index) {
-    const uint64_t place = vernier::amdsim::tiledTexelIndex(index % kWidth, index / kWidth, kWidth);
-    if (pread(fd, &texels[index * texelBytes], texelBytes, place * texelBytes) < 0) break;
+    const uint64_t place = image.offset(index % kWidth, index / kWidth);
+    if (pread(fd, &texels[index * texelBytes], texelBytes, place) < 0) break;
   }
   close(fd);
   return texels;

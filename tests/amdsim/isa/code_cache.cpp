@@ -3,6 +3,8 @@
 #include <llvm-c/Disassembler.h>
 #include <llvm-c/Target.h>
 
+#include <algorithm>
+
 #include "tests/amdsim/isa/semantics.h"
 #include "tests/amdsim/stop.h"
 
@@ -49,7 +51,10 @@ void CodeCache::clear() {
 }
 
 Instruction CodeCache::decode(void* disassembler, uint64_t address) {
-  auto code = memory_.direct<std::array<uint32_t, 3>>(address, Access::Read);
+  std::array<uint32_t, 5> code{};
+  std::ranges::copy(memory_.direct<std::array<uint32_t, 3>>(address, Access::Read), code.begin());
+  // Only gfx10's image instructions are longer than three words.
+  if (model_.generation() == 10 && code[0] >> 26 == 0x3c) code = memory_.direct<decltype(code)>(address, Access::Read);
   // gfx10 ignores the destination of a long v_cmpx. Older compilers leave it 0, and LLVM now insists on EXEC.
   if (model_.generation() == 10 && (code[0] & 0xff1000ff) == 0xd4100000) code[0] |= 0x7e;
   std::array<char, 256> line{};

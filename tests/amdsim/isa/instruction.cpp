@@ -136,11 +136,6 @@ int32_t offsetIn(Text value) {
   return static_cast<int32_t>(numberIn(value));
 }
 
-unsigned dimensionsIn(Text value) {
-  if (!unwrap(value, "SQ_RSRC_IMG_", "D")) throw Violation{"unknown kind of image"};
-  return numberIn(value);
-}
-
 void applyModifier(Instruction& instruction, Text word) {
   const Text name = word.substr(0, word.find(':'));
   const Text value = word.substr(std::min(word.size(), name.size() + 1));
@@ -151,7 +146,10 @@ void applyModifier(Instruction& instruction, Text word) {
       {"offset0", [&] { instruction.offset = numberIn(value); }},
       {"offset1", [&] { instruction.secondOffset = numberIn(value); }},
       {"dmask", [&] { instruction.channels = numberIn(value); }},
-      {"dim", [&] { instruction.dimensions = dimensionsIn(value); }},
+      {"dim", [&] { instruction.imageType = value.substr(Text("SQ_RSRC_IMG_").size()); }},
+      {"da", [&] { instruction.hasLayers = true; }},
+      {"unorm", [&] { instruction.isInTexels = true; }},
+      {"d16", [&] { instruction.hasHalfData = true; }},
       {"a16", [&] { instruction.hasHalfCoordinates = true; }},
       {"clamp", [&] { instruction.clamp = true; }},
       {"mul", [&] { instruction.outputScale = numberIn(value); }},
@@ -173,7 +171,7 @@ void applyModifier(Instruction& instruction, Text word) {
   if (const auto found = known.find(name); found != known.end()) return found->second();
   if (instruction.dpp) return applyDppModifier(*instruction.dpp, name, value);
   // Cache hints, and what the operands show anyway.
-  for (const Text harmless : {"glc", "slc", "dlc", "sc0", "sc1", "nt", "th", "scope", "offen", "unorm"}) {
+  for (const Text harmless : {"glc", "slc", "dlc", "sc0", "sc1", "nt", "th", "scope", "offen"}) {
     if (name == harmless) return;
   }
   if (operands.empty() || operands.back().kind != Kind::Named) throw Violation{concat("unknown modifier '", word, "'")};

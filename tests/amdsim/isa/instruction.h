@@ -78,8 +78,12 @@ struct Instruction {
   int32_t secondOffset = 0;
   /// Those of an image that take part.
   unsigned channels = 0;
-  unsigned dimensions = 0;
+  /// Such as "2D_ARRAY", from gfx10 on. gfx9 has `hasLayers`.
+  std::string imageType;
+  bool hasLayers = false;
+  bool isInTexels = false;
   bool hasHalfCoordinates = false;
+  bool hasHalfData = false;
   bool clamp = false;
   double outputScale = 1;
   UnusedBits unusedBits = UnusedBits::ByInstruction;
