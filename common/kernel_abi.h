@@ -62,7 +62,8 @@ struct FaultDetail {
   uint32_t thread[3];
 };
 
-enum class ImageForm : uint8_t { Pitch = 1, HardwareDescriptor = 2 };
+/// The last two are since version 4, before which only code for gfx10 and gfx11 knew any but the first.
+enum class ImageForm : uint8_t { Pitch = 1, TiledPlane = 2, TiledLayers = 3, TiledVolume = 4 };
 
 /// A surface handle is the device address of one of these.
 struct ImageDescriptor {
@@ -72,7 +73,7 @@ struct ImageDescriptor {
   uint32_t height;
   uint32_t pitch;
   char* base;
-  /// For ImageForm::HardwareDescriptor, which code of version 1 refuses.
+  /// For the tiled forms, which code of version 1 refuses.
   uint32_t hardware[8];
   /// Since version 2. Layers and faces are slices too.
   uint32_t depth;

@@ -23,6 +23,16 @@ inline constexpr const char* kPluginEntry = "vernierInteropPlugin";
 
 /// Memory that kernels can reach for as long as `owner` lives.
 struct Storage {
+  bool isTiled() const { return layout.kind == ImageLayout::Kind::Tiled; }
+  /// Lets an image with layers begin at a later one.
+  void skipLayers(size_t layers, size_t slicePitch) {
+    if (isTiled()) {
+      layout.firstLayer += layers;
+    } else {
+      address += layers * slicePitch;
+    }
+  }
+
   std::shared_ptr<const void> owner;
   char* address = nullptr;
   size_t bytes = 0;

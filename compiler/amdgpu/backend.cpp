@@ -3,6 +3,7 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/TargetParser/TargetParser.h>
 
+#include "common/image_layout.h"
 #include "common/kernel_abi.h"
 #include "compiler/amdgpu/barrier_votes.h"
 #include "compiler/amdgpu/faults.h"
@@ -67,7 +68,7 @@ void defineLibraryVariables(Module& module, const std::string& processor) {
   };
   const AMDGPU::IsaVersion isa = AMDGPU::getIsaVersion(processor);
   define("__vernier_wave_size", waveSizeOf(processor));
-  define("__vernier_has_image_instructions", isa.Major == 10 || isa.Major == 11 ? 1 : 0);
+  define("__vernier_has_image_instructions", imageGenerationOf(processor) != 0 ? 1 : 0);
   define("__oclc_ISA_version", isa.Major * 1000 + isa.Minor * 100 + isa.Stepping);
   define("__oclc_correctly_rounded_sqrt32", 1);
   define("__oclc_daz_opt", 0);

@@ -42,7 +42,9 @@ INLINE Place locate(uint64_t surface, int32_t x, int32_t y, int32_t z, uint32_t 
 INLINE Wide readTiled(const Place& place, uint32_t bytes) {
   const uint32_t texelBytes = place.image->texelBytes;
   const uint32_t first = place.x >> __builtin_ctz(texelBytes);
-  const auto load = [&](uint32_t x) { return __builtin_bit_cast(Wide, __vernier_tiled_load(place.image, x, place.y)); };
+  const auto load = [&](uint32_t x) {
+    return __builtin_bit_cast(Wide, __vernier_tiled_load(place.image, x, place.y, place.z));
+  };
   if (bytes == texelBytes) return load(first);
   if (bytes < texelBytes) return load(first) >> 8 * (place.x & (texelBytes - 1));
   Wide value = 0;
@@ -59,7 +61,7 @@ INLINE void writeTiled(const Place& place, uint32_t bytes, Wide value) {
     Texel texel = __builtin_bit_cast(Texel, value >> 8 * done);
     // The store would saturate what does not fit.
     if (texelBytes < 4) texel[0] &= (1U << 8 * texelBytes) - 1;
-    __vernier_tiled_store(place.image, x, place.y, texel);
+    __vernier_tiled_store(place.image, x, place.y, place.z, texel);
   }
 }
 

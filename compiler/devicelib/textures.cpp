@@ -40,7 +40,7 @@ INLINE Image* levelOf(Texture* texture, uint32_t level) { return reinterpret_cas
 
 INLINE Words loadRaw(Image* image, uint32_t x, uint32_t y, uint32_t z) {
   if (isTiled(image)) {
-    const Texel texel = __vernier_tiled_load(image, x, y);
+    const Texel texel = __vernier_tiled_load(image, x, y, z);
     return {{texel[0], texel[1], texel[2], texel[3]}};
   }
   const uint32_t bytes = image->texelBytes;

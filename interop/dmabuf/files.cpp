@@ -46,7 +46,10 @@ void awaitPendingWork(int fd) {
 
 Result<Storage> imageIn(Storage storage, const ImageClaim& claim) {
   ImageLayout& layout = storage.layout;
-  if (claim.modifier == DRM_FORMAT_MOD_LINEAR) layout.kind = Layout::Linear;
+  // From gfx10 on the smallest level comes first, and Mesa reports an offset of 0 all the same.
+  const bool isLinearChain =
+      layout.kind == Layout::Tiled && claim.offset == 0 && (layout.levels > 1 || layout.depth > 1);
+  if (claim.modifier == DRM_FORMAT_MOD_LINEAR && !isLinearChain) layout.kind = Layout::Linear;
   if (layout.kind == Layout::Compressed ||
       (IS_AMD_FMT_MOD(claim.modifier) && AMD_FMT_MOD_GET(DCC, claim.modifier) != 0))
     return refuseCompressed();
@@ -54,20 +57,16 @@ Result<Storage> imageIn(Storage storage, const ImageClaim& claim) {
     return fail(cudaErrorNotSupported, "the image has modifier 0x", std::hex, claim.modifier,
                 ", and no layout that this device knows");
   if (layout.kind == Layout::Unusable)
-    return fail(cudaErrorNotSupported, "the image is tiled, and is not a plain 2D image of this gfx10 or gfx11 GPU");
+    return fail(cudaErrorNotSupported, "the image is multisampled, or tiled in a way that this device cannot read");
 
   const size_t rowBytes = claim.width * claim.texelBytes;
   if (layout.kind == Layout::Tiled) {
     if (claim.offset == 0 && layout.width == claim.width && layout.height == claim.height &&
-        rowBytes * claim.height <= storage.bytes)
+        layout.leastBytes(claim.texelBytes) <= storage.bytes)
       return storage;
     return fail(cudaErrorInvalidValue, "the DMABUF of ", storage.bytes, " bytes holds one tiled image of ",
                 layout.width, " by ", layout.height);
   }
-  // From gfx10 on the smallest level comes first, and Mesa reports an offset of 0 all the same.
-  if (layout.levels > 1 && layout.generation >= 10 && claim.offset == 0)
-    return fail(cudaErrorNotSupported, "the image is linear with ", layout.levels,
-                " levels, and the driver does not tell where the first of them lies");
   if (claim.pitch < rowBytes || (claim.pitch | claim.offset) % claim.texelBytes != 0)
     return fail(cudaErrorInvalidValue, "a pitch of ", claim.pitch, " at offset ", claim.offset, " does not suit ",
                 claim.width, " texels of ", claim.texelBytes, " bytes");

@@ -5,6 +5,14 @@
 #include "common/arithmetic.h"
 
 namespace vernier::core {
+namespace {
+
+abi::ImageForm tiledFormOf(ImageLayout::Shape shape) {
+  if (shape == ImageLayout::Shape::Plane) return abi::ImageForm::TiledPlane;
+  return shape == ImageLayout::Shape::Volume ? abi::ImageForm::TiledVolume : abi::ImageForm::TiledLayers;
+}
+
+}  // namespace
 
 Status checkFormat(const cudaChannelFormatDesc& format) {
   const auto [x, y, z, w, kind] = format;
@@ -65,13 +73,16 @@ Result<std::shared_ptr<Array>> Array::slices(size_t first, size_t count) const {
   ArrayShape shape = shape_;
   shape.depth = count;
   interop::Storage storage = storage_;
-  storage.address += first * slicePitch_;
+  storage.skipLayers(first, slicePitch_);
   return over(*context_, shape, std::move(storage), pitch_, slicePitch_, owner_);
 }
 
 Status Array::moveTo(interop::Storage storage, size_t pitch, size_t slicePitch) {
+  if (storage.isTiled() && reinterpret_cast<uintptr_t>(storage.address) % storage.layout.alignment() != 0)
+    return fail(cudaErrorInvalidValue, "a tiled image has to start at a multiple of ", storage.layout.alignment(),
+                " bytes");
   surface_.reset();
-  if (storage.layout.kind == ImageLayout::Kind::Tiled) {
+  if (storage.isTiled()) {
     surface_ = TRY(context_->device().allocate(sizeof(abi::ImageDescriptor), device::MemoryKind::Managed));
     describeAt(surface_, 0);
   }
@@ -112,9 +123,14 @@ abi::ImageDescriptor Array::describe() const {
                              .hardware = {},
                              .depth = static_cast<uint32_t>(shape_.slices()),
                              .slicePitch = slicePitch_};
-  if (storage_.layout.kind == ImageLayout::Kind::Tiled) {
-    image.form = abi::ImageForm::HardwareDescriptor;
-    std::ranges::copy(storage_.layout.descriptorAt(storage_.address, shape_.texelBytes()), image.hardware);
+  if (storage_.isTiled()) {
+    const ImageLayout& layout = storage_.layout;
+    image.form = tiledFormOf(layout.shape);
+    // Code that does not know the form must fault, and not read rows.
+    image.base = nullptr;
+    std::ranges::copy(
+        layout.descriptorAt(storage_.address, {TexelCoding::raw(shape_.texelBytes()), layout.shape, 1, image.depth}),
+        image.hardware);
   }
   return image;
 }
@@ -134,7 +150,7 @@ Result<Operand> Array::region(size_t x, size_t y, size_t z, device::Extent exten
     return fail(cudaErrorInvalidValue, extent.rowBytes, " bytes from byte ", x, " on are not whole texels of ",
                 shape_.texelBytes());
   operand.rows.tiled = {reinterpret_cast<uintptr_t>(surface_->address()), static_cast<uint32_t>(shape_.texelBytes()),
-                        static_cast<uint32_t>(x), static_cast<uint32_t>(y)};
+                        static_cast<uint32_t>(x), static_cast<uint32_t>(y), static_cast<uint32_t>(z)};
   return operand;
 }
 

@@ -52,6 +52,7 @@ class Array {
   Context& context() const { return *context_; }
   const ArrayShape& shape() const { return shape_; }
   Owner owner() const { return owner_; }
+  const interop::Storage& storage() const { return storage_; }
   /// Some of its slices, in the same storage.
   Result<std::shared_ptr<Array>> slices(size_t first, size_t count) const;
 

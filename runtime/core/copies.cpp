@@ -67,7 +67,8 @@ Status copyTiled(Stream& stream, const Operand& to, const Operand& from, device:
   }
   const std::shared_ptr<device::Memory> memory =
       TRY(context.device().allocate(extent.bytes(), device::MemoryKind::Device));
-  const Operand between = Operand::onDevice(context, memory->address(), extent.rowBytes);
+  Operand between = Operand::onDevice(context, memory->address(), extent.rowBytes);
+  between.rows.slicePitch = extent.rowBytes * extent.height;
   const auto step = [&](const Operand& destination, const Operand& source) {
     if (!destination.rows.isTiled() && !source.rows.isTiled())
       return copy(stream, destination, source, extent, blocking);

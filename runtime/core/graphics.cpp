@@ -95,7 +95,7 @@ Result<std::span<char>> GraphicsResource::pointer() {
   if (!isFrame()) TRY(expectMapped(true));
   const bool isImage = object_->kind() == Kind::Image;
   const interop::Storage storage = isImage ? interop::Storage() : TRY(object_->view(0)).storage;
-  if (isImage || storage.layout.kind == ImageLayout::Kind::Tiled)
+  if (isImage || storage.isTiled())
     return fail(cudaErrorNotMappedAsPointer, "the resource is an image; use cudaGraphicsSubResourceGetMappedArray");
   TRY(list(storage));
   mapping_.handOut(allocationOf(context_, Origin::Graphics, storage));
@@ -108,7 +108,7 @@ Result<std::vector<interop::View>> GraphicsResource::planes() {
   std::vector<interop::View> views;
   for (unsigned plane = 0; plane < TRY(object_->viewCount()); ++plane) {
     const interop::View& view = views.emplace_back(TRY(object_->view(plane)));
-    if (view.storage.layout.kind != ImageLayout::Kind::Tiled) TRY(list(view.storage));
+    if (!view.storage.isTiled()) TRY(list(view.storage));
   }
   return views;
 }
@@ -143,7 +143,7 @@ Result<cudaArray_t> GraphicsResource::array(unsigned layer, unsigned level) {
   if (!isFrame() && layer >= layers)
     return fail(cudaErrorInvalidValue, "layer ", layer, " was asked for, and the image's last is ", layers - 1);
   if (view.flags != 0) {
-    view.storage.address += layer * view.slicePitch;
+    view.storage.skipLayers(layer, view.slicePitch);
     view.extent.depth = view.flags = 0;
   }
   return layers_.try_emplace({layer, level}, tables_.arrays, TRY(arrayOf(view, level))).first->second.handle;

@@ -42,6 +42,7 @@ struct TiledPlace {
   uint32_t texelBytes = 0;
   uint32_t byte = 0;
   uint32_t row = 0;
+  uint32_t slice = 0;
 };
 
 /// Rows of bytes, `pitch` apart, in slices that are `slicePitch` apart.

@@ -8,10 +8,18 @@ using Resource = uint32_t __attribute__((ext_vector_type(8)));
 using Sampler = uint32_t __attribute__((ext_vector_type(4)));
 
 // The builtins for these need a target feature, and this library is built once for all targets.
-EXPORT Bits imageLoad(uint32_t channels, uint32_t x, uint32_t y, Resource, uint32_t,
+EXPORT Bits loadPlane(uint32_t channels, uint32_t x, uint32_t y, Resource, uint32_t,
                       uint32_t) __asm("llvm.amdgcn.image.load.2d.v4f32.i32.v8i32");
-EXPORT void imageStore(Bits, uint32_t channels, uint32_t x, uint32_t y, Resource, uint32_t,
+EXPORT Bits loadLayer(uint32_t channels, uint32_t x, uint32_t y, uint32_t layer, Resource, uint32_t,
+                      uint32_t) __asm("llvm.amdgcn.image.load.2darray.v4f32.i32.v8i32");
+EXPORT Bits loadVolume(uint32_t channels, uint32_t x, uint32_t y, uint32_t z, Resource, uint32_t,
+                       uint32_t) __asm("llvm.amdgcn.image.load.3d.v4f32.i32.v8i32");
+EXPORT void storePlane(Bits, uint32_t channels, uint32_t x, uint32_t y, Resource, uint32_t,
                        uint32_t) __asm("llvm.amdgcn.image.store.2d.v4f32.i32.v8i32");
+EXPORT void storeLayer(Bits, uint32_t channels, uint32_t x, uint32_t y, uint32_t layer, Resource, uint32_t,
+                       uint32_t) __asm("llvm.amdgcn.image.store.2darray.v4f32.i32.v8i32");
+EXPORT void storeVolume(Bits, uint32_t channels, uint32_t x, uint32_t y, uint32_t z, Resource, uint32_t,
+                        uint32_t) __asm("llvm.amdgcn.image.store.3d.v4f32.i32.v8i32");
 EXPORT Bits sampleLine(uint32_t channels, float x, Resource, Sampler, bool, uint32_t,
                        uint32_t) __asm("llvm.amdgcn.image.sample.lz.1d.v4f32.f32.v8i32.v4i32");
 EXPORT Bits samplePlane(uint32_t channels, float x, float y, Resource, Sampler, bool, uint32_t,
@@ -20,6 +28,8 @@ EXPORT Bits sampleVolume(uint32_t channels, float x, float y, float z, Resource,
                          uint32_t) __asm("llvm.amdgcn.image.sample.lz.3d.v4f32.f32.v8i32.v4i32");
 
 namespace {
+
+using vernier::abi::ImageForm;
 
 constexpr uint32_t kAllChannels = 15;
 
@@ -35,12 +45,21 @@ INLINE Resource resourceOf(Image* image) { return vectorAt<Resource>(image->hard
 
 }  // namespace
 
-EXPORT Texel __vernier_tiled_load(Image* image, uint32_t x, uint32_t y) {
-  return __builtin_bit_cast(Texel, imageLoad(kAllChannels, x, y, resourceOf(image), 0, 0));
+EXPORT Texel __vernier_tiled_load(Image* image, uint32_t x, uint32_t y, uint32_t z) {
+  const Resource resource = resourceOf(image);
+  if (image->form == ImageForm::TiledPlane)
+    return __builtin_bit_cast(Texel, loadPlane(kAllChannels, x, y, resource, 0, 0));
+  if (image->form == ImageForm::TiledLayers)
+    return __builtin_bit_cast(Texel, loadLayer(kAllChannels, x, y, z, resource, 0, 0));
+  return __builtin_bit_cast(Texel, loadVolume(kAllChannels, x, y, z, resource, 0, 0));
 }
 
-EXPORT void __vernier_tiled_store(Image* image, uint32_t x, uint32_t y, Texel texel) {
-  imageStore(__builtin_bit_cast(Bits, texel), kAllChannels, x, y, resourceOf(image), 0, 0);
+EXPORT void __vernier_tiled_store(Image* image, uint32_t x, uint32_t y, uint32_t z, Texel texel) {
+  const Resource resource = resourceOf(image);
+  const auto bits = __builtin_bit_cast(Bits, texel);
+  if (image->form == ImageForm::TiledPlane) return storePlane(bits, kAllChannels, x, y, resource, 0, 0);
+  if (image->form == ImageForm::TiledLayers) return storeLayer(bits, kAllChannels, x, y, z, resource, 0, 0);
+  storeVolume(bits, kAllChannels, x, y, z, resource, 0, 0);
 }
 
 EXPORT __attribute__((always_inline)) Texel __vernier_hardware_sample(DESCRIPTOR vernier::abi::HardwareTexture* texture,

@@ -15,9 +15,6 @@ namespace {
 /// Newer than the headers of ROCr 5.2.
 constexpr int kAvailableMemoryInfo = 0xa015;
 
-/// 11 for "gfx1100".
-unsigned generationOf(const std::string& target) { return std::stoi(target.substr(3, target.size() - 5)); }
-
 /// Memory that ROCr has mapped for GPUs, and that something else owns.
 class MappedMemory final : public Memory {
  public:
@@ -89,7 +86,7 @@ class AmdDevice final : public Gpu {
     return ImportedMemory{
         std::make_unique<MappedMemory>(address, rocr.amd_interop_unmap_buffer, address), bytes,
         ImageLayout::fromMetadata({static_cast<const uint32_t*>(metadata), metadataBytes / sizeof(uint32_t)},
-                                  agentInfo<uint32_t>(agent, HSA_AMD_AGENT_INFO_CHIP_ID), generationOf(target_))};
+                                  agentInfo<uint32_t>(agent, HSA_AMD_AGENT_INFO_CHIP_ID), imageGenerationOf(target_))};
   }
 
   Result<ExportedMemory> exportDmabuf(Memory& memory, size_t bytes) override {
@@ -118,8 +115,7 @@ class AmdDevice final : public Gpu {
   std::optional<abi::HardwareTexture> describeForSampler(const abi::TextureDescriptor& texture,
                                                          const abi::ImageDescriptor& level,
                                                          unsigned dimensions) const override {
-    // The compiler gives only these the image instructions.
-    if (generationOf(target_) != 10 && generationOf(target_) != 11) return std::nullopt;
+    if (imageGenerationOf(target_) != 10 && imageGenerationOf(target_) != 11) return std::nullopt;
     return amd::describeForSampler(agent, texture, level, dimensions);
   }
 

@@ -26,11 +26,12 @@ template <typename Texel>
 __device__ void moveTexel(const TiledArguments& job) {
   const unsigned byte = (blockIdx.x * blockDim.x + threadIdx.x) * sizeof(Texel);
   if (job.texelBytes != sizeof(Texel) || byte >= job.rowBytes) return;
-  auto* linear = reinterpret_cast<Texel*>(job.linear + blockIdx.y * job.pitch + byte);
+  auto* linear = reinterpret_cast<Texel*>(job.linear + blockIdx.z * job.slicePitch + blockIdx.y * job.pitch + byte);
+  const uint3 place{job.firstByte + byte, job.firstRow + blockIdx.y, job.firstSlice + blockIdx.z};
   if (job.toImage) {
-    surf2Dwrite(*linear, job.surface, job.firstByte + byte, job.firstRow + blockIdx.y, cudaBoundaryModeZero);
+    surf3Dwrite(*linear, job.surface, place.x, place.y, place.z, cudaBoundaryModeZero);
   } else {
-    surf2Dread(linear, job.surface, job.firstByte + byte, job.firstRow + blockIdx.y, cudaBoundaryModeZero);
+    surf3Dread(linear, job.surface, place.x, place.y, place.z, cudaBoundaryModeZero);
   }
 }
 

@@ -27,9 +27,11 @@ struct TiledArguments {
   unsigned long long surface;
   char* linear;
   size_t pitch;
+  size_t slicePitch;
   unsigned texelBytes;
   unsigned firstByte;
   unsigned firstRow;
+  unsigned firstSlice;
   unsigned rowBytes;
   bool toImage;
 };

@@ -55,16 +55,18 @@ Result<Work> prepareKernel(Gpu& gpu, std::shared_ptr<const Kernel> kernel, const
 
 Result<Work> prepareTiledCopy(Gpu& gpu, const Copy& copy) {
   const bool toImage = copy.to.isTiled();
-  const auto [surface, texelBytes, byte, row] = (toImage ? copy.to : copy.from).tiled;
+  const auto [surface, texelBytes, byte, row, slice] = (toImage ? copy.to : copy.from).tiled;
   const Rows& linear = toImage ? copy.from : copy.to;
   const auto rowBytes = static_cast<unsigned>(copy.extent.rowBytes);
-  const TiledArguments arguments{surface, linear.address, linear.pitch, texelBytes, byte, row, rowBytes, toImage};
+  const TiledArguments arguments{surface, linear.address, linear.pitch, linear.slicePitch, texelBytes, byte, row,
+                                 slice,   rowBytes,       toImage};
   constexpr uint32_t kThreads = 64;
-  return prepareDispatch(gpu, Launch{.kernel = TRY(gpu.transferKernels())->copyTiled,
-                                     .grid = {static_cast<uint32_t>(divideRoundingUp(rowBytes / texelBytes, kThreads)),
-                                              static_cast<uint32_t>(copy.extent.height), 1},
-                                     .block = {kThreads, 1, 1},
-                                     .parameters = {reinterpret_cast<const char*>(&arguments), sizeof arguments}});
+  return prepareDispatch(
+      gpu, Launch{.kernel = TRY(gpu.transferKernels())->copyTiled,
+                  .grid = {static_cast<uint32_t>(divideRoundingUp(rowBytes / texelBytes, kThreads)),
+                           static_cast<uint32_t>(copy.extent.height), static_cast<uint32_t>(copy.extent.depth)},
+                  .block = {kThreads, 1, 1},
+                  .parameters = {reinterpret_cast<const char*>(&arguments), sizeof arguments}});
 }
 
 /// One end of a staged copy. The CPU serves host memory, and its own GPU serves any other.
