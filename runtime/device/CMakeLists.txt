@@ -15,11 +15,13 @@ add_library(vernier_device STATIC
   amd/amd_device.cpp
   amd/amd_queue.cpp
   amd/clocks.cpp
+  amd/copy_engines.cpp
   amd/discovery.cpp
   amd/dispatch.cpp
   amd/fault_table.cpp
   amd/hardware_queues.cpp
   amd/heap.cpp
+  amd/kernel_arguments.cpp
   amd/module.cpp
   amd/platform.cpp
   amd/poller.cpp
@@ -27,6 +29,7 @@ add_library(vernier_device STATIC
   amd/properties.cpp
   amd/reports.cpp
   amd/rocr.cpp
+  amd/rocr_search.cpp
   amd/sampler.cpp
   amd/sequence.cpp
   amd/transfers.cpp

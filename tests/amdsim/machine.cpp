@@ -19,8 +19,11 @@ const GpuModel* findModel(std::string_view name) {
 }
 
 void Machine::putInEnvironment() const {
-  setenv(kVariable, concat(model->name, " ", gpus, " ", largeBar, " ", permitted, " ", counting, " ", topology).c_str(),
-         1);
+  std::ostringstream fields;
+  fields << model->name << ' ' << gpus << ' ' << largeBar << ' ' << permitted << ' ' << counting << ' ';
+  fields << listingPackets << ' ' << isWsl << ' ' << static_cast<int>(defect) << ' ';
+  fields << topology;
+  setenv(kVariable, fields.str().c_str(), 1);
 }
 
 std::optional<Machine> Machine::fromEnvironment() {
@@ -29,8 +32,11 @@ std::optional<Machine> Machine::fromEnvironment() {
   std::istringstream fields(variable);
   Machine machine;
   std::string name;
-  fields >> name >> machine.gpus >> machine.largeBar >> machine.permitted >> machine.counting >> std::ws;
-  std::getline(fields, machine.topology);
+  fields >> name >> machine.gpus >> machine.largeBar >> machine.permitted >> machine.counting;
+  int defect = 0;
+  fields >> machine.listingPackets >> machine.isWsl >> defect;
+  machine.defect = static_cast<Defect>(defect);
+  std::getline(fields >> std::ws, machine.topology);
   machine.model = findModel(name);
   return machine.model != nullptr && !fields.fail() ? std::optional(machine) : std::nullopt;
 }

@@ -50,6 +50,9 @@ inline constexpr unsigned kFirstRenderMinor = 250;
 /// What undefined memory and registers hold: a NaN at 32 and 64 bits, and no valid address.
 inline constexpr uint32_t kPoison = 0x7ffdead1;
 
+/// What can be wrong with the hardware, for tests of what reports that.
+enum class Defect : uint8_t { None, WrongCopy, StuckCopy };
+
 struct Machine {
   const GpuModel* model = nullptr;
   unsigned gpus = 1;
@@ -59,6 +62,11 @@ struct Machine {
   bool permitted = true;
   /// Whether each dispatch reports how many instructions it executed.
   bool counting = false;
+  /// Whether each packet reports its fences and its signal.
+  bool listingPackets = false;
+  /// Whether the machine shows /dev/dxg in place of /dev/kfd.
+  bool isWsl = false;
+  Defect defect = Defect::None;
   /// Stands for the driver's part of sysfs.
   std::string topology;
 

@@ -1,6 +1,7 @@
 # These use the toolkit as a user does, from a shell.
 add_executable(tool_tests EXCLUDE_FROM_ALL
   amd_code_test.cpp
+  amd_launches_test.cpp
   amd_runtime_test.cpp
   builds_test.cpp
   debugger_test.cpp
@@ -41,6 +42,9 @@ foreach(gpu IN LISTS VERNIER_SIMULATED_GPUS)
     # The outer simulator only finds out whether this GPU has to be skipped. The tests start their own.
     vernier_simulated_test(tools.${suite}.${gpu} ${gpu} COMMAND $<TARGET_FILE:tool_tests> --gtest_filter=${suite}.*/${gpu})
   endforeach()
+endforeach()
+foreach(gpu gfx1030 gfx942 gfx1201)
+  vernier_simulated_test(tools.AmdLaunches.${gpu} ${gpu} COMMAND $<TARGET_FILE:tool_tests> --gtest_filter=AmdLaunches.*/${gpu})
 endforeach()
 foreach(device host gfx1030 gfx90a)
   vernier_test(tools.Driver.${device} COMMAND tool_tests --gtest_filter=Driver.*/${device})

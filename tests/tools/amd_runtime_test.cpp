@@ -319,13 +319,34 @@ TEST_F(AmdDiscovery, AGpuThatIsNewerThanRocr) {
                "the installed ROCr does not accept the gfx1100.*install a newer ROCr");
 }
 
+TEST_F(AmdDiscovery, OfTwoRocrsTheNewerIsUsedWhereverItIs) {
+  if (const Outcome outcome = run(simulating("gfx1100") + "true"); outcome.status == 77) GTEST_SKIP() << outcome.err;
+  output(R"sh(mkdir -p old/lib broken/lib c++; ln -s "$TOOLKIT"/tests/rocr6/lib/lib{stdc++.so.6,gcc_s.so.1} c++
+              ln -s /usr/lib/x86_64-linux-gnu/libhsa-runtime64.so.1 old/lib
+              cd broken/lib; touch libhsa-runtime64.so.1.99.0; ln -s libhsa-runtime64.so.1{.99.0,})sh");
+  // That ROCr was built for a newer C++ library than the system's.
+  const std::string oldOnPath = simulating("gfx1100", "--system-rocr") + "LD_LIBRARY_PATH=c++ ";
+  for (const std::string& prefix :
+       {oldOnPath + R"(ROCM_PATH="$TOOLKIT/tests/rocr6" )", simulating("gfx1100") + "ROCM_PATH=old ",
+        simulating("gfx1100") + "ROCM_PATH=broken "}) {
+    EXPECT_THAT(output(prefix + "SCALE_DEVICE=amd scaleinfo"), HasSubstr("target gfx1100")) << prefix;
+  }
+  expectReason(oldOnPath + "ROCM_PATH=broken ", "the installed ROCr does not accept .*a newer ROCr cannot be loaded");
+  // Two cannot share a process.
+  expectReason(oldOnPath + R"(ROCM_PATH="$TOOLKIT/tests/rocr6" bash -c 'LD_PRELOAD+=:libhsa-runtime64.so.1 "$@"' - )",
+               "the installed ROCr");
+}
+
+TEST_F(AmdDiscovery, Wsl2HasAnotherDeviceNode) {
+  EXPECT_THAT(output(simulating("gfx1030", "--wsl") + "SCALE_DEVICE=amd scaleinfo"), HasSubstr("target gfx1030"));
+  expectReason(simulating("gfx1030", "--wsl --no-access"), "no AMD GPU was found through WSL2's /dev/dxg; install");
+}
+
 TEST_F(AmdDiscovery, AGpuThatIsHidden) {
   expectReason(simulating("gfx1030") + "ROCR_VISIBLE_DEVICES=-1 ", "ROCR_VISIBLE_DEVICES hides");
 }
 
 TEST_F(AmdDiscovery, ARocrThatIsUnusable) {
-  if (std::filesystem::exists("/opt/rocm/lib/libhsa-runtime64.so.1"))
-    GTEST_SKIP() << "the runtime would find the ROCr in /opt/rocm";
   output(
       "mkdir broken hollow; touch broken/libhsa-runtime64.so.1; gcc -shared -x c /dev/null -o "
       "hollow/libhsa-runtime64.so.1");

@@ -58,6 +58,10 @@ TEST_P(Simulator, WritesStayInvisibleWithoutSystemScopeFences) {
   for (const char* rule : {"release-to-system", "acquire-from-system"}) EXPECT_EQ(breaking(rule).out, "0\n") << rule;
 }
 
+TEST_P(Simulator, EvenTheGpusOwnWritesAndCoherentMemoryNeedFencesOfAgentScope) {
+  for (const char* rule : {"release-to-agent", "acquire-from-agent"}) EXPECT_EQ(breaking(rule).out, "0\n") << rule;
+}
+
 TEST_P(Simulator, TheWavesOfAGroupAdvanceSideBySide) { EXPECT_EQ(breaking("read-soon-after-barrier").out, "0\n"); }
 
 TEST_P(Simulator, TheCpuReachesVramOnlyThroughALargeBar) {

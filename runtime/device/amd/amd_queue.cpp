@@ -12,15 +12,9 @@ namespace {
 constexpr uint64_t kFirstMostLead = 65536;
 constexpr std::chrono::milliseconds kPatience{500};
 
-Work barrierWork() {
-  Work work;
-  work.packet.barrier = {};
-  work.packet.barrier.header = HSA_PACKET_TYPE_BARRIER_AND;
-  return work;
-}
-
 Work timestampWork(const Timestamp& stamp) {
   Work work = barrierWork();
+  work.isAwaited = true;
   work.time = stamp.time;
   return work;
 }
@@ -76,21 +70,24 @@ class AmdQueue final : public Queue {
     return sequence_->tryToIssue(work, number);
   }
 
-  Result<bool> tryToIssue(const auto& copyOrFill, uint64_t number) {
-    return suitsKernel(gpu_, copyOrFill) ? tryWork(prepareDispatch(gpu_, copyOrFill), number) : false;
+  Result<bool> tryToIssue(const Copy& copy, uint64_t number) {
+    if (suitsKernel(gpu_, copy)) return tryWork(prepareDispatch(gpu_, copy), number);
+    return suitsEngine(gpu_, copy) ? sequence_->tryToIssue(copy, number) : false;
+  }
+
+  Result<bool> tryToIssue(const Fill& fill, uint64_t number) {
+    return suitsKernel(gpu_, fill) ? tryWork(prepareDispatch(gpu_, fill), number) : false;
   }
 
   Result<bool> tryToIssue(const Wait& wait, uint64_t number) {
-    if (wait.point.reached() || wait.point.timeline == sequence_) {
-      if (number != 0) sequence_->mark(number);
+    if (wait.point.timeline == sequence_ || wait.point.reached()) {
+      // A wait for nothing is only there for its point, which is kept for later.
+      sequence_->mark(number, !wait.point.timeline);
       return true;
     }
     const auto* other = dynamic_cast<const Sequence*>(wait.point.timeline.get());
-    Work work = barrierWork();
-    work.dependency = other != nullptr ? other->signalFor(wait.point.value) : nullptr;
-    if (!work.dependency) return false;
-    work.packet.barrier.dep_signal[0] = work.dependency->handle();
-    return sequence_->tryToIssue(work, number);
+    SignalRef dependency = other != nullptr ? other->signalFor(wait.point.value) : nullptr;
+    return dependency ? tryWork(barrierWork(std::move(dependency)), number) : false;
   }
 
   Result<bool> tryToIssue(const Timestamp& stamp, uint64_t number) { return tryWork(timestampWork(stamp), number); }
@@ -108,7 +105,9 @@ class AmdQueue final : public Queue {
   Status issue(const auto& copyOrFill) { return transfer(*sequence_, copyOrFill); }
 
   Status issue(const Wait& wait) {
-    if (!TRY(tryToIssue(wait, 0))) wait.point.wait();
+    if (TRY(tryToIssue(wait, 0))) return {};
+    wait.point.wait();
+    gpu_.platform.noteWrites();
     return {};
   }
 
@@ -117,6 +116,7 @@ class AmdQueue final : public Queue {
   Status issue(const HostCall& call) {
     sequence_->drain();
     call.function();
+    gpu_.platform.noteWrites();
     return {};
   }
 

@@ -9,6 +9,7 @@
 #include "common/log.h"
 #include "runtime/device/amd/amd_device.h"
 #include "runtime/device/amd/properties.h"
+#include "runtime/device/amd/rocr_search.h"
 
 namespace vernier::device::amd {
 namespace {
@@ -31,16 +32,28 @@ Status checkGpu(const PresentGpu& gpu) {
   return checkAccess(concat("/dev/dri/renderD", gpu.renderMinor));
 }
 
+Error noGpuOnWsl() {
+  return failure(
+      "no AMD GPU was found through WSL2's /dev/dxg; install AMD's driver in Windows, and its ROCm for WSL "
+      "in /opt/rocm or $ROCM_PATH");
+}
+
 }  // namespace
 
 void preload() {
-  if (access(kDriver, F_OK) == 0) std::ignore = loadRocr();
+  // Some versions look for /dev/dxg only if they are told to.
+  if (isWsl()) setenv("HSA_ENABLE_DXG_DETECTION", "1", 0);
+  if (access(kDriver, F_OK) == 0 || isWsl()) std::ignore = loadRocr();
 }
 
 Result<std::vector<std::unique_ptr<Device>>> discoverGpus(const Settings& settings) {
-  if (access(kDriver, F_OK) != 0) return failure("no AMD GPU was found (there is no /dev/kfd)");
-  TRY(checkAccess(kDriver));
-  TRY(loadRocr());
+  if (isWsl()) {
+    if (!loadRocr().ok()) return noGpuOnWsl();
+  } else {
+    if (access(kDriver, F_OK) != 0) return failure("no AMD GPU was found (there is no /dev/kfd)");
+    TRY(checkAccess(kDriver));
+    TRY(loadRocr());
+  }
   const Status started = check(rocr.init(), "start");
   std::vector<hsa_agent_t> agents;
   if (started.ok()) rocr.iterate_agents(collect<hsa_agent_t>, &agents);
@@ -52,6 +65,7 @@ Result<std::vector<std::unique_ptr<Device>>> discoverGpus(const Settings& settin
   });
 
   if (gpus.empty() || cpu == agents.end()) {
+    if (isWsl()) return noGpuOnWsl();
     const std::vector<PresentGpu> present = presentGpus();
     if (present.empty()) return failure("no AMD GPU was found (the amdgpu driver lists none)");
     const auto usable = std::ranges::find_if(present, [](const PresentGpu& gpu) { return checkGpu(gpu).ok(); });
@@ -59,7 +73,9 @@ Result<std::vector<std::unique_ptr<Device>>> discoverGpus(const Settings& settin
     if (std::getenv("ROCR_VISIBLE_DEVICES") != nullptr && started.ok())
       return failure("ROCR_VISIBLE_DEVICES hides the GPU, or ROCr does not know it; unset that variable");
     return failure("the installed ROCr does not accept the ", usable->target,
-                   started.ok() ? "" : " (" + started.error().message + ")", "; install a newer ROCr");
+                   started.ok() ? "" : " (" + started.error().message + ")",
+                   whyNoNewerRocr().empty() ? "" : ", and a newer " + whyNoNewerRocr(),
+                   "; install a newer ROCr, on the library path, in /opt/rocm or in $ROCM_PATH");
   }
 
   Platform& platform = *TRY(Platform::create(*cpu, gpus));

@@ -39,14 +39,17 @@ Status prepareDispatch(Gpu& gpu, const Launch& launch, uint32_t part, Work& work
   const uint32_t firstBlock = part * blocksPerDispatch(launch);
 
   const size_t hiddenOffset = roundUp(launch.parameters.size(), alignof(abi::HiddenArguments));
-  Result<KernargPool::Block> arguments =
-      gpu.platform.kernargs.take(std::max<size_t>(kernel.argumentBytes, hiddenOffset + sizeof(abi::HiddenArguments)));
-  if (!arguments.ok()) return arguments.error();
-  work.arguments = arguments.take();
-  work.code = launch.kernel;
-  if (!launch.parameters.empty()) std::memcpy(work.arguments.get(), launch.parameters.data(), launch.parameters.size());
+  const size_t usedBytes = hiddenOffset + sizeof(abi::HiddenArguments);
+  Result<KernargPool::Block> block = gpu.arguments.take(std::max<size_t>(kernel.argumentBytes, usedBytes + 1));
+  if (!block.ok()) return block.error();
+  work.resources.arguments = block.take();
+  work.resources.code = launch.kernel;
+  // The next cooperative launch waits for it, in whatever stream.
+  work.isAwaited = launch.isCooperative;
+  char* arguments = work.resources.arguments.get();
+  if (!launch.parameters.empty()) std::memcpy(arguments, launch.parameters.data(), launch.parameters.size());
 
-  auto& hidden = *new (work.arguments.get() + hiddenOffset) abi::HiddenArguments{};
+  auto& hidden = *new (arguments + hiddenOffset) abi::HiddenArguments{};
   std::ranges::copy(launch.grid, hidden.blockCount);
   std::ranges::copy(launch.block, hidden.blockSize);
   hidden.tag = kernel.tag;
@@ -58,6 +61,7 @@ Status prepareDispatch(Gpu& gpu, const Launch& launch, uint32_t part, Work& work
   hidden.privateBytes = kernel.hasDynamicStack ? privateBytesFor(kernel, launch.stackBytes) : UINT32_MAX;
   hidden.cyclesPerTick = gpu.tick.cycles;
   hidden.nanosecondsPerTick = gpu.tick.nanoseconds;
+  gpu.arguments.finishWriting(arguments + usedBytes);
 
   hsa_kernel_dispatch_packet_t& packet = work.packet.dispatch;
   packet.header = HSA_PACKET_TYPE_KERNEL_DISPATCH;
@@ -72,7 +76,7 @@ Status prepareDispatch(Gpu& gpu, const Launch& launch, uint32_t part, Work& work
   // Only a kernel that never uses the dynamic part can ask for too much: code of ABI 3 has its local arrays in LDS.
   packet.group_segment_size = std::clamp(kernel.ldsBytes + launch.dynamicSharedBytes, abi::kLeastLdsBytes, kLdsBytes);
   packet.kernel_object = kernel.object;
-  packet.kernarg_address = work.arguments.get();
+  packet.kernarg_address = arguments;
   return {};
 }
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "runtime/device/amd/clocks.h"
+#include "runtime/device/amd/copy_engines.h"
+#include "runtime/device/amd/kernel_arguments.h"
 #include "runtime/device/amd/module.h"
 
 namespace vernier::device::amd {
@@ -25,6 +27,9 @@ class Gpu : public Device {
   const hsa_agent_t agent;
   const TickLength tick = findTickLength(agent, platform.signals.ticksPerSecond());
   Heap vram;
+  Platform::WriteCount& outsideWrites = platform.outsideWritesOf(agent);
+  KernelArguments arguments{platform, agent, vram.pool()};
+  CopyEngines engines{platform.cpu, agent};
   HardwareQueues queues{platform, agent};
   Reports reports{platform, queues};
 };

@@ -6,7 +6,7 @@
 namespace vernier::device::amd {
 namespace {
 
-constexpr uint32_t kOwnPackets = 2048;
+constexpr uint32_t kOwnPackets = 2 * HardwareQueues::kMostUnsealed;
 constexpr uint32_t kSharedPackets = 16384;
 
 void onQueueError(hsa_status_t status, hsa_queue_t* /*queue*/, void* platform) {
@@ -33,25 +33,36 @@ void onQueueError(hsa_status_t status, hsa_queue_t* /*queue*/, void* platform) {
 
 bool HardwareQueues::Ring::isIdle() {
   std::erase_if(pending, [](const SignalRef& signal) { return signal->isDone(); });
-  return pending.empty();
+  return isSealed && pending.empty();
 }
 
-void HardwareQueues::Ring::write(Packet packet, const SignalRef& done, bool ordered) {
-  if (ordered) pending.clear();
-  if (pending.size() == pending.capacity()) isIdle();
-  pending.push_back(done);
+bool HardwareQueues::Ring::hasRoom() {
+  const auto fits = [&] { return written + 2 - read <= queue->size; };
+  if (fits()) return true;
+  read = rocr.queue_load_read_index_scacquire(queue);
+  return fits();
+}
 
-  // The host, the copy engines and other GPUs may all touch memory between two packets.
-  packet.dispatch.header |= HSA_FENCE_SCOPE_SYSTEM << HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE |
-                            HSA_FENCE_SCOPE_SYSTEM << HSA_PACKET_HEADER_SCRELEASE_FENCE_SCOPE |
-                            (ordered ? 1 : 0) << HSA_PACKET_HEADER_BARRIER;
-  packet.dispatch.completion_signal = done->handle();
-  const auto words = std::bit_cast<std::array<uint32_t, sizeof(Packet) / 4>>(packet.dispatch);
-  uint32_t* slot = static_cast<uint32_t*>(queue->base_address) + written % queue->size * words.size();
+void HardwareQueues::Ring::write(const Packet& packet, hsa_fence_scope_t acquire, const SignalRef& done, bool ordered) {
+  hsa_fence_scope_t release = HSA_FENCE_SCOPE_AGENT;
+  isSealed = done != nullptr;
+  if (isSealed) {
+    if (ordered) pending.clear();
+    if (pending.size() == pending.capacity()) isIdle();
+    pending.push_back(done);
+    acquire = release = HSA_FENCE_SCOPE_SYSTEM;
+  }
+  const uint32_t header = packet.dispatch.header | acquire << HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE |
+                          release << HSA_PACKET_HEADER_SCRELEASE_FENCE_SCOPE |
+                          (ordered ? 1 : 0) << HSA_PACKET_HEADER_BARRIER | uint32_t{packet.dispatch.setup} << 16;
+  // A queue's size is a power of two.
+  Packet* slot = static_cast<Packet*>(queue->base_address) + (written & (queue->size - 1));
   rocr.queue_store_write_index_relaxed(queue, written + 1);
   // The GPU may take the packet as soon as it has a header.
-  std::copy(words.begin() + 1, words.end(), slot + 1);
-  __atomic_store_n(slot, words[0], __ATOMIC_RELEASE);
+  std::memcpy(reinterpret_cast<char*>(slot) + sizeof header, reinterpret_cast<const char*>(&packet) + sizeof header,
+              sizeof packet - sizeof header);
+  slot->dispatch.completion_signal = isSealed ? done->handle() : hsa_signal_t{};
+  __atomic_store_n(reinterpret_cast<uint32_t*>(slot), header, __ATOMIC_RELEASE);
   rocr.signal_store_screlease(queue->doorbell_signal, static_cast<hsa_signal_value_t>(written++));
 }
 
@@ -61,6 +72,7 @@ Status HardwareQueues::open(Ring& ring, uint32_t packets) {
             "create a queue"));
   if (ring.isUrgent)
     TRY(check(rocr.amd_queue_set_priority(ring.queue, HSA_AMD_QUEUE_PRIORITY_HIGH), "raise a queue's priority"));
+  // Only a packet with a signal gets them.
   return check(rocr.amd_profiling_set_profiler_enabled(ring.queue, 1), "turn on a queue's timestamps");
 }
 
@@ -72,31 +84,55 @@ HardwareQueues::Ring* HardwareQueues::findIdleRing(bool isUrgent) {
   return idle != own_.end() ? idle : nullptr;
 }
 
-Result<bool> HardwareQueues::submit(const Packet& packet, const SignalRef& done, Lease& lease, bool streamIsIdle) {
-  const std::lock_guard lock(mutex_);
-  // Another stream takes a queue only once it is idle, so a lease holds while nothing has been written after it.
-  Ring* ring = std::ranges::find_if(own_, [&](const Ring& each) {
-    return each.queue != nullptr && each.queue == lease.queue && each.written == lease.lastIndex + 1;
-  });
-  if (ring == own_.end()) {
-    if (!streamIsIdle) return false;
-    ring = findIdleRing(lease.isUrgent);
-  }
-  const bool ordered = ring != nullptr;
-  if (!ordered) {
-    if (packet.barrier.header == HSA_PACKET_TYPE_BARRIER_AND && packet.barrier.dep_signal[0].handle != 0) return false;
-    ring = &shared_;
-  }
-  if (ring->queue == nullptr) TRY(open(*ring, ordered ? kOwnPackets : kSharedPackets));
-  if (ring->isFull()) return false;
-  lease = {ordered ? ring->queue : nullptr, ring->written};
-  ring->write(packet, done, ordered);
+Status HardwareQueues::seal(Ring& ring) {
+  if (!ring.isSealed) ring.write(barrierPacket(), HSA_FENCE_SCOPE_SYSTEM, TRY(platform_.signals.take()), true);
+  return {};
+}
+
+Status HardwareQueues::sealAll() {
+  for (Ring& ring : own_) TRY(seal(ring));
+  return {};
+}
+
+Status HardwareQueues::renew(Lease& lease) {
+  lease.ring = nullptr;
+  Ring* ring = findIdleRing(lease.isUrgent);
+  // Some may only look busy, and this shows that to whoever looks next.
+  if (ring == nullptr) return sealAll();
+  if (ring->queue == nullptr) TRY(open(*ring, kOwnPackets));
+  lease.ring = ring;
+  lease.number = ++ring->leaseNumber;
+  return {};
+}
+
+Result<bool> HardwareQueues::submitToShared(const Packet& packet, SignalRef& done) {
+  if (packet.barrier.header == HSA_PACKET_TYPE_BARRIER_AND && packet.barrier.dep_signal[0].handle != 0) return false;
+  if (shared_.queue == nullptr) TRY(open(shared_, kSharedPackets));
+  if (!shared_.hasRoom()) return false;
+  if (!done) done = TRY(platform_.signals.take());
+  shared_.write(packet, HSA_FENCE_SCOPE_SYSTEM, done, false);
   return true;
+}
+
+Result<bool> HardwareQueues::submit(const Packet& packet, hsa_fence_scope_t acquire, SignalRef& done, Lease& lease) {
+  const std::lock_guard lock(mutex_);
+  if (!holds(lease)) TRY(renew(lease));
+  if (lease.ring == nullptr) return submitToShared(packet, done);
+  if (!lease.ring->hasRoom()) return false;
+  lease.ring->write(packet, acquire, done, true);
+  return true;
+}
+
+Result<SignalRef> HardwareQueues::seal(const Lease& lease) {
+  const std::lock_guard lock(mutex_);
+  if (!holds(lease)) return SignalRef();
+  TRY(seal(*lease.ring));
+  return lease.ring->pending.empty() ? nullptr : lease.ring->pending.back();
 }
 
 bool HardwareQueues::areIdle() {
   const std::lock_guard lock(mutex_);
-  return shared_.isIdle() && std::ranges::all_of(own_, &Ring::isIdle);
+  return sealAll().ok() && shared_.isIdle() && std::ranges::all_of(own_, &Ring::isIdle);
 }
 
 void HardwareQueues::stop() {

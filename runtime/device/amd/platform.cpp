@@ -1,5 +1,6 @@
 #include "runtime/device/amd/platform.h"
 
+#include <algorithm>
 #include <future>
 
 #include "runtime/device/threads.h"
@@ -55,6 +56,16 @@ Result<Platform*> Platform::create(hsa_agent_t cpu, const std::vector<hsa_agent_
   auto* platform = new Platform(cpu, gpus, {coherent.value_or(*kernargs), cached.value_or(*kernargs), *kernargs});
   TRY(check(rocr.amd_register_system_event_handler(onSystemEvent, platform), "watch for memory faults"));
   return platform;
+}
+
+Platform::WriteCount& Platform::outsideWritesOf(hsa_agent_t gpu) {
+  return outsideWrites_[std::ranges::find(gpus, gpu.handle, &hsa_agent_t::handle) - gpus.begin()];
+}
+
+void Platform::noteWrites(const WriteCount* except) {
+  for (WriteCount& count : outsideWrites_) {
+    if (&count != except) ++count;
+  }
 }
 
 void Platform::lose(Error reason) {

@@ -25,6 +25,13 @@ class Platform {
   /// For ROCr's own blocking calls, which would wait for ever after a loss. `call` must own all that it uses.
   Status runUnlessLost(std::function<Status()> call) const;
 
+  /// How often memory may have changed behind the back of one GPU's cache. After each time, the next kernel of every
+  /// stream there has to acquire from the system.
+  using WriteCount = std::atomic<uint64_t>;
+  WriteCount& outsideWritesOf(hsa_agent_t gpu);
+  /// Call this when the writes are complete, and before whatever tells of them. It counts for all GPUs but `except`.
+  void noteWrites(const WriteCount* except = nullptr);
+
   const hsa_agent_t cpu;
   const std::vector<hsa_agent_t> gpus;
   /// Coherent: the host and a running kernel see each other's writes.
@@ -43,6 +50,7 @@ class Platform {
 
   Platform(hsa_agent_t host, const std::vector<hsa_agent_t>& devices, const SystemPools& pools);
 
+  std::vector<WriteCount> outsideWrites_ = std::vector<WriteCount>(gpus.size());
   mutable std::mutex mutex_;
   std::atomic<bool> lost_ = false;
   Error reason_;

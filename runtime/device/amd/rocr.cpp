@@ -1,43 +1,58 @@
 #include "runtime/device/amd/rocr.h"
 
 #include "common/shared_library.h"
+#include "runtime/device/amd/rocr_search.h"
 
 namespace vernier::device::amd {
 namespace {
 
-constexpr const char* kLibrary = "libhsa-runtime64.so.1";
 constexpr const char* kRemedy = "install ROCr 5.2 or later (Debian's libhsa-runtime64-1, or ROCm's hsa-rocr)";
 
 Rocr functions;
 
-Result<SharedLibrary> openAndBind() {
-  Result<SharedLibrary> library = SharedLibrary::open(kLibrary);
-  if (!library.ok()) {
-    // AMD's own packages do not always tell the dynamic loader of their folder.
-    Result<SharedLibrary> packaged = SharedLibrary::open(concat("/opt/rocm/lib/", kLibrary));
-    if (!packaged.ok()) return failure("ROCr cannot be loaded (", library.error().message, "); ", kRemedy);
-    library = packaged.take();
-  }
+Result<SharedLibrary> openAndBind(const std::string& name) {
+  Result<SharedLibrary> library = SharedLibrary::open(name);
+  if (!library.ok()) return failure("ROCr cannot be loaded (", library.error().message, ")");
   const auto bind = [&]<typename Function>(Function*& function, const char* name) {
     function = library->find<Function>(name);
     return function != nullptr;
   };
 #define VERNIER_BIND(NAME) \
-  if (!bind(functions.NAME, "hsa_" #NAME)) return failure("ROCr has no hsa_" #NAME "; ", kRemedy);
+  if (!bind(functions.NAME, "hsa_" #NAME)) return failure("ROCr has no hsa_" #NAME);
   VERNIER_ROCR_FUNCTIONS(VERNIER_BIND)
 #undef VERNIER_BIND
   bind(functions.amd_portable_export_dmabuf, "hsa_amd_portable_export_dmabuf");
   return library;
 }
 
+struct Choice {
+  std::optional<SharedLibrary> library;
+  /// Of the best that could not be used.
+  std::string failure;
+};
+
+Choice choose() {
+  Choice choice;
+  for (const std::string& name : findRocrs()) {
+    Result<SharedLibrary> library = openAndBind(name);
+    if (library.ok()) return {library.take(), choice.failure};
+    if (choice.failure.empty()) choice.failure = library.error().message;
+  }
+  return choice;
+}
+
+const Choice& chosen() {
+  static const auto* const choice = new Choice(choose());
+  return *choice;
+}
+
 }  // namespace
 
 const Rocr& rocr = functions;
 
-Status loadRocr() {
-  static const auto* const library = new Result<SharedLibrary>(openAndBind());
-  return library->ok() ? Status() : library->error();
-}
+Status loadRocr() { return chosen().library ? Status() : failure(chosen().failure, "; ", kRemedy); }
+
+const std::string& whyNoNewerRocr() { return chosen().failure; }
 
 Error rocrError(hsa_status_t status, std::string_view action) {
   const char* text = nullptr;

@@ -46,6 +46,8 @@ struct Rocr {
 
 /// Loads the library once, for good. It does not start it.
 Status loadRocr();
+/// Empty unless one that would have been preferred could not be loaded.
+const std::string& whyNoNewerRocr();
 
 /// Only after a successful loadRocr.
 extern const Rocr& rocr;

@@ -4,104 +4,186 @@
 #include <thread>
 
 namespace vernier::device::amd {
+namespace {
+
+/// ROCr blocks the caller when an engine's queue is full. With kernels in place of engines, that holds about 30 copies.
+constexpr size_t kMostMilestonesBeforeCopy = 24;
+
+template <typename Item>
+void makeRoom(boost::circular_buffer<Item>& items, size_t more) {
+  if (items.reserve() < more) items.set_capacity(std::max<size_t>(16, 2 * items.capacity()));
+}
+
+}  // namespace
+
+Work barrierWork(SignalRef dependency) {
+  Work work;
+  work.packet = barrierPacket();
+  if (dependency) work.packet.barrier.dep_signal[0] = dependency->handle();
+  work.resources.dependency = std::move(dependency);
+  return work;
+}
 
 void Sequence::retire() const {
-  for (; !flights_.empty(); flights_.pop_front()) {
-    Flight& flight = flights_.front();
-    const bool done = flight.done->isDone();
+  for (; !milestones_.empty(); milestones_.pop_front()) {
+    const Milestone& oldest = milestones_.front();
+    const bool done = !oldest.done || oldest.done->isDone();
     if (!done && !gpu_.platform.isLost()) return;
     hsa_amd_profiling_dispatch_time_t times{};
-    if (done && flight.work.time &&
-        rocr.amd_profiling_get_dispatch_time(gpu_.agent, flight.done->handle(), &times) == HSA_STATUS_SUCCESS) {
-      *flight.work.time =
-          static_cast<int64_t>(__int128{times.end} * 1'000'000'000 / gpu_.platform.signals.ticksPerSecond());
+    if (done && oldest.time &&
+        rocr.amd_profiling_get_dispatch_time(gpu_.agent, oldest.done->handle(), &times) == HSA_STATUS_SUCCESS) {
+      *oldest.time = static_cast<int64_t>(__int128{times.end} * 1'000'000'000 / gpu_.platform.signals.ticksPerSecond());
     }
-    finished_ = flight.value;
+    // Only a barrier empties this GPU's cache after the work, so that the host can overwrite what that has read.
+    gpu_.platform.noteWrites(oldest.source == Source::Barrier ? &gpu_.outsideWrites : nullptr);
+    inUse_.erase_begin(oldest.packets);
+    finished_ = oldest.value;
   }
 }
 
-void Sequence::makeRoom() {
-  if (flights_.full()) flights_.set_capacity(std::max<size_t>(16, 2 * flights_.capacity()));
+void Sequence::addMilestone(SignalRef done, Source source, std::shared_ptr<std::atomic<int64_t>> time) const {
+  milestones_.push_back({std::move(done), source, std::exchange(unsealed_, 0), marked_, std::move(time)});
+}
+
+void Sequence::seal() const {
+  if (unsealed_ == 0) return;
+  Result<SignalRef> done = gpu_.platform.isLost() ? SignalRef() : gpu_.queues.seal(lease_);
+  if (!done.ok()) gpu_.platform.lose(done.error());
+  addMilestone(done.ok() ? done.take() : nullptr, Source::Barrier);
+}
+
+void Sequence::ask(uint64_t value) const {
+  if (value > marked_) {
+    asked_.insert(value);
+  } else if (value > (milestones_.empty() ? finished_.load() : milestones_.back().value)) {
+    seal();
+  }
+}
+
+Result<bool> Sequence::submit(Work& work) {
+  if (!isInOwnQueue_ && !milestones_.empty()) {
+    // The earlier work is on a copy engine or in the shared queue, and a barrier has to wait for it.
+    Work barrier = barrierWork(milestones_.back().done);
+    isInOwnQueue_ = true;
+    Result<bool> queued = submit(barrier);
+    isInOwnQueue_ = queued.ok() && *queued;
+    if (!isInOwnQueue_) return queued;
+  }
+  // Now, so that neither keeping track of the packet nor sealing it can fail.
+  makeRoom(inUse_, 1);
+  makeRoom(milestones_, 2);
+  SignalRef done;
+  if (work.isAwaited) done = TRY(gpu_.platform.signals.take());
+
+  const bool isKernel = work.packet.dispatch.header == HSA_PACKET_TYPE_KERNEL_DISPATCH;
+  const uint64_t outsideWrites = gpu_.outsideWrites;
+  const bool needsSystem = !isKernel || gpu_.arguments.needSystemAcquire() || outsideWrites != outsideWritesSeen_;
+  lease_.isUrgent = isUrgent;
+  if (!TRY(gpu_.queues.submit(work.packet, needsSystem ? HSA_FENCE_SCOPE_SYSTEM : HSA_FENCE_SCOPE_AGENT, done, lease_)))
+    return false;
+  outsideWritesSeen_ = outsideWrites;
+  isInOwnQueue_ = lease_.ring != nullptr;
+  inUse_.push_back(std::move(work.resources));
+  ++unsealed_;
+  if (done) addMilestone(std::move(done), isKernel ? Source::Kernel : Source::Barrier, std::move(work.time));
+  if (unsealed_ == HardwareQueues::kMostUnsealed) seal();
+  return true;
+}
+
+Result<bool> Sequence::submit(const Copy& copy) {
+  seal();
+  retire();
+  if (milestones_.size() >= kMostMilestonesBeforeCopy) return false;
+  makeRoom(inUse_, 1);
+  makeRoom(milestones_, 2);
+  SignalRef done = TRY(gpu_.platform.signals.take());
+  const Source source = copy.to.home != nullptr ? Source::CopyIn : Source::CopyOut;
+  SignalRef after = milestones_.empty() ? nullptr : milestones_.back().done;
+  const bool followsCopy = !milestones_.empty() && milestones_.back().source == source;
+  if (!TRY(gpu_.engines.start(copy, this, after, followsCopy, *done))) return false;
+  isInOwnQueue_ = false;
+  inUse_.push_back({.arguments = {nullptr, {}}, .code = nullptr, .dependency = std::move(after)});
+  ++unsealed_;
+  addMilestone(std::move(done), source);
+  return true;
 }
 
 Result<bool> Sequence::tryToIssue(Work& work, uint64_t value) {
   const std::lock_guard lock(mutex_);
-  retire();
-  if (!gpu_.platform.isLost()) {
-    makeRoom();
-    SignalRef done = TRY(gpu_.platform.signals.take());
-    lease_.isUrgent = isUrgent;
-    if (!TRY(gpu_.queues.submit(work.packet, done, lease_, flights_.empty()))) return false;
-    flights_.push_back({std::move(work), std::move(done), marked_});
-  }
+  if (!milestones_.empty()) retire();
+  if (!gpu_.platform.isLost() && !TRY(submit(work))) return false;
   if (value != 0) setMark(value);
+  return true;
+}
+
+Result<bool> Sequence::tryToIssue(const Copy& copy, uint64_t value) {
+  const std::lock_guard lock(mutex_);
+  if (!gpu_.platform.isLost() && !TRY(submit(copy))) return false;
+  if (value != 0) setMark(value);
+  return true;
+}
+
+bool Sequence::waitForOldest() {
+  std::unique_lock lock(mutex_);
+  if (milestones_.empty()) seal();
+  if (milestones_.empty()) return false;
+  waitAWhile(lock, milestones_.front().done);
   return true;
 }
 
 Status Sequence::issue(Work work) {
   while (!TRY(tryToIssue(work))) {
-    std::unique_lock lock(mutex_);
-    if (!flights_.empty()) {
-      waitAWhile(lock, flights_.front().done);
-    } else {
-      // The shared queue may be full, and nothing announces room there.
-      lock.unlock();
-      std::this_thread::yield();
-    }
+    // The shared queue may be full, and nothing announces room there.
+    if (!waitForOldest()) std::this_thread::yield();
   }
   return {};
 }
 
-Status Sequence::issueCopy(const Copy& contiguous) {
-  drain();
-  if (gpu_.platform.isLost()) return {};
-  const auto agentOf = [&](const Rows& end) {
-    return end.home != nullptr ? static_cast<Gpu*>(end.home)->agent : gpu_.platform.cpu;
-  };
-  const std::lock_guard lock(mutex_);
-  makeRoom();
-  SignalRef done = TRY(gpu_.platform.signals.take());
-  TRY(check(rocr.amd_memory_async_copy(contiguous.to.address, agentOf(contiguous.to), contiguous.from.address,
-                                       agentOf(contiguous.from), contiguous.extent.bytes(), 0, nullptr, done->handle()),
-            "start a copy"));
-  lease_ = {};
-  flights_.push_back({{}, std::move(done), marked_});
-  return {};
+Result<bool> Sequence::issue(const Copy& copy) {
+  while (!TRY(tryToIssue(copy))) {
+    if (!waitForOldest()) return tryToIssue(copy);
+  }
+  return true;
 }
 
 void Sequence::setMark(uint64_t value) {
   marked_ = value;
-  if (flights_.empty()) {
-    finished_ = value;
-  } else {
-    flights_.back().value = value;
-  }
+  if (unsealed_ == 0 && milestones_.empty()) finished_ = value;
+  if (unsealed_ == 0 && !milestones_.empty()) milestones_.back().value = value;
+  if (asked_.empty() || *asked_.begin() > value) return;
+  asked_.erase(asked_.begin(), asked_.upper_bound(value));
+  seal();
 }
 
-void Sequence::mark(uint64_t value) {
+void Sequence::mark(uint64_t value, bool isAwaited) {
   const std::lock_guard lock(mutex_);
-  setMark(value);
+  if (value != 0) setMark(value);
+  if (isAwaited) seal();
   markAdvanced_.notify_all();
 }
 
 void Sequence::waitAWhile(std::unique_lock<std::mutex>& lock, SignalRef signal) {
-  lock.unlock();
-  signal->waitAWhile();
-  if (!signal->isDone()) gpu_.reports.stopIfStuck();
-  signal.reset();
-  lock.lock();
+  if (signal) {
+    lock.unlock();
+    signal->waitAWhile();
+    if (!signal->isDone()) gpu_.reports.stopIfStuck();
+    signal.reset();
+    lock.lock();
+  }
   retire();
 }
 
 void Sequence::drain() {
   std::unique_lock lock(mutex_);
-  for (retire(); !flights_.empty();) waitAWhile(lock, flights_.back().done);
+  seal();
+  for (retire(); !milestones_.empty();) waitAWhile(lock, milestones_.back().done);
 }
 
 bool Sequence::reached(uint64_t value) const {
   if (finished_ >= value) return true;
   {
     const std::lock_guard lock(mutex_);
+    ask(value);
     retire();
   }
   // A program may poll and never wait.
@@ -110,8 +192,10 @@ bool Sequence::reached(uint64_t value) const {
 }
 
 SignalRef Sequence::findSignal(uint64_t value) const {
+  ask(value);
+  retire();
   if (finished_ >= value || marked_ < value) return nullptr;
-  return std::ranges::partition_point(flights_, [&](const Flight& flight) { return flight.value < value; })->done;
+  return std::ranges::partition_point(milestones_, [&](const Milestone& each) { return each.value < value; })->done;
 }
 
 SignalRef Sequence::signalFor(uint64_t value) const {
@@ -122,8 +206,9 @@ SignalRef Sequence::signalFor(uint64_t value) const {
 void Sequence::wait(uint64_t value) {
   if (finished_ >= value) return;
   std::unique_lock lock(mutex_);
+  ask(value);
   markAdvanced_.wait(lock, [&] { return marked_ >= value; });
-  for (retire(); finished_ < value;) waitAWhile(lock, findSignal(value));
+  while (finished_ < value) waitAWhile(lock, findSignal(value));
 }
 
 }  // namespace vernier::device::amd

@@ -23,7 +23,9 @@ bool canReach(Gpu& gpu, const Rows& end) {
 
 bool isOnHost(const Copy& copy) { return copy.to.hostAddress != nullptr && copy.from.hostAddress != nullptr; }
 
-bool suitsEngine(Gpu& gpu, const Copy& copy) {
+bool canReachBoth(Gpu& gpu, const Copy& copy) { return canReach(gpu, copy.to) && canReach(gpu, copy.from); }
+
+bool isBulkOverBus(Gpu& gpu, const Copy& copy) {
   const auto crossesBus = [&](const Rows& near, const Rows& far) { return near.home == &gpu && far.home == nullptr; };
   return copy.extent.bytes() >= kSmallestEngineCopy && isPacked(copy.to, copy.extent) &&
          isPacked(copy.from, copy.extent) && (crossesBus(copy.to, copy.from) || crossesBus(copy.from, copy.to));
@@ -125,14 +127,20 @@ Status copyThroughStaging(Gpu& gpu, const Copy& copy) {
 }  // namespace
 
 bool suitsKernel(Gpu& gpu, const Copy& copy) {
-  return !isOnHost(copy) && canReach(gpu, copy.to) && canReach(gpu, copy.from) && !suitsEngine(gpu, copy);
+  return !isOnHost(copy) && canReachBoth(gpu, copy) && !isBulkOverBus(gpu, copy);
+}
+
+bool suitsEngine(Gpu& gpu, const Copy& copy) {
+  return !isOnHost(copy) && canReachBoth(gpu, copy) && isBulkOverBus(gpu, copy);
 }
 
 bool suitsKernel(Gpu& gpu, const Fill& fill) { return canReach(gpu, fill.to); }
 
 Result<Work> prepareDispatch(Gpu& gpu, const Copy& copy) {
   if (copy.to.isTiled() || copy.from.isTiled()) return prepareTiledCopy(gpu, copy);
-  return prepareKernel(gpu, TRY(gpu.transferKernels())->copy, copy.to, copy.from, copy.extent, 0);
+  Work work = TRY(prepareKernel(gpu, TRY(gpu.transferKernels())->copy, copy.to, copy.from, copy.extent, 0));
+  work.isAwaited = copy.to.hostAddress != nullptr;
+  return work;
 }
 
 Result<Work> prepareDispatch(Gpu& gpu, const Fill& fill) {
@@ -141,14 +149,18 @@ Result<Work> prepareDispatch(Gpu& gpu, const Fill& fill) {
 
 Status transfer(Sequence& sequence, const Copy& copy) {
   Gpu& gpu = sequence.gpu();
-  if (suitsKernel(gpu, copy)) return sequence.issue(TRY(prepareDispatch(gpu, copy)));
+  if (suitsEngine(gpu, copy) && TRY(sequence.issue(copy))) return {};
+  if (!isOnHost(copy) && canReachBoth(gpu, copy)) return sequence.issue(TRY(prepareDispatch(gpu, copy)));
   sequence.drain();
   if (gpu.reports.faulted()) return {};
   if (isOnHost(copy)) {
     copyOnHost(copy);
-    return {};
+  } else {
+    TRY(copyThroughStaging(gpu, copy));
   }
-  return canReach(gpu, copy.to) && canReach(gpu, copy.from) ? sequence.issueCopy(copy) : copyThroughStaging(gpu, copy);
+  // Unless a GPU wrote it, which is counted already.
+  if (copy.to.hostAddress != nullptr && !copy.to.pageable) gpu.platform.noteWrites();
+  return {};
 }
 
 Status transfer(Sequence& sequence, const Fill& fill) {

@@ -8,6 +8,8 @@ namespace vernier::device::amd {
 /// Whether one dispatch on this GPU is the way to do it.
 bool suitsKernel(Gpu& gpu, const Copy& copy);
 bool suitsKernel(Gpu& gpu, const Fill& fill);
+/// Whether one of its copy engines is.
+bool suitsEngine(Gpu& gpu, const Copy& copy);
 Result<Work> prepareDispatch(Gpu& gpu, const Copy& copy);
 Result<Work> prepareDispatch(Gpu& gpu, const Fill& fill);
 

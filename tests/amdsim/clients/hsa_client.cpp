@@ -103,6 +103,22 @@ unsigned acquireFromSystem(HsaSession& gpu, bool right) {
   return words[1];
 }
 
+unsigned acquireFromAgent(HsaSession& gpu, bool right) {
+  unsigned* words = gpu.allocate(Pool::Vram);
+  unsigned* result = gpu.allocate(Pool::System);
+  gpu.run("store", {words, nullptr, 0});
+  gpu.run("copy", {result, words});
+  gpu.run("store", {words, nullptr, 7}, {.acquire = HSA_FENCE_SCOPE_NONE, .release = HSA_FENCE_SCOPE_AGENT});
+  gpu.run("copy", {result, words}, {.acquire = right ? HSA_FENCE_SCOPE_AGENT : HSA_FENCE_SCOPE_NONE});
+  return *result;
+}
+
+unsigned releaseToAgent(HsaSession& gpu, bool right) {
+  unsigned* result = gpu.allocate(Pool::Coherent);
+  gpu.run("store", {result, nullptr, 7}, {.release = right ? HSA_FENCE_SCOPE_AGENT : HSA_FENCE_SCOPE_NONE});
+  return *result;
+}
+
 unsigned useBusAtomics(HsaSession& gpu, bool right) {
   unsigned* word = gpu.allocate(Pool::Coherent);
   gpu.run("updateAtomically", {word, nullptr, right ? 0U : 1U});
@@ -134,6 +150,8 @@ const std::map<std::string, Scenario> kScenarios{
     {"order-queues", orderQueues},
     {"release-to-system", releaseToSystem},
     {"acquire-from-system", acquireFromSystem},
+    {"release-to-agent", releaseToAgent},
+    {"acquire-from-agent", acquireFromAgent},
     {"read-soon-after-barrier", readSoonAfterBarrier},
     {"use-bus-atomics", useBusAtomics},
     {"use-known-instructions",

@@ -2,7 +2,7 @@
 // always shows:
 //
 // - What a kernel writes reaches memory only at a system-scope release. For fine-grained memory it is enough that the
-//   wave waits for its stores.
+//   wave waits for its stores, or that its packet has a release of any scope.
 // - What a kernel has read of coarse-grained memory stays as it was until a system-scope acquire.
 //
 // The command processor and SDMA go past the cache. Any access may throw PageFault or QueueError.
@@ -29,6 +29,8 @@ class AddressSpace {
   T& direct(uint64_t address, Access access = Access::Write) {
     return *reinterpret_cast<T*>(direct(address, sizeof(T), access));
   }
+
+  bool isVram(uint64_t address) { return find(address, Access::Read).buffer.isVram(); }
 
   void load(uint64_t address, void* to, size_t bytes);
   void store(uint64_t address, const void* from, size_t bytes);

@@ -31,9 +31,11 @@ unsigned headerField(const Packet& packet, unsigned shift, unsigned width) {
   return packet.header >> shift & ((1U << width) - 1);
 }
 unsigned typeOf(const Packet& packet) { return headerField(packet, HSA_PACKET_HEADER_TYPE, 8); }
-bool isSystemScope(const Packet& packet, hsa_packet_header_t fence) {
-  return headerField(packet, fence, 2) == HSA_FENCE_SCOPE_SYSTEM;
+hsa_fence_scope_t scopeOf(const Packet& packet, hsa_packet_header_t fence) {
+  return static_cast<hsa_fence_scope_t>(headerField(packet, fence, 2));
 }
+hsa_fence_scope_t acquireOf(const Packet& packet) { return scopeOf(packet, HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE); }
+hsa_fence_scope_t releaseOf(const Packet& packet) { return scopeOf(packet, HSA_PACKET_HEADER_SCRELEASE_FENCE_SCOPE); }
 
 class ComputeQueue final : public Queue {
  public:
@@ -93,7 +95,7 @@ class ComputeQueue final : public Queue {
     if (typeOf(packet) == HSA_PACKET_TYPE_KERNEL_DISPATCH) return tryToDispatch(packet);
 
     if (!isSatisfied(packet)) return false;
-    if (isSystemScope(packet, HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE)) gpu_.memory.acquireFromSystem();
+    gpu_.acquire(acquireOf(packet));
     ++next_;
     complete(packet, clockTicks());
     return true;
@@ -113,8 +115,8 @@ class ComputeQueue final : public Queue {
     const auto format = static_cast<VendorFormat>(packet.setup & 0xff);
     if (format == VendorFormat::Pm4) {
       // ROCr sends PM4 only to empty the caches after it has loaded code.
-      gpu_.memory.releaseToSystem();
-      gpu_.memory.acquireFromSystem();
+      gpu_.release(HSA_FENCE_SCOPE_SYSTEM);
+      gpu_.acquire(HSA_FENCE_SCOPE_SYSTEM);
       gpu_.code.clear();
       return true;
     }
@@ -143,7 +145,7 @@ class ComputeQueue final : public Queue {
     const auto usesScratch = [](const Running& other) { return other.packet.private_segment_size != 0; };
     if (packet.private_segment_size != 0 && std::ranges::any_of(running_, usesScratch)) return false;
 
-    if (isSystemScope(packet, HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE)) gpu_.memory.acquireFromSystem();
+    gpu_.acquire(acquireOf(packet));
     running_.emplace_front(gpu_, setup);
     ++next_;
     return true;
@@ -181,8 +183,26 @@ class ComputeQueue final : public Queue {
     return after;
   }
 
+  bool isProfiled() { return (fields().queue_properties & AMD_QUEUE_PROPERTIES_ENABLE_PROFILING) != 0; }
+
+  void list(const Packet& packet) {
+    constexpr std::array kScopes{"none", "agent", "system", "reserved"};
+    const bool isKernel = typeOf(packet) == HSA_PACKET_TYPE_KERNEL_DISPATCH;
+    std::string line = concat(isKernel ? "kernel" : "barrier", " acquire=", kScopes.at(acquireOf(packet)),
+                              " release=", kScopes.at(releaseOf(packet)));
+    if (const uint64_t signal = packet.completion_signal.handle; signal != 0) {
+      line += " signal";
+      if (gpu_.memory.direct<amd_signal_t>(signal).event_mailbox_ptr != 0) line += " interrupt";
+      if (isProfiled()) line += " timestamps";
+    }
+    const auto arguments = reinterpret_cast<uint64_t>(packet.kernarg_address);
+    if (isKernel && arguments != 0 && gpu_.memory.isVram(arguments)) line += " arguments-in-vram";
+    std::fprintf(stderr, "amdsim: %s\n", line.c_str());
+  }
+
   void complete(const Packet& packet, uint64_t startTime) {
-    if (isSystemScope(packet, HSA_PACKET_HEADER_SCRELEASE_FENCE_SCOPE)) gpu_.memory.releaseToSystem();
+    if (gpu_.machine.listingPackets) list(packet);
+    gpu_.release(releaseOf(packet));
     // A kernel may read its packet, so a slot is free only when it and all before it have finished.
     const uint64_t oldest = running_.empty() ? next_ : running_.back().index;
     for (; released_ < oldest; ++released_) slot(released_).header = HSA_PACKET_TYPE_INVALID;
@@ -190,7 +210,7 @@ class ComputeQueue final : public Queue {
 
     const uint64_t signal = packet.completion_signal.handle;
     if (signal == 0) return;
-    if ((fields().queue_properties & AMD_QUEUE_PROPERTIES_ENABLE_PROFILING) != 0) {
+    if (isProfiled()) {
       auto& times = gpu_.memory.direct<amd_signal_t>(signal);
       times.start_ts = startTime;
       times.end_ts = clockTicks();

@@ -56,6 +56,7 @@ Wave& Dispatch::start(Group& group, unsigned index) {
   Wave& wave = group.waves[index];
   wave.model = gpu_.machine.model;
   wave.memory = &gpu_.memory;
+  wave.scalarCache = &gpu_.scalarCache;
   wave.lds = {reinterpret_cast<char*>(group.lds.data()), group.lds.size() * sizeof kPoison};
   group.place.firstItem = index * setup_.lanes;
   group.place.scratchSlot = group.firstScratchSlot + index;

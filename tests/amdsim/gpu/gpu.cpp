@@ -66,6 +66,18 @@ bool Gpu::step() {
   return busy;
 }
 
+void Gpu::acquire(hsa_fence_scope_t scope) {
+  if (scope == HSA_FENCE_SCOPE_AGENT) scalarCache.acquireFromAgent();
+  if (scope != HSA_FENCE_SCOPE_SYSTEM) return;
+  scalarCache.acquireFromSystem();
+  memory.acquireFromSystem();
+}
+
+void Gpu::release(hsa_fence_scope_t scope) {
+  if (scope == HSA_FENCE_SCOPE_AGENT) memory.waitForStores();
+  if (scope == HSA_FENCE_SCOPE_SYSTEM) memory.releaseToSystem();
+}
+
 int64_t Gpu::loadSignal(uint64_t signal) {
   return __atomic_load_n(&memory.direct<amd_signal_t>(signal).value, __ATOMIC_ACQUIRE);
 }

@@ -1,10 +1,13 @@
 // One GPU: its memory, its decoded code and its queues. Only one thread at a time may use it.
 #pragma once
 
+#include <hsa/hsa.h>
+
 #include <span>
 
 #include "tests/amdsim/gpu/address_space.h"
 #include "tests/amdsim/gpu/clock.h"
+#include "tests/amdsim/gpu/scalar_cache.h"
 #include "tests/amdsim/isa/code_cache.h"
 #include "tests/amdsim/kernel/events.h"
 #include "tests/amdsim/machine.h"
@@ -44,6 +47,10 @@ class Gpu {
 
   bool step();
 
+  /// A packet's fences.
+  void acquire(hsa_fence_scope_t scope);
+  void release(hsa_fence_scope_t scope);
+
   /// Stores to or decrements an HSA signal, and interrupts whoever sleeps on it.
   void storeSignal(uint64_t signal, int64_t value);
   void decrementSignal(uint64_t signal);
@@ -52,6 +59,7 @@ class Gpu {
   const Machine& machine;
   Events& events;
   AddressSpace memory;
+  ScalarCache scalarCache{memory, machine.model->generation() >= 12};
   CodeCache code;
 
  private:

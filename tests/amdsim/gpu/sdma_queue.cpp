@@ -48,6 +48,7 @@ class SdmaQueue final : public Queue {
       case Operation::Nothing: return 1 + (packet[0] >> 16 & 0x3fff);
       case Operation::Copy:
         if (variant != 0) break;
+        if (gpu_.machine.defect == Defect::StuckCopy) return 0;
         copy(wide(packet + 5), wide(packet + 3), (packet[1] & 0x3fffffff) + 1);
         return 7;
       case Operation::Fence:
@@ -71,6 +72,8 @@ class SdmaQueue final : public Queue {
 
   void copy(uint64_t to, uint64_t from, size_t bytes) {
     std::memmove(memory_.direct(to, bytes, Access::Write), memory_.direct(from, bytes, Access::Read), bytes);
+    if (gpu_.machine.defect == Defect::WrongCopy) memory_.direct<char>(to + bytes / 2) ^= 1;
+    if (gpu_.machine.listingPackets) std::fprintf(stderr, "amdsim: copy of %zu bytes\n", bytes);
   }
 
   bool poll(const uint32_t* packet) {
@@ -80,7 +83,10 @@ class SdmaQueue final : public Queue {
     constexpr uint32_t kEqual = 3;
     if ((packet[0] >> 28 & 7) != kEqual) stopRun("unknown SDMA comparison in 0x", std::hex, packet[0]);
     const uint32_t value = __atomic_load_n(&memory_.direct<uint32_t>(wide(packet + 1), Access::Read), __ATOMIC_ACQUIRE);
-    return (value & packet[4]) == packet[3];
+    const bool isMet = (value & packet[4]) == packet[3];
+    if (!std::exchange(isWaiting_, !isMet) && !isMet && gpu_.machine.listingPackets)
+      std::fputs("amdsim: a copy engine waits for a signal\n", stderr);
+    return isMet;
   }
 
   Gpu& gpu_;
@@ -89,6 +95,7 @@ class SdmaQueue final : public Queue {
   Doorbell doorbell_;
   uint64_t read_ = 0;
   uint64_t written_ = 0;
+  bool isWaiting_ = false;
 };
 
 }  // namespace

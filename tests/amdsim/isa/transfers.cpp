@@ -112,7 +112,8 @@ U64 scalarAddress(const Wave& wave, const Instruction& instruction, U64 alignmen
 
 Semantics scalarLoad(unsigned words) {
   return [words](Wave& wave, const Instruction& instruction) {
-    wave.memory->load(scalarAddress(wave, instruction, 4), &wave.scalars[instruction.operands[0].index], words * 4);
+    wave.scalarCache->load(scalarAddress(wave, instruction, 4), &wave.scalars[instruction.operands[0].index],
+                           words * 4);
   };
 }
 

@@ -5,6 +5,7 @@
 #include <bit>
 #include <span>
 
+#include "tests/amdsim/gpu/scalar_cache.h"
 #include "tests/amdsim/isa/code_cache.h"
 #include "tests/amdsim/stop.h"
 
@@ -42,6 +43,7 @@ struct Wave {
 
   const GpuModel* model = nullptr;
   AddressSpace* memory = nullptr;
+  ScalarCache* scalarCache = nullptr;
   std::span<char> lds;
   /// This wave's slot of the queue's scratch memory.
   uint64_t scratchAddress = 0;

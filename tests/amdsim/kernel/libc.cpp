@@ -83,6 +83,13 @@ INTERPOSE [[gnu::alias("fopen")]] FILE* fopen64(const char* path, const char* mo
 INTERPOSE DIR* opendir(const char* path) { return ORIGINAL(opendir)(Redirected(path).path()); }
 
 INTERPOSE int access(const char* path, int mode) noexcept {
+  // The simulated machine has only the ROCr that it was given.
+  if (simulatedMachine() != nullptr && std::string_view(path).starts_with("/opt/rocm/")) return failWith(ENOENT);
+  // ROCr can still open /dev/kfd. It stands for the ROCr of WSL2, which has another way to the GPU.
+  if (simulatedMachine() != nullptr && simulatedMachine()->isWsl) {
+    if (path == std::string_view("/dev/dxg")) return 0;
+    if (isDeviceNode(path)) return failWith(ENOENT);
+  }
   if (!isDeviceNode(path)) return ORIGINAL(access)(Redirected(path).path(), mode);
   return mode == F_OK || simulatedMachine()->permitted ? 0 : failWith(EACCES);
 }

@@ -24,6 +24,9 @@ Runs COMMAND with a simulated kernel driver below the real ROCr.
   --two-gpus      two of that GPU
   --large-bar     let the CPU and the other GPU reach VRAM
   --count         print how many instructions each dispatch executed
+  --packets       print each packet's fences, signal, interrupt and timestamps, and what the copy engines do
+  --inject WHAT   break the copy engines: wrong-copy flips a bit in each copy, and stuck-copy ends none
+  --wsl           show /dev/dxg in place of /dev/kfd
   --system-rocr   keep the system's ROCr, even where it is too old for the GPU
   --no-access     deny the user access to the driver
 
@@ -39,6 +42,12 @@ struct Request {
   char** command = nullptr;
 };
 
+Result<Defect> findDefect(std::string_view name) {
+  if (name == "wrong-copy") return Defect::WrongCopy;
+  if (name == "stuck-copy") return Defect::StuckCopy;
+  return failure("there is no defect '", name, "'; see amdsim --help");
+}
+
 Result<Request> parse(std::span<char*> words) {
   Request request;
   for (auto word = words.begin(); word != words.end() && request.command == nullptr; ++word) {
@@ -53,6 +62,12 @@ Result<Request> parse(std::span<char*> words) {
       request.machine.largeBar = true;
     } else if (option == "--count") {
       request.machine.counting = true;
+    } else if (option == "--packets") {
+      request.machine.listingPackets = true;
+    } else if (option == "--inject" && more) {
+      request.machine.defect = TRY(findDefect(*++word));
+    } else if (option == "--wsl") {
+      request.machine.isWsl = true;
     } else if (option == "--system-rocr") {
       request.systemRocr = true;
     } else if (option == "--no-access") {
