@@ -23,6 +23,7 @@ add_library(amdsim_driver MODULE
   isa/division_steps.cpp
   isa/dpp.cpp
   isa/float_arithmetic.cpp
+  isa/formatted_buffers.cpp
   isa/image_operands.cpp
   isa/images.cpp
   isa/instruction.cpp

@@ -140,6 +140,16 @@ StoredTexel Format::encode(const Channels& channels) const {
   return texel;
 }
 
+Channels Format::select(const Channels& stored, uint32_t selectors) const {
+  Channels selected{};
+  for (unsigned channel = 0; channel < selected.size(); ++channel) {
+    const uint32_t source = bitField(selectors, 3 * channel, 3);
+    if (source == 2 || source == 3) throw Violation{"the descriptor's DST_SEL is a reserved value"};
+    selected[channel] = source >= 4 ? stored[source - 4] : source * one();
+  }
+  return selected;
+}
+
 float floatFromHalf(uint32_t half) {
   const int exponent = static_cast<int>(bitField(half, 10, 5));
   const uint32_t fraction = bitField(half, 0, 10);

@@ -23,6 +23,8 @@ struct Format {
   /// A channel that is missing reads as 0, or as 1 if it is the fourth.
   Channels decode(const StoredTexel& texel) const;
   StoredTexel encode(const Channels& channels) const;
+  /// Applies a descriptor's DST_SEL.
+  Channels select(const Channels& stored, uint32_t selectors) const;
 
   Number number = Number::Unsigned;
   /// Of each channel, and 0 for one that is missing. All are 0 in a format of which only the size is simulated.

@@ -143,14 +143,4 @@ Texels Image::extentAt(unsigned level) const {
           type == ImageType::Volume && !isSliced ? shrunk(extent[2]) : extent[2] - firstLayer};
 }
 
-Channels Image::select(const Channels& stored) const {
-  Channels selected{};
-  for (unsigned channel = 0; channel < selected.size(); ++channel) {
-    const uint32_t source = bitField(selectors, 3 * channel, 3);
-    if (source == 2 || source == 3) throw Violation{"the image's DST_SEL is a reserved value"};
-    selected[channel] = source >= 4 ? stored[source - 4] : source * format.one();
-  }
-  return selected;
-}
-
 }  // namespace vernier::amdsim

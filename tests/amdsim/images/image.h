@@ -25,8 +25,7 @@ struct Image {
   bool hasLayers() const { return type >= ImageType::Cube; }
   /// The third is the number of slices or layers that are shown.
   Texels extentAt(unsigned level) const;
-  /// Applies the descriptor's DST_SEL.
-  Channels select(const Channels& stored) const;
+  Channels select(const Channels& stored) const { return format.select(stored, selectors); }
 
   ImageType type;
   Format format;

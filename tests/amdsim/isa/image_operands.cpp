@@ -20,18 +20,23 @@ std::shared_ptr<const Image> imageIn(const Wave& wave, const Operand& descriptor
   return kept[words] = image;
 }
 
+/// Whether there are layers need not agree, and radeonsi's views of a texture rely on that.
 void checkType(const Instruction& instruction, unsigned generation, const Image& image) {
-  constexpr std::array<std::string_view, 6> kNames{"1D", "2D", "3D", "CUBE", "1D_ARRAY", "2D_ARRAY"};
-  const std::string_view name = kNames.at(static_cast<size_t>(image.type) - static_cast<size_t>(ImageType::Line));
-  // An instruction of gfx9 says only whether there are layers, and takes as many coordinates as its image has.
-  if (generation == 9 ? instruction.hasLayers != image.hasLayers() : instruction.imageType != name)
+  const std::string name = image.type == ImageType::Cube ? "CUBE" : concat(image.axes(), "D");
+  // An instruction of gfx9 says only whether there is a layer or face, and takes as many axes as its image has.
+  const bool failsOnGfx9 = name == (instruction.hasLayers ? "3D" : "CUBE");
+  if (generation == 9 ? failsOnGfx9 : !instruction.imageType.starts_with(name))
     throw Violation{concat("the descriptor is of a ", name, " image")};
+  if (instruction.imageType.find("MSAA") != std::string::npos) throw Violation{"the image is not multisampled"};
 }
 
 }  // namespace
 
 ImageOperands::ImageOperands(Wave& wave, const Instruction& instruction, bool hasSampler)
-    : wave_(wave), instruction_(instruction), addressOperands_(instruction.operands.size() - (hasSampler ? 3 : 2)) {
+    : wave_(wave),
+      instruction_(instruction),
+      addressOperands_(instruction.operands.size() - (hasSampler ? 3 : 2)),
+      hasLayer_(instruction.hasLayers || instruction.imageType == "CUBE" || instruction.imageType.ends_with("_ARRAY")) {
   image_ = imageIn(wave, instruction.operands[1 + addressOperands_]);
   if (image_->isCompressed) throw Violation{"the image is compressed"};
   checkType(instruction, wave.model->generation(), *image_);

@@ -12,8 +12,8 @@ class ImageOperands {
   ImageOperands(Wave& wave, const Instruction& instruction, bool hasSampler);
 
   const Image& image() const { return *image_; }
-  /// Those that choose a texel in a level.
-  unsigned coordinates() const { return image_->axes() + (image_->hasLayers() ? 1 : 0); }
+  /// Those that choose a texel in a level: one for each axis, and then the layer or face if the instruction has one.
+  unsigned coordinates() const { return image_->axes() + (hasLayer_ ? 1 : 0); }
 
   /// Takes the next `count` addresses. Those of 16 bits are packed from the start of a register.
   std::vector<Lanes<uint32_t>> takeAddresses(unsigned count, bool areHalves);
@@ -27,6 +27,7 @@ class ImageOperands {
   const Instruction& instruction_;
   std::shared_ptr<const Image> image_;
   unsigned addressOperands_;
+  bool hasLayer_;
   unsigned nextAddress_ = 0;
 };
 

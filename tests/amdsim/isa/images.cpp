@@ -29,7 +29,7 @@ void forEachTexel(Wave& wave, const Instruction& instruction, ImageOperands& ope
   wave.forActiveLanes([&](unsigned lane) {
     Texels place{};
     for (unsigned axis = 0; axis < image.axes(); ++axis) place[axis] = addresses[axis][lane];
-    if (image.hasLayers()) place[2] = addresses[image.axes()][lane];
+    if (operands.coordinates() > image.axes()) place[2] = addresses[image.axes()][lane];
     body(lane, addressOf(image, place, hasLevel ? addresses.back()[lane] : 0));
   });
 }

@@ -169,6 +169,10 @@ void applyModifier(Instruction& instruction, Text word) {
        }},
   };
   if (const auto found = known.find(name); found != known.end()) return found->second();
+  if (name == "idxen" && instruction.mnemonic.starts_with("buffer_load_format")) {
+    instruction.isIndexed = true;
+    return;
+  }
   if (instruction.dpp) return applyDppModifier(*instruction.dpp, name, value);
   // Cache hints, and what the operands show anyway.
   for (const Text harmless : {"glc", "slc", "dlc", "sc0", "sc1", "nt", "th", "scope", "offen"}) {

@@ -84,6 +84,7 @@ struct Instruction {
   bool isInTexels = false;
   bool hasHalfCoordinates = false;
   bool hasHalfData = false;
+  bool isIndexed = false;
   bool clamp = false;
   double outputScale = 1;
   UnusedBits unusedBits = UnusedBits::ByInstruction;

@@ -14,8 +14,9 @@ enum class Detail : uint8_t { Zero, Given, Steps, HalfSteps, Neighbours };
 /// Some addresses that are floats.
 class Reals {
  public:
-  Reals(ImageOperands& operands, unsigned count, bool areHalves)
-      : bits_(operands.takeAddresses(count, areHalves)), areHalves_(areHalves) {}
+  /// The first `axes` are a place.
+  Reals(ImageOperands& operands, unsigned axes, unsigned others, bool areHalves)
+      : bits_(operands.takeAddresses(axes + others, areHalves)), axes_(axes), areHalves_(areHalves) {}
 
   float at(size_t index, unsigned lane) const {
     return areHalves_ ? floatFromHalf(bits_[index][lane]) : std::bit_cast<float>(bits_[index][lane]);
@@ -23,7 +24,7 @@ class Reals {
 
   Sampler::Place place(unsigned lane) const {
     Sampler::Place place{};
-    for (size_t axis = 0; axis < std::min(place.size(), bits_.size()); ++axis) place[axis] = at(axis, lane);
+    for (size_t axis = 0; axis < axes_; ++axis) place[axis] = at(axis, lane);
     return place;
   }
 
@@ -35,6 +36,7 @@ class Reals {
 
  private:
   std::vector<Lanes<U32>> bits_;
+  unsigned axes_;
   bool areHalves_;
 };
 
@@ -49,10 +51,9 @@ void useSampler(Wave& wave, const Instruction& instruction, Detail detail, bool 
 
   const unsigned stepAxes = detail == Detail::Steps || detail == Detail::HalfSteps ? operands.image().axes() : 0;
   const bool hasHalfSteps = detail == Detail::HalfSteps || (generation == 9 && instruction.hasHalfCoordinates);
-  const Reals across(operands, stepAxes, hasHalfSteps);
-  const Reals down(operands, stepAxes, hasHalfSteps);
-  const Reals body(operands, operands.coordinates() + (detail == Detail::Given ? 1 : 0),
-                   instruction.hasHalfCoordinates);
+  const Reals across(operands, stepAxes, 0, hasHalfSteps);
+  const Reals down(operands, stepAxes, 0, hasHalfSteps);
+  const Reals body(operands, operands.coordinates(), detail == Detail::Given ? 1 : 0, instruction.hasHalfCoordinates);
   const auto lodAt = [&](unsigned lane) {
     if (detail == Detail::Zero) return 0.0F;
     if (detail == Detail::Given) return body.at(operands.coordinates(), lane);

@@ -35,6 +35,7 @@ void addScalarFloats(SemanticsTable& table);
 void addCrossLane(SemanticsTable& table);
 void addTransfers(SemanticsTable& table);
 void addImages(SemanticsTable& table);
+void addFormattedBuffers(SemanticsTable& table);
 void addSampling(SemanticsTable& table);
 void addAtomics(SemanticsTable& table);
 
