@@ -2,14 +2,19 @@ add_library(vernier-interop MODULE
   baseline.cpp
   dmabuf/files.cpp
   dmabuf/frame.cpp
+  dmabuf/placement.cpp
   egl/objects.cpp
   gl/buffer.cpp
   gl/buffer_calls.cpp
   gl/copied_image.cpp
+  gl/exported_image.cpp
+  gl/format_names.cpp
   gl/formats.cpp
   gl/functions.cpp
   gl/image.cpp
+  gl/kernel_copy.cpp
   gl/mesa.cpp
+  gl/stored_format.cpp
   gl/texture_calls.cpp
   plugin.cpp
   vulkan/semaphores.cpp

@@ -1,10 +1,9 @@
 #include "interop/gl/buffer.h"
 
-#include "interop/baseline.h"
+#include "interop/dmabuf/placement.h"
 #include "interop/gl/buffer_calls.h"
-#include "interop/gl/mesa.h"
+#include "interop/gl/kernel_copy.h"
 #include "interop/routes.h"
-#include "interop/staging.h"
 
 namespace vernier::interop::gl {
 namespace {
@@ -68,7 +67,10 @@ class ExportedBuffer final : public Buffer {
   static Result<ExportedObject> exportWhole(const Functions& gl, const Registered& buffer) {
     const ObjectName object{GL_ARRAY_BUFFER, buffer.name};
     Result<ExportedObject> exported = ExportedObject::create(gl, object, *buffer.importer);
-    if (!exported.ok() || !hasSplitStorage(gl)) return exported;
+    if (!exported.ok()) return exported;
+    // Kernels would reach it across the bus. Immutable storage is there because the program has asked for that.
+    const bool wantsVram = !gl.isSoftware() && !isImmutable(gl) && dmabuf::isInSystemMemory(exported->file());
+    if (!wantsVram && !hasSplitStorage(gl)) return exported;
     TRY(renewStorage(gl));
     return ExportedObject::create(gl, object, *buffer.importer);
   }
@@ -123,45 +125,43 @@ class MappedBuffer final : public Buffer {
   }
 };
 
-class StagedBuffer final : public Buffer, public Mirror {
+class CopiedBuffer final : public Buffer, public Mirror {
  public:
-  StagedBuffer(Registered registered, const Staging& staging)
-      : Buffer(std::move(registered)), copy_(staging.data, buffer.bytes) {
-    storage = staging.storage;
+  CopiedBuffer(Registered registered, KernelCopy copy) : Buffer(std::move(registered)), copy_(std::move(copy)) {
+    storage = copy_.storage();
   }
 
   Mirror* mirror() override { return this; }
-  bool isOnHost() const override { return true; }
-  void forget() override { baseline_.drop(); }
-  bool hasChanged() const override { return baseline_.differsFrom(copy_); }
-
-  Status remember() override {
-    baseline_.take(copy_);
-    return {};
-  }
+  bool isOnHost() const override { return !copy_.onHost().empty(); }
+  Status remember() override { return copy_.remember(); }
+  void forget() override { copy_.forget(); }
+  bool hasChanged() const override { return copy_.hasChanged(); }
 
   Status reconcile() override {
     return whileBound<Status>(cudaErrorMapBufferObjectFailed, [&](const Functions& gl) -> Status {
-      std::vector<char> contents(copy_.size());
+      std::vector<char> contents(copy_.bytes());
       TRY(readBuffer(gl, contents));
-      if (baseline_.merge(copy_, contents).inObject) writeBuffer(gl, contents);
+      if (TRY(copy_.merge(gl, contents))) writeBuffer(gl, contents);
       return {};
     });
   }
 
  private:
   Result<OwnedFd> fetch(const Functions& gl) override {
-    TRY(readBuffer(gl, copy_));
-    return OwnedFd();
+    if (isOnHost()) {
+      TRY(readBuffer(gl, copy_.onHost()));
+    } else {
+      copyFromBuffer(gl, copy_.buffer(), buffer.bytes);
+    }
+    return copy_.flush(gl);
   }
 
   Status putBack(const Functions& gl) override {
-    writeBuffer(gl, copy_);
+    isOnHost() ? writeBuffer(gl, copy_.onHost()) : copyToBuffer(gl, copy_.buffer(), buffer.bytes);
     return {};
   }
 
-  std::span<char> copy_;
-  Baseline baseline_;
+  KernelCopy copy_;
 };
 
 }  // namespace
@@ -191,13 +191,21 @@ Shared shareBuffer(unsigned buffer, const Request& request) {
     if (!canMap(gl, kReadAndWrite)) return failure("the buffer's storage cannot be mapped to read and write");
     return std::make_unique<MappedBuffer>(registered);
   };
+  const auto blit = [&]() -> Shared {
+    if (spoilt) return *spoilt;
+    if (request.importer->isHost()) return failure("on the CPU that is no better than staging");
+    return std::make_unique<CopiedBuffer>(registered,
+                                          TRY(KernelCopy::inBuffer(gl, registered.bytes, *request.importer)));
+  };
   const auto staged = [&]() -> Shared {
     if (spoilt) return *spoilt;
-    return std::make_unique<StagedBuffer>(registered, TRY(Staging::allocate(registered.bytes, *request.importer)));
+    return std::make_unique<CopiedBuffer>(registered, TRY(KernelCopy::staged(registered.bytes, *request.importer)));
   };
-  return takeBestRoute(
-      request.wanted, "a buffer",
-      {{InteropRoute::Dmabuf, exported}, {InteropRoute::Mapped, mapped}, {InteropRoute::Staged, staged}});
+  return takeBestRoute(request.wanted, "a buffer",
+                       {{InteropRoute::Dmabuf, exported},
+                        {InteropRoute::Mapped, mapped},
+                        {InteropRoute::Blit, blit},
+                        {InteropRoute::Staged, staged}});
 }
 
 }  // namespace vernier::interop::gl

@@ -43,6 +43,18 @@ Status readByCopying(const Functions& gl, std::span<char> bytes) {
   return readByMapping(gl, GL_COPY_WRITE_BUFFER, bytes);
 }
 
+/// The nearest hint for which Mesa does not choose system memory.
+GLenum usageForVram(GLenum usage) {
+  switch (usage) {
+    case GL_STREAM_DRAW: return GL_DYNAMIC_DRAW;
+    case GL_STREAM_COPY:
+    case GL_STREAM_READ:
+    case GL_DYNAMIC_READ: return GL_DYNAMIC_COPY;
+    case GL_STATIC_READ: return GL_STATIC_COPY;
+    default: return usage;
+  }
+}
+
 }  // namespace
 
 GLint64 bufferParameter(const Functions& gl, GLenum name) {
@@ -53,6 +65,10 @@ GLint64 bufferParameter(const Functions& gl, GLenum name) {
 
 bool canMap(const Functions& gl, GLbitfield access) {
   return !gl.hasBufferStorage() || (bufferParameter(gl, GL_BUFFER_STORAGE_FLAGS) & access) == access;
+}
+
+bool isImmutable(const Functions& gl) {
+  return gl.hasBufferStorage() && bufferParameter(gl, GL_BUFFER_IMMUTABLE_STORAGE) != 0;
 }
 
 Status readBuffer(const Functions& gl, std::span<char> bytes) {
@@ -66,6 +82,16 @@ void writeBuffer(const Functions& gl, std::span<const char> bytes) {
   Scratch(gl, bytes.size(), bytes.data(), GL_STREAM_COPY).copyToBuffer();
 }
 
+void copyFromBuffer(const Functions& gl, GLuint to, GLsizeiptr bytes) {
+  const ScopedBinding binding(gl, GL_COPY_WRITE_BUFFER, to);
+  gl.CopyBufferSubData(kBufferTarget, GL_COPY_WRITE_BUFFER, 0, 0, bytes);
+}
+
+void copyToBuffer(const Functions& gl, GLuint from, GLsizeiptr bytes) {
+  const ScopedBinding binding(gl, GL_COPY_WRITE_BUFFER, from);
+  gl.CopyBufferSubData(GL_COPY_WRITE_BUFFER, kBufferTarget, 0, 0, bytes);
+}
+
 /// The device changes the first byte for a moment, and the CPU's calls should see that as the device does.
 bool hasSplitStorage(const Functions& gl) {
   char original = 0;
@@ -76,20 +102,22 @@ bool hasSplitStorage(const Functions& gl) {
   writeBuffer(gl, {&marker, 1});
   const bool wasRead = readByCopying(gl, {&seenByDevice, 1}).ok() && readBuffer(gl, {&seenByCpu, 1}).ok();
   writeBuffer(gl, {&original, 1});
+  // Another resource of the same buffer may be mapped.
+  gl.Finish();
   return wasRead && seenByDevice == marker && seenByCpu != marker;
 }
 
 Status renewStorage(const Functions& gl) {
-  if (gl.hasBufferStorage() && bufferParameter(gl, GL_BUFFER_IMMUTABLE_STORAGE) != 0) {
+  if (isImmutable(gl)) {
     return fail(cudaErrorNotSupported,
                 "the GL driver cannot share an immutable buffer that was invalidated while it was in use; register the "
                 "buffer before it is first drawn with");
   }
   const GLint64 bytes = bufferParameter(gl, GL_BUFFER_SIZE);
-  const auto usage = static_cast<GLenum>(bufferParameter(gl, GL_BUFFER_USAGE));
-  const Scratch contents(gl, bytes, nullptr, GL_STREAM_COPY);
+  const GLenum usage = usageForVram(static_cast<GLenum>(bufferParameter(gl, GL_BUFFER_USAGE)));
+  const Scratch contents(gl, bytes, nullptr, GL_STATIC_COPY);
   contents.copyFromBuffer();
-  // With the same size it would only be orphaned again.
+  // With the same size it would only be orphaned again. Through a pixel buffer's target it would be in system memory.
   for (const GLint64 size : {GLint64{0}, bytes}) gl.BufferData(kBufferTarget, size, nullptr, usage);
   contents.copyToBuffer();
   return {};

@@ -2,6 +2,7 @@
 
 #include <GL/gl.h>
 
+#include <algorithm>
 #include <array>
 
 #include "interop/channels.h"
@@ -70,19 +71,101 @@ constexpr std::array kFamilies{
     Family{FORMATS(32I, 32I_EXT), GL_INT, 32, kSigned, true},
 };
 
-}  // namespace
+using Number = TexelCoding::Number;
+using Stored = TexelFormat::Storage;
 
-std::optional<TexelFormat> texelFormatOf(unsigned internalFormat) {
+/// An internal format that is handed out as another is.
+struct Alias {
+  GLenum internalFormat;
+  GLenum like;
+  Stored storage;
+  bool isSrgb;
+};
+
+constexpr GLenum kSr8 = 0x8fbd;
+constexpr GLenum kSrg8 = 0x8fbe;
+
+/// The numbers are OpenGL 1.0's way to ask for so many channels. GL moves sRGB without decoding it.
+constexpr std::array kAliases{
+    Alias{1, GL_LUMINANCE, Stored::DriversChoice, false},
+    Alias{2, GL_LUMINANCE_ALPHA, Stored::DriversChoice, false},
+    Alias{3, GL_RGBA8, Stored::Different, false},
+    Alias{4, GL_RGBA8, Stored::DriversChoice, false},
+    Alias{GL_RGB, GL_RGBA8, Stored::Different, false},
+    Alias{GL_RGB8, GL_RGBA8, Stored::Different, false},
+    Alias{GL_SRGB, GL_RGBA8, Stored::Different, true},
+    Alias{GL_SRGB8, GL_RGBA8, Stored::Different, true},
+    Alias{GL_SRGB_ALPHA, GL_RGBA8, Stored::DriversChoice, true},
+    Alias{GL_SRGB8_ALPHA8, GL_RGBA8, Stored::AsIs, true},
+    Alias{kSr8, GL_R8, Stored::DriversChoice, true},
+    Alias{kSrg8, GL_RG8, Stored::DriversChoice, true},
+    Alias{GL_SLUMINANCE, GL_LUMINANCE8, Stored::DriversChoice, true},
+    Alias{GL_SLUMINANCE8, GL_LUMINANCE8, Stored::DriversChoice, true},
+    Alias{GL_SLUMINANCE_ALPHA, GL_LUMINANCE8_ALPHA8, Stored::DriversChoice, true},
+    Alias{GL_SLUMINANCE8_ALPHA8, GL_LUMINANCE8_ALPHA8, Stored::DriversChoice, true},
+};
+
+std::optional<TexelFormat> formatInFamily(GLenum internalFormat) {
   for (const Family& family : kFamilies) {
     for (size_t column = 0; column < kColumns.size(); ++column) {
       if (family.internalFormats[column] != internalFormat) continue;
       const auto [count, layout, integerLayout] = kColumns[column];
-      return TexelFormat{family.isInteger ? integerLayout : layout, family.type,
-                         equalChannels(count, family.bits, family.kind), static_cast<size_t>(count * family.bits / 8),
-                         column < kFirstLegacyColumn && &family != &kFamilies.front()};
+      const Number whole = family.kind == kSigned ? Number::Signed : Number::Unsigned;
+      const Number real = family.kind == kFloat ? Number::Float : Number::Unit;
+      return TexelFormat{
+          family.isInteger ? integerLayout : layout,
+          family.type,
+          equalChannels(count, family.bits, family.kind),
+          static_cast<size_t>(count * family.bits / 8),
+          column < kFirstLegacyColumn && &family != &kFamilies.front() ? Stored::AsIs : Stored::DriversChoice,
+          family.isInteger ? whole : real};
     }
   }
   return std::nullopt;
+}
+
+TexelFormat packedWord(GLenum layout, GLenum type) {
+  return {layout, type, equalChannels(1, 32, kUnsigned), 4, Stored::AsIs, Number::Unsigned};
+}
+
+TexelFormat depthAs(GLenum type, bool hasStencil = false) {
+  const int bits = type == GL_UNSIGNED_SHORT ? 16 : 32;
+  return {GL_DEPTH_COMPONENT,
+          type,
+          equalChannels(1, bits, type == GL_FLOAT ? kFloat : kUnsigned),
+          static_cast<size_t>(bits / 8),
+          Stored::Different,
+          type == GL_FLOAT ? Number::Float : Number::Unit,
+          hasStencil};
+}
+
+}  // namespace
+
+bool TexelFormat::hasDepth() const { return layout == GL_DEPTH_COMPONENT; }
+
+std::optional<TexelFormat> texelFormatOf(unsigned internalFormat, bool isEmbedded) {
+  switch (internalFormat) {
+    case GL_RGB10_A2: return packedWord(GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV);
+    case GL_RGB10_A2UI: return packedWord(GL_RGBA_INTEGER, GL_UNSIGNED_INT_2_10_10_10_REV);
+    case GL_R11F_G11F_B10F: return packedWord(GL_RGB, GL_UNSIGNED_INT_10F_11F_11F_REV);
+    case GL_DEPTH_COMPONENT16: return depthAs(GL_UNSIGNED_SHORT);
+    case GL_DEPTH_COMPONENT32: return depthAs(GL_UNSIGNED_INT);
+    case GL_DEPTH_COMPONENT32F: return depthAs(GL_FLOAT);
+    // OpenGL ES converts no depth, and writes none without its stencil.
+    case GL_DEPTH_COMPONENT:
+    case GL_DEPTH_COMPONENT24: return depthAs(isEmbedded ? GL_UNSIGNED_INT : GL_FLOAT);
+    case GL_DEPTH_STENCIL:
+    case GL_DEPTH24_STENCIL8:
+    case GL_DEPTH32F_STENCIL8: return isEmbedded ? std::nullopt : std::optional(depthAs(GL_FLOAT, true));
+    default: break;
+  }
+  const auto* alias = std::ranges::find(kAliases, internalFormat, &Alias::internalFormat);
+  std::optional<TexelFormat> format = formatInFamily(alias != kAliases.end() ? alias->like : internalFormat);
+  if (format && alias != kAliases.end()) {
+    format->storage = alias->storage;
+    if (alias->isSrgb) format->number = Number::Srgb;
+  }
+  return format;
 }
 
 }  // namespace vernier::interop::gl

@@ -10,6 +10,15 @@
 
 namespace vernier::interop::gl {
 
+// Of GL_EXT_memory_object and GL_EXT_memory_object_fd, which the core header lacks.
+using PFNGLBUFFERSTORAGEMEMEXTPROC = void (*)(GLenum target, GLsizeiptr bytes, GLuint memory, GLuint64 offset);
+using PFNGLCREATEMEMORYOBJECTSEXTPROC = PFNGLGENBUFFERSPROC;
+using PFNGLDELETEMEMORYOBJECTSEXTPROC = PFNGLDELETEBUFFERSPROC;
+using PFNGLGETUNSIGNEDBYTEI_VEXTPROC = void (*)(GLenum name, GLuint index, GLubyte* bytes);
+using PFNGLIMPORTMEMORYFDEXTPROC = void (*)(GLuint memory, GLuint64 bytes, GLenum kind, GLint fd);
+inline constexpr GLenum kDeviceUuid = 0x9597;
+inline constexpr GLenum kOpaqueFd = 0x9586;
+
 #define VERNIER_GL_FUNCTIONS(ENTRY)                             \
   ENTRY(BindBuffer, BINDBUFFER)                                 \
   ENTRY(BindFramebuffer, BINDFRAMEBUFFER)                       \
@@ -19,12 +28,15 @@ namespace vernier::interop::gl {
   ENTRY(BufferData, BUFFERDATA)                                 \
   ENTRY(BufferStorage, BUFFERSTORAGE)                           \
   ENTRY(BufferStorageEXT, BUFFERSTORAGE)                        \
+  ENTRY(BufferStorageMemEXT, BUFFERSTORAGEMEMEXT)               \
   ENTRY(BufferSubData, BUFFERSUBDATA)                           \
   ENTRY(CheckFramebufferStatus, CHECKFRAMEBUFFERSTATUS)         \
   ENTRY(CopyBufferSubData, COPYBUFFERSUBDATA)                   \
   ENTRY(CopyImageSubData, COPYIMAGESUBDATA)                     \
+  ENTRY(CreateMemoryObjectsEXT, CREATEMEMORYOBJECTSEXT)         \
   ENTRY(DeleteBuffers, DELETEBUFFERS)                           \
   ENTRY(DeleteFramebuffers, DELETEFRAMEBUFFERS)                 \
+  ENTRY(DeleteMemoryObjectsEXT, DELETEMEMORYOBJECTSEXT)         \
   ENTRY(DeleteTextures, DELETETEXTURES)                         \
   ENTRY(Finish, FINISH)                                         \
   ENTRY(Flush, FLUSH)                                           \
@@ -42,6 +54,8 @@ namespace vernier::interop::gl {
   ENTRY(GetTexImage, GETTEXIMAGE)                               \
   ENTRY(GetTexLevelParameteriv, GETTEXLEVELPARAMETERIV)         \
   ENTRY(GetTexParameteriv, GETTEXPARAMETERIV)                   \
+  ENTRY(GetUnsignedBytei_vEXT, GETUNSIGNEDBYTEI_VEXT)           \
+  ENTRY(ImportMemoryFdEXT, IMPORTMEMORYFDEXT)                   \
   ENTRY(IsBuffer, ISBUFFER)                                     \
   ENTRY(IsRenderbuffer, ISRENDERBUFFER)                         \
   ENTRY(IsTexture, ISTEXTURE)                                   \
@@ -50,6 +64,7 @@ namespace vernier::interop::gl {
   ENTRY(ReadPixels, READPIXELS)                                 \
   ENTRY(TexImage2D, TEXIMAGE2D)                                 \
   ENTRY(TexParameteri, TEXPARAMETERI)                           \
+  ENTRY(TexSubImage1D, TEXSUBIMAGE1D)                           \
   ENTRY(TexSubImage2D, TEXSUBIMAGE2D)                           \
   ENTRY(TexSubImage3D, TEXSUBIMAGE3D)                           \
   ENTRY(UnmapBuffer, UNMAPBUFFER)
@@ -62,6 +77,8 @@ struct Functions {
   GLint integer(GLenum name) const;
   std::string_view text(GLenum name) const;
   bool isSoftware() const { return text(GL_RENDERER).starts_with("llvmpipe"); }
+  /// Mesa's GL on top of Vulkan.
+  bool isZink() const { return text(GL_RENDERER).starts_with("zink"); }
   bool hasBufferStorage() const {
     return isEmbedded ? hasExtension("GL_EXT_buffer_storage")
                       : contextVersion >= 44 || hasExtension("GL_ARB_buffer_storage");

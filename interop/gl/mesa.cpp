@@ -4,6 +4,9 @@
 #include <EGL/eglext.h>
 #include <drm_fourcc.h>
 
+#include <algorithm>
+#include <array>
+
 #include "common/kept_descriptor.h"
 #include "interop/dmabuf/files.h"
 
@@ -42,11 +45,29 @@ struct FlushReply {
   int* fence = nullptr;
 };
 
+/// Zink gives no PCI address, but has the Vulkan device's UUID, which AMD's drivers make of that.
+std::optional<PciAddress> findZinkDevice(const Functions& gl, uint32_t vendor) {
+  constexpr uint32_t kLavapipe = 0x10005;
+  if (vendor == kLavapipe || !gl.hasExtension("GL_EXT_memory_object")) return std::nullopt;
+  std::array<int, 4> uuid{};
+  gl.GetUnsignedBytei_vEXT(kDeviceUuid, 0, reinterpret_cast<GLubyte*>(uuid.data()));
+  return PciAddress{uuid[0], uuid[1], uuid[2]};
+}
+
+/// Mesa refuses a request for a level below the base level, which a program may raise at any time.
+ExportRequest requestFor(const Functions& gl, ObjectName object, unsigned level = 0) {
+  GLint base = 0;
+  if (object.target != GL_ARRAY_BUFFER && object.target != GL_RENDERBUFFER)
+    gl.GetTexParameteriv(object.target, GL_TEXTURE_BASE_LEVEL, &base);
+  return {.object = object, .level = std::max<unsigned>(base, level)};
+}
+
 std::optional<PciAddress> findDevice(const Functions& gl) {
   DeviceInfo info;
   if (gl.mesa.queryDevice == nullptr || gl.isSoftware() || gl.mesa.queryDevice(gl.display, gl.context, &info) != 0 ||
       info.vendor == 0)
     return std::nullopt;
+  if (gl.isZink()) return findZinkDevice(gl, info.vendor);
   return PciAddress{static_cast<int>(info.domain), static_cast<int>(info.bus), static_cast<int>(info.device)};
 }
 
@@ -69,8 +90,7 @@ int createNativeFence(const Functions& gl) {
 }
 
 /// Success is no proof: a dispatch stub, or a driver without DMABUFs, may give no file.
-OwnedFd exportFile(const Functions& gl, ObjectName object, ExportReply& reply) {
-  ExportRequest request{.object = object};
+OwnedFd exportFile(const Functions& gl, ExportRequest request, ExportReply& reply) {
   const bool exported =
       gl.mesa.exportObject != nullptr && gl.mesa.exportObject(gl.display, gl.context, &request, &reply) == 0;
   return OwnedFd(exported && reply.fd > 0 ? reply.fd : -1);
@@ -80,21 +100,21 @@ OwnedFd exportFile(const Functions& gl, ObjectName object, ExportReply& reply) {
 
 Result<std::optional<PciAddress>> findCurrentDevice() { return findDevice(TRY(currentFunctions())); }
 
-Result<ExportedObject> ExportedObject::create(const Functions& gl, ObjectName object, const Importer& importer) {
+Result<ExportedObject> ExportedObject::create(const Functions& gl, ObjectName object, const Importer& importer,
+                                              unsigned lastLevel) {
   if (gl.mesa.exportObject == nullptr) return failure("the GL driver has no call to export a DMABUF");
-  if (gl.isSoftware()) {
-    // The export replaces the storage, under the feet of any drawing that is still going on.
-    gl.Finish();
-  } else if (const std::optional<PciAddress> drawing = findDevice(gl);
-             importer.isHost() || !drawing || !drawing->isOf(importer.properties())) {
+  if (const std::optional<PciAddress> drawing = findDevice(gl);
+      !gl.isSoftware() && (importer.isHost() || !drawing || !drawing->isOf(importer.properties())))
     return failure("GL runs on another device");
-  }
+  // It would take the layout that it asks for in an image for the size of the buffer.
+  if (gl.isZink() && object.target == GL_ARRAY_BUFFER) return failure("Zink cannot export a buffer");
+  // The export replaces the storage, under the feet of any drawing that is still going on.
+  if (gl.isSoftware() || gl.isZink()) gl.Finish();
   ExportReply reply;
   ExportedObject exported;
   exported.object_ = object;
-  exported.file_ = keepDescriptor(exportFile(gl, object, reply).get());
+  exported.file_ = keepDescriptor(exportFile(gl, requestFor(gl, object, lastLevel), reply).get());
   if (!exported.file_.valid()) return failure("the GL driver did not export a DMABUF");
-  if (reply.firstLevel != 0 || reply.firstLayer != 0) return failure("the texture is a view of another");
   exported.storage = TRY(importer.import(exported.file_.get()));
   if (std::cmp_greater_equal(reply.offset, exported.storage.bytes) ||
       std::cmp_greater(reply.offset + reply.bytes, exported.storage.bytes))
@@ -106,24 +126,30 @@ Result<ExportedObject> ExportedObject::create(const Functions& gl, ObjectName ob
   }
   exported.modifier = reply.modifier;
   exported.pitch = reply.pitch;
+  exported.firstLevel = reply.firstLevel;
+  exported.firstLayer = reply.firstLayer;
   // llvmpipe makes its fences from a DMABUF's, and crashes when asked for one if the kernel has none.
   exported.hasFences_ = hasNativeFences(gl) && (!gl.isSoftware() || dmabuf::pendingWork(exported.file_.get()).valid());
   return exported;
 }
 
 OwnedFd ExportedObject::flush(const Functions& gl) const {
-  ExportRequest request{.object = object_};
+  ExportRequest request = requestFor(gl, object_);
   // This call could give a fence too, also on GLX, but Mesa leaks a sync object with each.
   FlushReply reply;
   if (gl.mesa.flushObjects != nullptr) gl.mesa.flushObjects(gl.display, gl.context, 1, &request, &reply);
-  const int fence = hasFences_ && gl.eglFunction != nullptr ? createNativeFence(gl) : -1;
-  if (fence < 0) gl.Finish();
-  return OwnedFd(fence);
+  return fence(gl);
+}
+
+OwnedFd ExportedObject::fence(const Functions& gl) const {
+  const int file = hasFences_ && gl.eglFunction != nullptr ? createNativeFence(gl) : -1;
+  if (file < 0) gl.Finish();
+  return OwnedFd(file);
 }
 
 bool ExportedObject::isCurrent(const Functions& gl) const {
   ExportReply reply;
-  return dmabuf::identityOf(exportFile(gl, object_, reply).get()) == dmabuf::identityOf(file_.get());
+  return dmabuf::identityOf(exportFile(gl, requestFor(gl, object_), reply).get()) == dmabuf::identityOf(file_.get());
 }
 
 }  // namespace vernier::interop::gl

@@ -43,16 +43,16 @@ struct RegisteredImage {
     return level.width != 0 && level.depth != 0 && level.internalFormat == base.internalFormat;
   }
 
+  bool isLine() const { return object.target == GL_TEXTURE_1D || object.target == GL_TEXTURE_1D_ARRAY; }
+
   View viewOf(const LevelShape& shape, Storage storage, size_t pitch) const {
     unsigned flags = 0;
-    if (object.target == GL_TEXTURE_2D_ARRAY) flags = cudaArrayLayered;
+    if (object.target == GL_TEXTURE_1D_ARRAY || object.target == GL_TEXTURE_2D_ARRAY) flags = cudaArrayLayered;
     if (object.target == GL_TEXTURE_CUBE_MAP) flags = cudaArrayCubemap;
+    if (object.target == GL_TEXTURE_CUBE_MAP_ARRAY) flags = cudaArrayCubemap | cudaArrayLayered;
+    const size_t height = isLine() ? 0 : shape.height;
     const size_t depth = flags != 0 || object.target == GL_TEXTURE_3D ? shape.depth : 0;
-    return {std::move(storage),
-            format.channels,
-            {static_cast<size_t>(shape.width), static_cast<size_t>(shape.height), depth},
-            flags,
-            pitch,
+    return {std::move(storage),  format.channels, {static_cast<size_t>(shape.width), height, depth}, flags, pitch,
             pitch * shape.height};
   }
 

@@ -7,7 +7,8 @@
 namespace vernier::interop::gl {
 
 struct LevelShape {
-  /// Of the object that is bound to `target`. A cube map has a depth of 6, or of 0 if its faces differ.
+  /// Of the object that is bound to `target`. Layers and faces count as depth, which is 0 for a cube map whose faces
+  /// differ.
   static LevelShape of(const Functions& gl, GLenum target, GLint level);
   bool operator==(const LevelShape&) const = default;
 
@@ -15,6 +16,18 @@ struct LevelShape {
   GLint height = 0;
   GLint depth = 0;
   GLint internalFormat = 0;
+};
+
+/// A 2D texture of our own with one level, which is bound while it lives.
+class ScratchTexture {
+ public:
+  ScratchTexture(const Functions& gl, const LevelShape& shape, const TexelFormat& format);
+
+  GLuint name() const { return name_.name(); }
+
+ private:
+  OwnedName name_;
+  ScopedBinding binding_;
 };
 
 /// One level of the object that is bound to `target`, and its texels with no gaps.

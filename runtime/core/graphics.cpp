@@ -52,11 +52,12 @@ Status GraphicsResource::map(Stream& stream) {
   return status;
 }
 
-/// Only an object that is used in place can move, and that has no layers.
+/// Only an object that is used in place can move, and that has layers only if it is tiled.
 Status GraphicsResource::followMove() {
   unlist();
   for (const auto& [array, level] : arrays_) {
     interop::View view = TRY(object_->view(level));
+    view.storage.layout.firstLayer = array->storage().layout.firstLayer;
     TRY(array->moveTo(std::move(view.storage), view.pitch, view.slicePitch));
   }
   movesFollowed_ = object_->moves;

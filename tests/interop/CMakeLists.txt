@@ -5,13 +5,14 @@ find_program(VERNIER_XVFB_RUN xvfb-run REQUIRED)
 find_library(VERNIER_DRM drm REQUIRED)
 
 vernier_cuda_program(gl_interop EXCLUDE_FROM_ALL
-  SOURCES dmabufs.cu egl_objects.cu gl_interop.cu kept_mappings.cu main.cpp radeonsi.cu round_trips.cu support.cu
+  SOURCES converted_formats.cu dmabufs.cu egl_objects.cu gl_interop.cu kept_mappings.cu leaks.cu main.cpp radeonsi.cu
+    radeonsi_shapes.cu round_trips.cu support.cu
   LIBRARIES amdsim_images vernier_common GTest::gmock GTest::gtest OpenGL::OpenGL OpenGL::EGL OpenGL::GLX X11::X11)
 vernier_cuda_program(vulkan_interop EXCLUDE_FROM_ALL
   SOURCES ${PROJECT_SOURCE_DIR}/samples/vulkan_image/vulkan.cpp support.cu vulkan_interop.cu
   OPTIONS -arch=gfx1030
   LIBRARIES GTest::gmock GTest::gtest_main Vulkan::Vulkan)
-foreach(module amdgpu_exports semaphore_layer udmabuf_stand_in)
+foreach(module amdgpu_exports glut_on_egl semaphore_layer udmabuf_stand_in)
   add_library(${module} MODULE EXCLUDE_FROM_ALL stack/${module}.cpp)
   target_include_directories(${module} SYSTEM PRIVATE ${VERNIER_DRM_INCLUDE})
   target_link_libraries(${module} PRIVATE vernier_common)
@@ -19,6 +20,7 @@ foreach(module amdgpu_exports semaphore_layer udmabuf_stand_in)
 endforeach()
 target_sources(amdgpu_exports PRIVATE stack/amdgpu_buffers.cpp)
 target_link_libraries(semaphore_layer PRIVATE ${VERNIER_DRM})
+target_link_libraries(glut_on_egl PRIVATE OpenGL::EGL)
 configure_file(stack/semaphore_layer.json . COPYONLY)
 add_dependencies(tests gl_interop vulkan_interop)
 
@@ -79,7 +81,10 @@ function(shim_test name chip)
 endfunction()
 
 shim_test(radeonsi.vega10 vega10 ${gl} egl --gtest_filter=RadeonsiWithCopies.*)
-foreach(chip navi21 navi31)
-  shim_test(radeonsi.${chip} ${chip} ${VERNIER_BIN}/scaleenv ${gl} egl --gtest_filter=RadeonsiUnderScaleenv.*)
+set(with_zink env MESA_LOADER_DRIVER_OVERRIDE=zink)
+shim_test(radeonsi.leaks navi21 ${gl} egl --gtest_filter=Leaks.TenThousandMaps)
+foreach(chip IN LISTS shim_chips)
+  shim_test(radeonsi.${chip} ${chip} ${VERNIER_BIN}/scaleenv ${gl} egl --gtest_filter=RadeonsiUnderScaleenv.*:RadeonsiShapes.*)
+  shim_test(zink.${chip} ${chip} ${with_zink} ${gl} egl --gtest_filter=RadeonsiShapes.*)
   shim_test(radeonsi.${chip}.without_scaleenv ${chip} ${gl} egl --gtest_filter=RadeonsiWithoutScaleenv.*)
 endforeach()

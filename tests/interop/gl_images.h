@@ -20,8 +20,13 @@ inline constexpr GlFormat kRgba8{GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4};
 
 class GlImage {
  public:
-  GlImage(GLenum kind, GlFormat format, int width, int height, int depth = 1, int levels = 1)
-      : target(kind), format_(format), width_(width), height_(height), depth_(kind == GL_TEXTURE_CUBE_MAP ? 6 : depth) {
+  GlImage(GLenum kind, GlFormat format, int width, int height, int depth = 1, int levelCount = 1)
+      : target(kind),
+        levels(levelCount),
+        format_(format),
+        width_(width),
+        height_(height),
+        depth_(kind == GL_TEXTURE_CUBE_MAP ? 6 : depth) {
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     if (target == GL_RENDERBUFFER) {
@@ -36,18 +41,23 @@ class GlImage {
       glTexParameteri(target, filter, GL_NEAREST);
     if (levels > 1) glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, levels - 1);
     for (int level = 0; level < levels; ++level) {
-      if (hasDepth())
-        glTexImage3D(target, level, format.internal, at(width, level), at(height, level), slices(level), 0,
-                     format.layout, format.type, nullptr);
-      for (int face = 0; face < depth_ && !hasDepth(); ++face)
-        glTexImage2D(faceTarget(face), level, format.internal, at(width, level), at(height, level), 0, format.layout,
-                     format.type, nullptr);
+      const auto [internal, layout, type, bytes] = format;
+      if (target == GL_TEXTURE_1D) {
+        glTexImage1D(target, level, internal, widthAt(level), 0, layout, type, nullptr);
+      } else if (hasDepth()) {
+        glTexImage3D(target, level, internal, widthAt(level), heightAt(level), slices(level), 0, layout, type, nullptr);
+      } else {
+        for (int face = 0; face < faces(); ++face)
+          glTexImage2D(faceTarget(face), level, internal, widthAt(level), rows(level), 0, layout, type, nullptr);
+      }
     }
   }
   GlImage(const GlImage&) = delete;
   GlImage& operator=(const GlImage&) = delete;
   ~GlImage() { (target == GL_RENDERBUFFER ? glDeleteRenderbuffers : glDeleteTextures)(1, &name); }
 
+  int widthAt(int level) const { return at(width_, level); }
+  int heightAt(int level) const { return at(height_, level); }
   int slices(int level) const { return target == GL_TEXTURE_3D ? at(depth_, level) : depth_; }
   size_t sliceBytes(int level) const { return format_.bytes * at(width_, level) * at(height_, level); }
   size_t bytes(int level = 0) const { return sliceBytes(level) * slices(level); }
@@ -59,32 +69,36 @@ class GlImage {
       return glCopyImageSubData(source.name, source.target, 0, 0, 0, 0, name, target, 0, 0, 0, 0, width_, height_, 1);
     }
     glBindTexture(target, name);
+    if (target == GL_TEXTURE_1D)
+      return glTexSubImage1D(target, level, 0, widthAt(level), format_.layout, format_.type, texels.data());
     if (hasDepth())
       return glTexSubImage3D(target, level, 0, 0, 0, at(width_, level), at(height_, level), slices(level),
                              format_.layout, format_.type, texels.data());
-    for (int face = 0; face < depth_; ++face)
-      glTexSubImage2D(faceTarget(face), level, 0, 0, at(width_, level), at(height_, level), format_.layout,
-                      format_.type, &texels[face * sliceBytes(level)]);
+    for (int face = 0; face < faces(); ++face)
+      glTexSubImage2D(faceTarget(face), level, 0, 0, widthAt(level), rows(level), format_.layout, format_.type,
+                      &texels[face * sliceBytes(level)]);
   }
 
   Bytes read(int level = 0) const {
     Bytes texels(bytes(level));
     if (target != GL_RENDERBUFFER && !isEmbedded()) {
       glBindTexture(target, name);
-      for (int face = 0; face < (hasDepth() ? 1 : depth_); ++face)
+      for (int face = 0; face < faces(); ++face)
         glGetTexImage(faceTarget(face), level, format_.layout, format_.type, &texels[face * sliceBytes(level)]);
       return texels;
     }
+    GLenum attachment = format_.layout == GL_DEPTH_COMPONENT ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0;
+    if (format_.layout == GL_DEPTH_STENCIL) attachment = GL_DEPTH_STENCIL_ATTACHMENT;
     GLuint framebuffer = 0;
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
     for (int slice = 0; slice < slices(level); ++slice) {
       if (target == GL_RENDERBUFFER) {
-        glFramebufferRenderbuffer(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, target, name);
+        glFramebufferRenderbuffer(GL_READ_FRAMEBUFFER, attachment, target, name);
       } else if (hasDepth()) {
-        glFramebufferTextureLayer(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, name, level, slice);
+        glFramebufferTextureLayer(GL_READ_FRAMEBUFFER, attachment, name, level, slice);
       } else {
-        glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, faceTarget(slice), name, level);
+        glFramebufferTexture2D(GL_READ_FRAMEBUFFER, attachment, faceTarget(slice), name, level);
       }
       glReadPixels(0, 0, at(width_, level), at(height_, level), format_.layout, format_.type,
                    &texels[slice * sliceBytes(level)]);
@@ -95,10 +109,15 @@ class GlImage {
 
   GLenum target;
   GLuint name = 0;
+  int levels;
 
  private:
   static int at(int size, int level) { return std::max(size >> level, 1); }
-  bool hasDepth() const { return target == GL_TEXTURE_3D || target == GL_TEXTURE_2D_ARRAY; }
+  bool hasDepth() const {
+    return target == GL_TEXTURE_3D || target == GL_TEXTURE_2D_ARRAY || target == GL_TEXTURE_CUBE_MAP_ARRAY;
+  }
+  int faces() const { return target == GL_TEXTURE_CUBE_MAP ? 6 : 1; }
+  int rows(int level) const { return target == GL_TEXTURE_1D_ARRAY ? depth_ : heightAt(level); }
   GLenum faceTarget(int face) const {
     return target == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : target;
   }
@@ -114,7 +133,7 @@ inline EGLImage eglImageOf(const GlImage& texture) {
                         reinterpret_cast<EGLClientBuffer>(uintptr_t{texture.name}), nullptr);
 }
 
-/// The route that an image has to take. Only a plain one can be used in place.
+/// The route that an image has to take on llvmpipe. Only a plain one can be used in place.
 inline std::string expectedImageRoute(bool isPlain) {
   if (!forcedRoute().empty()) return forcedRoute();
   if (driverExports() && isPlain) return "dmabuf";

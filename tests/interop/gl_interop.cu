@@ -169,8 +169,6 @@ TEST_F(Interop, BadObjectsAreRefused) {
   EXPECT_FAILS(cudaGraphicsGLRegisterBuffer(&resource, buffer, 64), cudaErrorInvalidValue);
   EXPECT_FAILS(cudaGraphicsGLRegisterImage(&resource, 98765, GL_TEXTURE_2D, 0), cudaErrorInvalidValue);
   EXPECT_FAILS(cudaGraphicsGLRegisterImage(&resource, texture, GL_TEXTURE_RECTANGLE, 0), cudaErrorInvalidValue);
-  EXPECT_FAILS(cudaGraphicsGLRegisterImage(&resource, makeTexture(GL_TEXTURE_2D, GL_RGB8, 2, 2), GL_TEXTURE_2D, 0),
-               cudaErrorInvalidValue);
   const GlImage cube(GL_TEXTURE_CUBE_MAP, kRgba8, 4, 4);
   glTexImage2D(GL_TEXTURE_CUBE_MAP_NEGATIVE_Z, 0, GL_RGBA8, 2, 2, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
   EXPECT_FAILS(cudaGraphicsGLRegisterImage(&resource, cube.name, cube.target, 0), cudaErrorInvalidValue);

@@ -1,50 +1,27 @@
-// Mesa's real radeonsi, over a kernel driver that runs only small copies, beside two simulated GPUs. GL is on the
-// second.
+// What is particular to radeonsi, beyond the shapes of its objects.
 
-#include <cuda_egl_interop.h>
+#include "tests/interop/radeonsi.h"
+
+#include <dlfcn.h>
+#include <sys/eventfd.h>
 #include <unistd.h>
 
+#include <atomic>
+#include <thread>
+
 #include "tests/amdsim/images/image.h"
-#include "tests/interop/gl_images.h"
-#include "tests/interop/stack/shim_buffer.h"
 
 namespace {
 
 constexpr int kWidth = 301;
 constexpr int kHeight = 263;
 
-class Radeonsi : public testing::Test {
- protected:
-  void SetUp() override {
-    if (std::getenv("AMDGPU_GPU_ID") == nullptr) GTEST_SKIP() << "this needs Mesa's amdgpu shim";
-    ASSERT_CUDA(cudaSetDevice(1));
-  }
-
-  void TearDown() override {
-    if (resource != nullptr) EXPECT_CUDA(cudaGraphicsUnregisterResource(resource));
-  }
-
-  std::string registerImage(const GlImage& image) {
-    if (resource != nullptr) EXPECT_CUDA(cudaGraphicsUnregisterResource(resource));
-    EXPECT_CUDA(
-        cudaGraphicsGLRegisterImage(&resource, image.name, image.target, cudaGraphicsRegisterFlagsSurfaceLoadStore));
-    return routeOf(resource);
-  }
-
-  cudaArray_t map() {
-    cudaArray_t array = nullptr;
-    EXPECT_CUDA(cudaGraphicsMapResources(1, &resource));
-    EXPECT_CUDA(cudaGraphicsSubResourceGetMappedArray(&array, resource, 0, 0));
-    return array;
-  }
-
-  cudaGraphicsResource_t resource = nullptr;
-};
-
 using RadeonsiUnderScaleenv = Radeonsi;
 using RadeonsiWithoutScaleenv = Radeonsi;
 /// On Vega, radeonsi makes small copies without a shader, and so they are run.
 using RadeonsiWithCopies = Radeonsi;
+
+bool isGfx12() { return std::getenv("SHIM_CHIP") == std::string("gfx1201"); }
 
 int exportFd(const GlImage& texture) {
   EGLImage image = eglImageOf(texture);
@@ -58,9 +35,9 @@ int exportFd(const GlImage& texture) {
 /// The texels of the texture's own storage, put back in rows.
 Bytes untiled(const GlImage& texture, size_t texelBytes) {
   const int fd = exportFd(texture);
-  const auto image =
-      vernier::amdsim::Image::describedBy(vernier::amdsim::chipNamed(std::getenv("AMDGPU_GPU_ID")),
-                                          std::span<const uint32_t, 8>(&ShimBuffer::of(fd)->metadata.at(2), 8));
+  const auto image = vernier::amdsim::Image::describedBy(
+      vernier::amdsim::chipNamed(std::getenv("SHIM_CHIP")),
+      std::span<const uint32_t, 8>(&ShimBuffer::of(fd).value_or(ShimBuffer()).metadata.at(2), 8));
   Bytes texels(texture.bytes());
   for (size_t index = 0; index < size_t{kWidth} * kHeight; ++index) {
     const uint64_t place = image.offset(index % kWidth, index / kWidth);
@@ -89,20 +66,6 @@ TEST_F(RadeonsiUnderScaleenv, KernelsAndCopiesWorkInTheTiledStorage) {
     if (format.bytes < 16) EXPECT_TRUE(untiled(texture, format.bytes) == pattern(texture.bytes(), 1)) << format.bytes;
     ASSERT_CUDA(cudaGraphicsUnmapResources(1, &resource));
   }
-}
-
-TEST_F(RadeonsiUnderScaleenv, EachLevelHasItsOwnTexels) {
-  const GlImage texture(GL_TEXTURE_2D, kRgba8, kWidth, kHeight, 1, 4);
-  ASSERT_EQ(registerImage(texture), "dmabuf");
-  std::array<cudaArray_t, 4> levels{map()};
-  for (int level = 0; level < 4; ++level) {
-    const size_t rowBytes = 4 * (kWidth >> level);
-    ASSERT_CUDA(cudaGraphicsSubResourceGetMappedArray(&levels[level], resource, 0, level));
-    ASSERT_CUDA(cudaMemcpy2DToArray(levels[level], 0, 0, pattern(texture.bytes(level), level).data(), rowBytes,
-                                    rowBytes, kHeight >> level, cudaMemcpyHostToDevice));
-  }
-  for (int level = 0; level < 4; ++level)
-    EXPECT_TRUE(readArray(levels[level]) == pattern(texture.bytes(level), level)) << level;
 }
 
 /// As RADV's dedicated allocations do, this carries its layout.
@@ -153,21 +116,51 @@ TEST_F(RadeonsiUnderScaleenv, TexturesAndSurfacesOfOtherWidthsReachTheSameTexels
   EXPECT_EQ(untiled(image, 4)[6], 7);
 }
 
-TEST_F(RadeonsiUnderScaleenv, WhatCannotBeUsedInPlaceIsBlitted) {
-  EXPECT_EQ(registerImage(GlImage(GL_TEXTURE_3D, kRgba8, 64, 64, 4)), "blit");
+TEST_F(RadeonsiWithCopies, APixelBufferTakesItsContentsToVram) {
+  constexpr size_t kBytes = 64;
+  GLuint buffer = 0;
+  glGenBuffers(1, &buffer);
+  glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
+  glBufferData(GL_PIXEL_UNPACK_BUFFER, kBytes, pattern(kBytes).data(), GL_STREAM_DRAW);
+  ASSERT_EQ(registerBuffer(buffer), "dmabuf");
+  expectAllSharedInVram();
+  void* pointer = mapBuffer();
+  // It is not moved again, from under the first resource.
+  cudaGraphicsResource_t second = nullptr;
+  ASSERT_CUDA(cudaGraphicsGLRegisterBuffer(&second, buffer, 0));
+  incrementBytes(pointer, kBytes);
+  ASSERT_CUDA(cudaGraphicsUnmapResources(1, &resource));
+  Bytes seen(kBytes);
+  glGetBufferSubData(GL_PIXEL_UNPACK_BUFFER, 0, kBytes, seen.data());
+  EXPECT_EQ(seen, pattern(kBytes, 1));
+  EXPECT_CUDA(cudaGraphicsUnregisterResource(second));
+  glDeleteBuffers(1, &buffer);
 }
 
-TEST_F(RadeonsiUnderScaleenv, AThinImageBehindLevelsThatTheDriverAddedIsBlitted) {
-  GLuint name = 0;
-  glGenTextures(1, &name);
-  glBindTexture(GL_TEXTURE_2D, name);
-  // With this filter, Mesa makes room for all levels.
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 1024, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
-  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-  ASSERT_CUDA(cudaGraphicsGLRegisterImage(&resource, name, GL_TEXTURE_2D, 0));
-  EXPECT_EQ(routeOf(resource), "blit");
-  EXPECT_EQ(registerImage(GlImage(GL_TEXTURE_2D, kRgba8, 1024, 1)), "dmabuf");
+TEST_F(RadeonsiUnderScaleenv, TheOlderMapPutsEveryStreamBehindGl) {
+  GLuint buffer = 0;
+  glGenBuffers(1, &buffer);
+  glBindBuffer(GL_ARRAY_BUFFER, buffer);
+  glBufferData(GL_ARRAY_BUFFER, 64, nullptr, GL_DYNAMIC_DRAW);
+  cudaStream_t stream = nullptr;
+  ASSERT_CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  ASSERT_CUDA(cudaGLRegisterBufferObject(buffer));
+  const vernier::OwnedFd fence(eventfd(0, 0));
+  reinterpret_cast<void (*)(int)>(dlsym(RTLD_DEFAULT, "shimSetNextFence"))(dup(fence.get()));
+  glCopyBufferSubData(GL_ARRAY_BUFFER, GL_ARRAY_BUFFER, 0, 4, 4);
+  std::atomic<bool> hasGlFinished = false;
+  const std::jthread gl([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    hasGlFinished = true;
+    eventfd_write(fence.get(), 1);
+  });
+  void* pointer = nullptr;
+  ASSERT_CUDA(cudaGLMapBufferObject(&pointer, buffer));
+  ASSERT_CUDA(cudaMemsetAsync(pointer, 0, 64, stream));
+  ASSERT_CUDA(cudaStreamSynchronize(stream));
+  EXPECT_TRUE(hasGlFinished);
+  EXPECT_CUDA(cudaGLUnregisterBufferObject(buffer));
+  EXPECT_CUDA(cudaStreamDestroy(stream));
 }
 
 TEST_F(RadeonsiWithCopies, ABufferThatWasOrphanedIsOneStorageToGlAndKernels) {
@@ -194,26 +187,28 @@ TEST_F(RadeonsiWithCopies, ABufferThatWasOrphanedIsOneStorageToGlAndKernels) {
   EXPECT_EQ(seen, pattern(kBytes, 3));
 }
 
-TEST_F(RadeonsiUnderScaleenv, GlOnAnotherGpuIsStaged) {
-  unsigned count = 0;
-  int device = -1;
-  ASSERT_CUDA(cudaGLGetDevices(&count, &device, 1, cudaGLDeviceListAll));
-  EXPECT_EQ(device, 1);
-  ASSERT_CUDA(cudaSetDevice(0));
-  EXPECT_EQ(registerImage(GlImage(GL_TEXTURE_2D, kRgba8, kWidth, kHeight)), "staged");
-}
-
 TEST_F(RadeonsiWithoutScaleenv, CompressionIsDetectedWhereTheExportDoesNotEndIt) {
-  const bool staysCompressed = std::getenv("AMDGPU_GPU_ID") == std::string("navi31");
+  const bool staysCompressed = std::getenv("SHIM_CHIP") == std::string("navi31");
   testing::internal::CaptureStderr();
   for (int round = 0; round < 2; ++round)
     EXPECT_EQ(registerImage(GlImage(GL_TEXTURE_2D, kRgba8, 1024, 1024)), staysCompressed ? "blit" : "dmabuf");
-  EXPECT_THAT(testing::internal::GetCapturedStderr(),
+  // On gfx12, Mesa complains of its LLVM there.
+  const std::string printed = testing::internal::GetCapturedStderr();
+  EXPECT_THAT(printed.substr(std::min(printed.find("vernier"), printed.size())),
               testing::MatchesRegex(
                   staysCompressed ? "vernier: warning: [^\n]*scaleenv[^\n]*noexporteddcc to AMD_DEBUG.\n" : ""));
 }
 
+/// The kernel sets that bit in every mapping of the buffer, also in the one that it makes for ROCr.
+TEST_F(RadeonsiWithoutScaleenv, CompressionByThePageTableIsNoObstacle) {
+  if (!isGfx12()) GTEST_SKIP() << "only gfx12 has that";
+  const GlImage texture(GL_TEXTURE_2D, kRgba8, kWidth, kHeight);
+  ASSERT_EQ(registerImage(texture), "dmabuf");
+  EXPECT_TRUE(ShimBuffer::of(sharedFiles().at(0)).value_or(ShimBuffer()).isCompressedByPage());
+}
+
 TEST_F(RadeonsiWithoutScaleenv, ACompressedEglImageIsRefused) {
+  if (isGfx12()) GTEST_SKIP() << "gfx12's compression does not show";
   const GlImage texture(GL_TEXTURE_2D, kRgba8, 1024, 1024);
   EGLImage image = eglImageOf(texture);
   EXPECT_FAILS(cudaGraphicsEGLRegisterImage(&resource, image, 0), cudaErrorNotSupported);

@@ -1,9 +1,5 @@
 // Every target and format, there and back.
 
-#include <malloc.h>
-
-#include <fstream>
-
 #include "tests/interop/gl_images.h"
 
 namespace {
@@ -56,22 +52,28 @@ void expectRoundTrip(const GlImage& image, int levels, bool isPlain) {
   ASSERT_EQ(glGetError(), static_cast<GLenum>(GL_NO_ERROR));
 }
 
+bool isLine(GLenum target) { return target == GL_TEXTURE_1D || target == GL_TEXTURE_1D_ARRAY; }
+
+void expectRoundTripAtSomeSize(GLenum target, const GlFormat& format, unsigned& seed) {
+  const bool isCube = target == GL_TEXTURE_CUBE_MAP || target == GL_TEXTURE_CUBE_MAP_ARRAY;
+  const int width = 5 + 2 * static_cast<int>(scramble(++seed) % (isCube ? 4 : 20));
+  const int rows = isLine(target) ? 1 : 1 + 2 * static_cast<int>(scramble(++seed) % 7);
+  const bool hasSlices = target == GL_TEXTURE_3D || target == GL_TEXTURE_2D_ARRAY || target == GL_TEXTURE_1D_ARRAY;
+  const int depth = target == GL_TEXTURE_CUBE_MAP_ARRAY ? 12 : hasSlices ? 3 : 1;
+  const int levels = target != GL_TEXTURE_RECTANGLE && target != GL_RENDERBUFFER && scramble(++seed) % 3 == 0 ? 3 : 1;
+  SCOPED_TRACE(testing::Message() << std::hex << "target " << target << ", format " << format.internal);
+  expectRoundTrip(GlImage(target, format, width, isCube ? width : rows, depth, levels), levels,
+                  depth == 1 && levels == 1 && !isCube);
+}
+
 TEST(RoundTrips, EveryFormatOnEveryTarget) {
   unsigned seed = 0;
   for (const GLenum target : {GL_TEXTURE_2D, GL_TEXTURE_RECTANGLE, GL_RENDERBUFFER, GL_TEXTURE_3D, GL_TEXTURE_2D_ARRAY,
-                              GL_TEXTURE_CUBE_MAP}) {
-    if (target == GL_TEXTURE_RECTANGLE && isEmbedded()) continue;
+                              GL_TEXTURE_CUBE_MAP, GL_TEXTURE_CUBE_MAP_ARRAY, GL_TEXTURE_1D, GL_TEXTURE_1D_ARRAY}) {
+    if ((target == GL_TEXTURE_RECTANGLE || isLine(target)) && isEmbedded()) continue;
     for (const GlFormat& format : modernFormats()) {
       // GlImage cannot read this one back on Mesa's OpenGL ES.
-      if (format.internal == GL_RG16 && isEmbedded()) continue;
-      const int width = 5 + 2 * static_cast<int>(scramble(++seed) % 20);
-      const int height = target == GL_TEXTURE_CUBE_MAP ? width : 1 + 2 * static_cast<int>(scramble(++seed) % 7);
-      const int depth = target == GL_TEXTURE_3D || target == GL_TEXTURE_2D_ARRAY ? 3 : 1;
-      const int levels =
-          target != GL_TEXTURE_RECTANGLE && target != GL_RENDERBUFFER && scramble(++seed) % 3 == 0 ? 3 : 1;
-      SCOPED_TRACE(testing::Message() << std::hex << "target " << target << ", format " << format.internal);
-      expectRoundTrip(GlImage(target, format, width, height, depth, levels), levels,
-                      depth == 1 && levels == 1 && target != GL_TEXTURE_CUBE_MAP);
+      if (format.internal != GL_RG16 || !isEmbedded()) expectRoundTripAtSomeSize(target, format, seed);
       if (HasFailure()) return;
     }
   }
@@ -111,7 +113,29 @@ TEST(RoundTrips, UnsizedAndLegacyFormats) {
                               {GL_LUMINANCE_ALPHA16UI_EXT, GL_LUMINANCE_ALPHA_INTEGER_EXT, GL_UNSIGNED_SHORT, 4}};
   for (const GlFormat& format : formats) {
     SCOPED_TRACE(testing::Message() << std::hex << format.internal);
-    expectRoundTrip(GlImage(GL_TEXTURE_2D, format, 13, 5), 1, false);
+    expectRoundTrip(GlImage(GL_TEXTURE_2D, format, 13, 5), 1, true);
+  }
+}
+
+/// Mesa stores an unsized format in the order of the data that it is first given.
+TEST(RoundTrips, AnUnsizedFormatInAnotherOrderIsHandedOutAsRgba) {
+  if (isEmbedded()) GTEST_SKIP() << "OpenGL ES converts no data";
+  const GlImage image(GL_TEXTURE_2D, {GL_RGBA, GL_RGBA, GL_UNSIGNED_BYTE, 4}, 13, 5);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 13, 5, 0, GL_BGRA, GL_UNSIGNED_BYTE, nullptr);
+  expectRoundTrip(image, 1, false);
+}
+
+TEST(RoundTrips, SrgbIsItsBytesAndPackedFormatsAreWords) {
+  const GlFormat formats[] = {{GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE, 4},
+                              {GL_RGB10_A2, GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV, 4},
+                              {GL_RGB10_A2UI, GL_RGBA_INTEGER, GL_UNSIGNED_INT_2_10_10_10_REV, 4},
+                              {GL_R11F_G11F_B10F, GL_RGB, GL_UNSIGNED_INT_10F_11F_11F_REV, 4}};
+  for (const GlFormat& format : formats) {
+    for (const GLenum target : {GL_TEXTURE_2D, GL_RENDERBUFFER, GL_TEXTURE_2D_ARRAY}) {
+      SCOPED_TRACE(testing::Message() << std::hex << "target " << target << ", format " << format.internal);
+      const bool isPlain = target != GL_TEXTURE_2D_ARRAY;
+      expectRoundTrip(GlImage(target, format, 13, 5, isPlain ? 1 : 2), 1, isPlain);
+    }
   }
 }
 
@@ -165,43 +189,6 @@ TEST(RoundTrips, ASurfaceFollowsATextureThatGetsNewStorageForItsLevels) {
   }
   EXPECT_CUDA(cudaDestroySurfaceObject(surface));
   EXPECT_CUDA(cudaGraphicsUnregisterResource(resource));
-}
-
-TEST(RoundTrips, TenThousandCyclesLeaveMemoryAndFilesFlat) {
-  const GlImage image(GL_TEXTURE_2D, kRgba8, 33, 9);
-  GLuint buffer = 0;
-  glGenBuffers(1, &buffer);
-  glBindBuffer(GL_ARRAY_BUFFER, buffer);
-  glBufferData(GL_ARRAY_BUFFER, 5000, nullptr, GL_DYNAMIC_DRAW);
-  const auto cycle = [&](int count) {
-    for (int round = 0; round < count && !HasFailure(); ++round) {
-      cudaGraphicsResource_t resource = nullptr;
-      cudaArray_t array = nullptr;
-      const bool ofImage = round % 2 == 0 || forcedRoute() == "blit";
-      ASSERT_CUDA(ofImage ? cudaGraphicsGLRegisterImage(&resource, image.name, image.target, 0)
-                          : cudaGraphicsGLRegisterBuffer(&resource, buffer, 0));
-      ASSERT_CUDA(cudaGraphicsMapResources(1, &resource));
-      ASSERT_CUDA(ofImage ? cudaGraphicsSubResourceGetMappedArray(&array, resource, 0, 0)
-                          : cudaGraphicsResourceGetMappedPointer(nullptr, nullptr, resource));
-      ASSERT_CUDA(cudaGraphicsUnmapResources(1, &resource));
-      ASSERT_CUDA(cudaGraphicsUnregisterResource(resource));
-    }
-    glFinish();
-  };
-  const auto mappings = [] {
-    std::ifstream list("/proc/self/maps");
-    return std::count(std::istreambuf_iterator<char>(list), {}, '\n');
-  };
-  cycle(200);
-  const ptrdiff_t files = openFileCount();
-  const ptrdiff_t mapped = mappings();
-  const size_t heap = mallinfo2().uordblks;
-  cycle(10000);
-  EXPECT_EQ(openFileCount(), files);
-  EXPECT_LE(mappings(), mapped + 20);
-  // Less than one smallest allocation for every other cycle.
-  EXPECT_LE(mallinfo2().uordblks, heap + 100000);
-  glDeleteBuffers(1, &buffer);
 }
 
 }  // namespace

@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
-/// The column for the shim's chip, by the first cell of each row, of the table whose first heading is `corner`. There
-/// are no backquotes in either. Empty if there is no such column.
-inline std::map<std::string, std::string> documentedRoutes(const std::string& corner) {
+/// The column with that heading, or else for the shim's chip, by the first cell of each row, of the table whose first
+/// heading is `corner`. There are no backquotes in either. Empty if there is no such column.
+inline std::map<std::string, std::string> documentedRoutes(const std::string& corner, const std::string& heading = "") {
   const std::map<std::string, std::string> generations{
       {"renoir", "gfx9"}, {"navi21", "gfx10"}, {"navi31", "gfx11"}, {"gfx1201", "gfx12"}};
   const char* chip = std::getenv("SHIM_CHIP");
@@ -29,7 +29,7 @@ inline std::map<std::string, std::string> documentedRoutes(const std::string& co
     if (column != 0 && column >= cells.size()) break;
     if (column != 0 && !cells[0].starts_with("---")) routes[cells[0]] = cells[column];
     if (column == 0 && !cells.empty() && cells[0] == corner)
-      column = std::ranges::find(cells, generations.at(chip)) - cells.begin();
+      column = std::ranges::find(cells, heading.empty() ? generations.at(chip) : heading) - cells.begin();
   }
   return routes;
 }

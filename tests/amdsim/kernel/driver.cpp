@@ -9,6 +9,8 @@
 #include <csignal>
 #include <thread>
 
+#include "tests/interop/stack/shim_buffer.h"
+
 namespace vernier::amdsim {
 namespace {
 
@@ -46,7 +48,8 @@ int describeDmabuf(kfd_ioctl_get_dmabuf_info_args& request) {
   if (std::exchange(request.metadata_size, metadataBytes) < metadataBytes) return EINVAL;
   std::ranges::copy(metadata, reinterpret_cast<uint32_t*>(request.metadata_ptr));
   request.gpu_id = kFirstGpuId;
-  request.flags = KFD_IOC_ALLOC_MEM_FLAGS_VRAM;
+  const std::optional<ShimBuffer> onShim = ShimBuffer::of(request.dmabuf_fd);
+  request.flags = !onShim || onShim->isInVram() ? KFD_IOC_ALLOC_MEM_FLAGS_VRAM : KFD_IOC_ALLOC_MEM_FLAGS_GTT;
   return request.size != 0 ? 0 : EINVAL;
 }
 

@@ -25,6 +25,7 @@ constexpr uint64_t kPageBytes = 4096;
 [[clang::no_destroy]] std::recursive_mutex mutex;
 [[clang::no_destroy]] std::set<uint32_t> syncObjects;
 uint32_t lastSyncObject = 0;
+int nextFence = -1;
 
 template <typename Request>
 Request& as(void* arguments) {
@@ -100,7 +101,7 @@ std::optional<int> answerForSyncObjects(unsigned number, void* arguments) {
       return 0;
     case _IOC_NR(DRM_IOCTL_SYNCOBJ_DESTROY): syncObjects.erase(as<drm_syncobj_destroy>(arguments).handle); return 0;
     case _IOC_NR(DRM_IOCTL_SYNCOBJ_HANDLE_TO_FD):
-      as<drm_syncobj_handle>(arguments).fd = eventfd(1, EFD_CLOEXEC);
+      as<drm_syncobj_handle>(arguments).fd = nextFence >= 0 ? std::exchange(nextFence, -1) : eventfd(1, EFD_CLOEXEC);
       return 0;
     default: return std::nullopt;
   }
@@ -141,6 +142,12 @@ INTERPOSE void shimCountObjects(size_t* buffers, size_t* synchronisers) {
   const std::lock_guard lock(mutex);
   *buffers = countBuffers();
   *synchronisers = syncObjects.size();
+}
+
+/// Makes a descriptor the next sync file that is exported, so that a test can say when that signals.
+INTERPOSE void shimSetNextFence(int fd) {
+  const std::lock_guard lock(mutex);
+  nextFence = fd;
 }
 
 INTERPOSE void* mmap64(void* place, size_t bytes, int protection, int flags, int fd, off64_t offset) noexcept {

@@ -44,3 +44,13 @@ struct ShimBuffer {
   uint64_t tiling = 0;
   std::vector<uint32_t> metadata;
 };
+
+/// The descriptors of the buffers that Vernier has exported from a graphics driver, which it keeps from 512 up.
+inline std::vector<int> sharedFiles() {
+  std::vector<int> files;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
+    const int file = std::stoi(entry.path().filename());
+    if (file >= 512 && ShimBuffer::of(file)) files.push_back(file);
+  }
+  return files;
+}
