@@ -29,7 +29,8 @@ add_dependencies(toolkit headers)
 add_library(vernier_api INTERFACE)
 target_include_directories(vernier_api SYSTEM INTERFACE include)
 
-# Compiles the files that a launch passes through as one, and lets them inline into each other.
+# Compiles the files that a launch passes through as one, and lets them inline into each other. In them,
+# `noinline` keeps what is rare out of that path.
 function(vernier_launch_path target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP launch)

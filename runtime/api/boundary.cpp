@@ -36,7 +36,7 @@ Status enterCall(const char* name) {
   return runtime().start();
 }
 
-cudaError_t finishCall(const char* name, const Status& status) {
+[[gnu::noinline]] static cudaError_t reportOutcome(const char* name, const Status& status) {
   const cudaError_t code = status.ok() ? cudaSuccess : static_cast<cudaError_t>(status.error().code);
   if (innerOutcome != nullptr) {
     *innerOutcome = status;
@@ -53,6 +53,10 @@ cudaError_t finishCall(const char* name, const Status& status) {
     throwFailure(code, failure.message.data());
   if (mode != ExceptionMode::Off) report("error", failure.message.data());
   return code;
+}
+
+cudaError_t finishCall(const char* name, const Status& status) {
+  return status.ok() && innerOutcome == nullptr && !isLogged(LogTopic::Api) ? cudaSuccess : reportOutcome(name, status);
 }
 
 Error badFree(Error problem) {

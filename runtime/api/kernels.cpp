@@ -62,8 +62,9 @@ Result<std::span<char>> pack(const KernelInfo& kernel, Arguments arguments, std:
   return room.first(kernel.parameterBytes());
 }
 
-Result<core::KernelWork> kernelWork(Context& context, const void* kernel,
-                                    const core::LaunchConfiguration& configuration, Arguments arguments) {
+[[gnu::noinline]] Result<core::KernelWork> kernelWork(Context& context, const void* kernel,
+                                                      const core::LaunchConfiguration& configuration,
+                                                      Arguments arguments) {
   core::KernelWork work{&context, kernel, TRY(runtime().programs.kernel(context, kernel)), configuration, {}};
   TRY(core::checkLaunch(context, *work.kernel, configuration));
   work.parameters.resize(work.kernel->info.parameterBytes());

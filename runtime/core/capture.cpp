@@ -175,7 +175,7 @@ bool isBeingCaptured(const Graph& graph) {
   return std::ranges::any_of(captures(), [&](const auto& capture) { return capture->graph.get() == &graph; });
 }
 
-Status captureWork(Stream& stream, Work work) {
+[[gnu::noinline]] Status captureWork(Stream& stream, Work work) {
   const auto lock = lockGraphs();
   const auto [capture, dependencies] = TRY(wholeMembership(stream));
   *dependencies = {
@@ -216,8 +216,7 @@ Status submitWork(Stream& stream, Work work) {
   return stream.isCaptured ? captureWork(stream, std::move(work)) : queueWork(stream, work);
 }
 
-Status checkNotCaptured(const Stream& stream) {
-  if (captureCount == 0) return {};
+[[gnu::noinline]] static Status checkAmongCaptures(const Stream& stream) {
   const auto lock = lockGraphs();
   if (Capture* ahead = captureAheadOf(stream)) return ahead->spoil(implicitDependency());
   Capture* capture = membership(stream).first;
@@ -225,6 +224,8 @@ Status checkNotCaptured(const Stream& stream) {
   return capture->spoil(
       fail(cudaErrorStreamCaptureUnsupported, "this cannot be done to a stream that is being captured"));
 }
+
+Status checkNotCaptured(const Stream& stream) { return captureCount == 0 ? Status() : checkAmongCaptures(stream); }
 
 Status checkNoneCaptured(const Context& context) {
   if (captureCount == 0) return {};

@@ -28,7 +28,7 @@ bool touchesMemory(const device::Command& command) {
 Stream::Stream(Context& context, unsigned flags)
     : context_(context), flags_(flags), id_(nextHandle()), queue_(context.device().createQueue()) {}
 
-Result<Point> Stream::submit(device::Command&& command) {
+[[gnu::flatten]] Result<Point> Stream::submit(device::Command&& command) {
   TRY(checkNotCaptured(*this));
   const bool isWork = touchesMemory(command);
   if (isWork) TRY(beforeWork(command));
@@ -97,7 +97,7 @@ Stream& Stream::branch(Context& context, uint32_t lane) {
   return *stream;
 }
 
-Status Stream::synchronize() {
+[[gnu::noinline]] Status Stream::synchronize() {
   TRY(checkNotCaptured(*this));
   return context_.waitFor(context_.unfinishedWork(this), policy_);
 }
@@ -121,7 +121,7 @@ Context::Context(std::shared_ptr<device::Device> device, int ordinal, Context* p
       primary_(primary != nullptr ? *primary : *this),
       legacy_(std::make_shared<Stream>(*this, cudaStreamDefault)) {}
 
-Context::Points Context::workAhead(const Stream* stream) const {
+[[gnu::noinline]] Context::Points Context::workAhead(const Stream* stream) const {
   // The legacy default stream and the blocking streams wait for each other. No other two streams do.
   const auto isOrdered = [&](const Stream& other) {
     return (stream == legacy_.get()) != (&other == legacy_.get()) &&
@@ -194,7 +194,7 @@ Status Context::stickyError() const {
   return sticky_;
 }
 
-void Context::forgetFinished() {
+[[gnu::noinline]] void Context::forgetFinished() {
   std::erase_if(busy_, [](const std::shared_ptr<Stream>& stream) {
     stream->listed_ = !stream->last_.reached();
     return !stream->listed_;

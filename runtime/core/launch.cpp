@@ -26,6 +26,16 @@ bool fits(const Dimensions& sizes, std::span<const int, 3> limits) {
               limits[axis]);
 }
 
+[[gnu::cold, gnu::noinline]] Error nullArgument(const KernelInfo& kernel, size_t index) {
+  return fail(cudaErrorInvalidValue, "the pointer to argument ", index, " of ", device::demangled(kernel.name),
+              " is null");
+}
+
+[[gnu::cold, gnu::noinline]] Error tooManyBytes(const KernelInfo& kernel) {
+  return fail(cudaErrorInvalidKernelImage, device::demangled(kernel.name), " has ", kernel.parameterBytes(),
+              " bytes of parameters");
+}
+
 std::string describe(const Dimensions& sizes) { return concat(sizes[0], " by ", sizes[1], " by ", sizes[2]); }
 
 Status checkResources(const cudaDeviceProp& limits, const LoadedKernel& loaded, const Dimensions& block,
@@ -66,30 +76,35 @@ Dimensions dimensionsOf(dim3 sizes) { return {sizes.x, sizes.y, sizes.z}; }
               " can be resident at once");
 }
 
+[[gnu::noinline]] Status submitCooperative(Stream& stream, device::Command&& launch) {
+  const std::lock_guard lock(graphTables().mutex);
+  device::Point& previous = stream.context().primary().lastCooperativeLaunch;
+  TRY(stream.waitFor(previous));
+  previous = TRY(stream.submit(std::move(launch)));
+  return {};
+}
+
 }  // namespace
 
 Result<std::span<char>> packParameters(const KernelInfo& kernel, void** arguments, std::span<char> room) {
-  const size_t bytes = kernel.parameterBytes();
-  if (bytes > room.size())
-    return fail(cudaErrorInvalidKernelImage, device::demangled(kernel.name), " has ", bytes, " bytes of parameters");
-  const std::span<char> packed = room.first(bytes);
-  std::ranges::fill(packed, 0);
-  for (size_t index = 0; index < kernel.parameters.size(); ++index) {
-    if (arguments == nullptr || arguments[index] == nullptr) {
-      return fail(cudaErrorInvalidValue, "the pointer to argument ", index, " of ", device::demangled(kernel.name),
-                  " is null");
-    }
-    const auto [offset, size] = kernel.parameters[index];
+  size_t end = 0;
+  void** argument = arguments;
+  for (const auto [offset, size] : kernel.parameters) {
+    if (argument == nullptr || *argument == nullptr) return nullArgument(kernel, argument - arguments);
+    const void* value = *argument++;
+    if (size_t{offset} + size > room.size()) return tooManyBytes(kernel);
+    if (offset > end) std::memset(room.data() + end, 0, offset - end);
+    end = std::max(end, size_t{offset} + size);
     // With a constant size a copy is two instructions, and no call.
     if (size == 4) {
-      std::memcpy(packed.data() + offset, arguments[index], 4);
+      std::memcpy(room.data() + offset, value, 4);
     } else if (size == 8) {
-      std::memcpy(packed.data() + offset, arguments[index], 8);
+      std::memcpy(room.data() + offset, value, 8);
     } else {
-      std::memcpy(packed.data() + offset, arguments[index], size);
+      std::memcpy(room.data() + offset, value, size);
     }
   }
-  return packed;
+  return room.first(end);
 }
 
 Status checkLaunch(const Context& context, const LoadedKernel& kernel, const LaunchConfiguration& configuration) {
@@ -115,11 +130,7 @@ Status launchPacked(Stream& stream, const LoadedKernel& kernel, const LaunchConf
     const Result<device::Point> submitted = stream.submit(std::move(launch));
     return submitted.ok() ? Status() : submitted.error();
   }
-  const std::lock_guard lock(graphTables().mutex);
-  device::Point& previous = context.primary().lastCooperativeLaunch;
-  TRY(stream.waitFor(previous));
-  previous = TRY(stream.submit(std::move(launch)));
-  return {};
+  return submitCooperative(stream, std::move(launch));
 }
 
 }  // namespace vernier::core

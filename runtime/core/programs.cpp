@@ -105,6 +105,7 @@ void Programs::addSymbol(Program* program, const void* hostAddress, const char* 
 void Programs::remove(Program* program) {
   const std::lock_guard lock(mutex_);
   if (--program->registrations != 0) return;
+  forgetRecent();
   for (const auto& [context, loaded] : program->loaded) {
     for (const auto& [name, memory] : loaded.variables) allocations_.remove(memory.data());
   }
@@ -184,7 +185,26 @@ void Programs::loadAll(Context& context) {
   for (const std::unique_ptr<Program>& program : programs_) std::ignore = load(*program, context);
 }
 
+Programs::Recent& Programs::recentFor(const void* stub) {
+  constexpr size_t kFunctionAlignment = 16;
+  return recent_[reinterpret_cast<uintptr_t>(stub) / kFunctionAlignment % recent_.size()];
+}
+
+void Programs::forgetRecent() {
+  const std::lock_guard lock(recentMutex_);
+  recent_ = {};
+}
+
 Result<std::shared_ptr<const LoadedKernel>> Programs::kernel(Context& context, const void* stub) {
+  {
+    const std::lock_guard lock(recentMutex_);
+    const Recent& recent = recentFor(stub);
+    if (recent.stub == stub && recent.context == &context) return recent.kernel;
+  }
+  return findKernel(context, stub);
+}
+
+[[gnu::noinline]] Result<std::shared_ptr<const LoadedKernel>> Programs::findKernel(Context& context, const void* stub) {
   const std::lock_guard lock(mutex_);
   const auto symbol = symbols_.lower_bound(stub);
   if (symbol == symbols_.end() || symbol->first != stub)
@@ -203,6 +223,8 @@ Result<std::shared_ptr<const LoadedKernel>> Programs::kernel(Context& context, c
     std::shared_ptr<const device::Kernel> code = TRY(loaded.module->kernel(name));
     cached = std::make_shared<LoadedKernel>(*info, std::move(code));
   }
+  const std::lock_guard recentLock(recentMutex_);
+  recentFor(stub) = {stub, &context, cached};
   return cached;
 }
 
@@ -219,6 +241,7 @@ Result<std::span<char>> Programs::variable(Context& context, const void* shadow)
 
 void Programs::unloadFrom(const Context& context) {
   const std::lock_guard lock(mutex_);
+  forgetRecent();
   fullyLoaded_.erase(&context);
   for (const std::unique_ptr<Program>& program : programs_) {
     program->loaded.erase(&context);

@@ -2,6 +2,7 @@
 // there.
 #pragma once
 
+#include <array>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -9,6 +10,7 @@
 
 #include "common/kernel_abi.h"
 #include "runtime/core/allocations.h"
+#include "runtime/device/spin_lock.h"
 
 namespace vernier::core {
 
@@ -56,6 +58,15 @@ class Programs {
     const char* name;
   };
 
+  struct Recent {
+    const void* stub = nullptr;
+    const Context* context = nullptr;
+    std::shared_ptr<const LoadedKernel> kernel;
+  };
+
+  Recent& recentFor(const void* stub);
+  void forgetRecent();
+  Result<std::shared_ptr<const LoadedKernel>> findKernel(Context& context, const void* stub);
   static Status connectHeap(Loaded& loaded, Context& context);
   Status connectVariables(Program& program, Loaded& loaded, Context& context);
   Result<Loaded*> load(Program& program, Context& context);
@@ -67,6 +78,10 @@ class Programs {
   std::set<const Context*> fullyLoaded_;
   /// The linker merges the stubs of a template kernel, so several programs can register one address.
   std::multimap<const void*, Symbol> symbols_;
+  /// Spares a launch three searches, and the wait for another thread that is loading a program. Changes need both
+  /// locks.
+  device::SpinLock recentMutex_;
+  std::array<Recent, 256> recent_;
 };
 
 }  // namespace vernier::core

@@ -48,6 +48,15 @@ struct ThreadStreams {
 
 thread_local ThreadStreams threadStreams;
 
+[[gnu::noinline]] Status adoptAnew(Context& context) {
+  context.isUsedByRuntimeApi = true;
+  ContextStack& stack = ContextStack::ofThisThread();
+  if (stack.empty()) TRY(stack.push(context));
+  TRY(stack.current());
+  if (Runtime::settings().loadsEagerly) Runtime::instance().programs.loadAll(context);
+  return {};
+}
+
 }  // namespace
 
 Runtime::Runtime() { device::prepareDiscovery(); }
@@ -57,8 +66,7 @@ Runtime& Runtime::instance() {
   return *runtime;
 }
 
-Status Runtime::start() {
-  if (started_ && !settings().requireDevice) return {};
+[[gnu::noinline]] Status Runtime::startAnew() {
   if (isForkedChild_) {
     return fail(
         cudaErrorInitializationError,
@@ -112,12 +120,9 @@ void Runtime::setCurrentContext(Context& context) {
 }
 
 Status Runtime::adopt(Context& context) {
-  if (!context.isUsedByRuntimeApi) context.isUsedByRuntimeApi = true;
-  ContextStack& stack = ContextStack::ofThisThread();
-  if (stack.empty()) TRY(stack.push(context));
-  TRY(stack.current());
-  if (settings().loadsEagerly) instance().programs.loadAll(context);
-  return {};
+  const ContextStack::Entry top = ContextStack::ofThisThread().top();
+  const bool isAdopted = top.context == &context && top.handle == context.handle && context.isUsedByRuntimeApi;
+  return isAdopted && !settings().loadsEagerly ? Status() : adoptAnew(context);
 }
 
 Context& Runtime::createContext(Context& primary) {

@@ -22,7 +22,7 @@ class Runtime {
   static Runtime& instance();
 
   /// Gives the same answer for as long as the settings stay the same.
-  Status start();
+  Status start() { return started_ && !settings().requireDevice ? Status() : startAnew(); }
   bool started() const { return started_; }
   /// Such a process has its parent's objects, and none of the threads that serve them.
   bool isForkedChild() const { return isForkedChild_; }
@@ -82,6 +82,7 @@ class Runtime {
   std::mutex glBuffersMutex;
 
  private:
+  Status startAnew();
   Runtime();
   Status findDevices();
   std::vector<Context*> allContexts() const;

@@ -1,4 +1,6 @@
-// Launches for callgrind to count, from one text for nvcc and hipcc.
+// Launches for callgrind and the simulator to count, from one text for nvcc and hipcc.
+
+#include <cstdio>
 
 #ifdef __HIP__
 #include <hip/hip_runtime.h>
@@ -17,6 +19,7 @@ extern "C" [[gnu::noinline]] void counted() { launchHundred(); }
 
 int main() {
   for (int round = 0; round < 8; ++round) {
+    if (round == 3) std::fputs("counting\n", stderr);
     (round < 3 ? launchHundred : counted)();
     if (cudaDeviceSynchronize() != 0) return 1;
   }

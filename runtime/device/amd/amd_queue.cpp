@@ -63,7 +63,7 @@ class AmdQueue final : public Queue {
   }
 
   // Each of these marks the number if it succeeds, unless that is 0.
-  Result<bool> tryToIssue(const Launch& launch, uint64_t number) {
+  [[gnu::flatten]] Result<bool> tryToIssue(const Launch& launch, uint64_t number) {
     if (dispatchCount(launch) != 1) return false;
     Work work;
     TRY(prepareDispatch(gpu_, launch, 0, work));

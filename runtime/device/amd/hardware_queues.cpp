@@ -43,13 +43,17 @@ bool HardwareQueues::Ring::hasRoom() {
   return fits();
 }
 
+[[gnu::noinline]] void HardwareQueues::Ring::expect(const SignalRef& done, bool ordered) {
+  if (ordered) pending.clear();
+  if (pending.size() == pending.capacity()) isIdle();
+  pending.push_back(done);
+}
+
 void HardwareQueues::Ring::write(const Packet& packet, hsa_fence_scope_t acquire, const SignalRef& done, bool ordered) {
   hsa_fence_scope_t release = HSA_FENCE_SCOPE_AGENT;
   isSealed = done != nullptr;
   if (isSealed) {
-    if (ordered) pending.clear();
-    if (pending.size() == pending.capacity()) isIdle();
-    pending.push_back(done);
+    expect(done, ordered);
     acquire = release = HSA_FENCE_SCOPE_SYSTEM;
   }
   const uint32_t header = packet.dispatch.header | acquire << HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE |
@@ -94,7 +98,7 @@ Status HardwareQueues::sealAll() {
   return {};
 }
 
-Status HardwareQueues::renew(Lease& lease) {
+[[gnu::noinline]] Status HardwareQueues::renew(Lease& lease) {
   lease.ring = nullptr;
   Ring* ring = findIdleRing(lease.isUrgent);
   // Some may only look busy, and this shows that to whoever looks next.
@@ -105,7 +109,7 @@ Status HardwareQueues::renew(Lease& lease) {
   return {};
 }
 
-Result<bool> HardwareQueues::submitToShared(const Packet& packet, SignalRef& done) {
+[[gnu::noinline]] Result<bool> HardwareQueues::submitToShared(const Packet& packet, SignalRef& done) {
   if (packet.barrier.header == HSA_PACKET_TYPE_BARRIER_AND && packet.barrier.dep_signal[0].handle != 0) return false;
   if (shared_.queue == nullptr) TRY(open(shared_, kSharedPackets));
   if (!shared_.hasRoom()) return false;

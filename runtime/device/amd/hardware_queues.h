@@ -59,6 +59,7 @@ class HardwareQueues {
     bool isIdle();
     /// For a packet, and a seal behind it.
     bool hasRoom();
+    void expect(const SignalRef& done, bool ordered);
     void write(const Packet& packet, hsa_fence_scope_t acquire, const SignalRef& done, bool ordered);
 
     hsa_queue_t* queue = nullptr;

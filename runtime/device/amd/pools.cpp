@@ -43,17 +43,20 @@ void KernargPool::Return::operator()(char* block) const {
   pool->free_[sizeClass].push_back(block);
 }
 
+[[gnu::noinline]] Status KernargPool::addSlab(unsigned sizeClass) {
+  std::vector<char*>& free = free_[sizeClass];
+  char* slab = slabs_.emplace_back(TRY(heap_.allocate(kSlabBytes)))->address();
+  free.reserve(free.capacity() + (kSlabBytes >> sizeClass));
+  for (size_t offset = 0; offset < kSlabBytes; offset += size_t{1} << sizeClass) free.push_back(slab + offset);
+  return {};
+}
+
 Result<KernargPool::Block> KernargPool::take(size_t bytes) {
-  constexpr size_t kSlabBytes = size_t{1} << kLargestClass;
   if (bytes > kSlabBytes) return fail(cudaErrorInvalidValue, "a kernel has ", bytes, " bytes of arguments");
   const unsigned sizeClass = std::bit_width(bytes - 1);
   const std::lock_guard lock(mutex_);
   std::vector<char*>& free = free_[sizeClass];
-  if (free.empty()) {
-    char* slab = slabs_.emplace_back(TRY(heap_.allocate(kSlabBytes)))->address();
-    free.reserve(free.capacity() + (kSlabBytes >> sizeClass));
-    for (size_t offset = 0; offset < kSlabBytes; offset += size_t{1} << sizeClass) free.push_back(slab + offset);
-  }
+  if (free.empty()) TRY(addSlab(sizeClass));
   Block block(free.back(), {this, sizeClass});
   free.pop_back();
   return block;

@@ -77,6 +77,9 @@ class KernargPool {
 
  private:
   static constexpr unsigned kLargestClass = 16;
+  static constexpr size_t kSlabBytes = size_t{1} << kLargestClass;
+
+  Status addSlab(unsigned sizeClass);
 
   Heap heap_;
   SpinLock mutex_;

@@ -10,8 +10,13 @@ namespace {
 constexpr size_t kMostMilestonesBeforeCopy = 24;
 
 template <typename Item>
+[[gnu::noinline]] void grow(boost::circular_buffer<Item>& items) {
+  items.set_capacity(std::max<size_t>(16, 2 * items.capacity()));
+}
+
+template <typename Item>
 void makeRoom(boost::circular_buffer<Item>& items, size_t more) {
-  if (items.reserve() < more) items.set_capacity(std::max<size_t>(16, 2 * items.capacity()));
+  if (items.reserve() < more) grow(items);
 }
 
 }  // namespace
@@ -24,7 +29,7 @@ Work barrierWork(SignalRef dependency) {
   return work;
 }
 
-void Sequence::retire() const {
+[[gnu::noinline]] void Sequence::retire() const {
   for (; !milestones_.empty(); milestones_.pop_front()) {
     const Milestone& oldest = milestones_.front();
     const bool done = !oldest.done || oldest.done->isDone();
@@ -45,7 +50,7 @@ void Sequence::addMilestone(SignalRef done, Source source, std::shared_ptr<std::
   milestones_.push_back({std::move(done), source, std::exchange(unsealed_, 0), marked_, std::move(time)});
 }
 
-void Sequence::seal() const {
+[[gnu::noinline]] void Sequence::seal() const {
   if (unsealed_ == 0) return;
   Result<SignalRef> done = gpu_.platform.isLost() ? SignalRef() : gpu_.queues.seal(lease_);
   if (!done.ok()) gpu_.platform.lose(done.error());
@@ -60,15 +65,12 @@ void Sequence::ask(uint64_t value) const {
   }
 }
 
+[[gnu::noinline]] Result<bool> Sequence::returnToOwnQueue() {
+  Work barrier = barrierWork(milestones_.back().done);
+  return submit(barrier);
+}
+
 Result<bool> Sequence::submit(Work& work) {
-  if (!isInOwnQueue_ && !milestones_.empty()) {
-    // The earlier work is on a copy engine or in the shared queue, and a barrier has to wait for it.
-    Work barrier = barrierWork(milestones_.back().done);
-    isInOwnQueue_ = true;
-    Result<bool> queued = submit(barrier);
-    isInOwnQueue_ = queued.ok() && *queued;
-    if (!isInOwnQueue_) return queued;
-  }
   // Now, so that neither keeping track of the packet nor sealing it can fail.
   makeRoom(inUse_, 1);
   makeRoom(milestones_, 2);
@@ -108,10 +110,13 @@ Result<bool> Sequence::submit(const Copy& copy) {
   return true;
 }
 
-Result<bool> Sequence::tryToIssue(Work& work, uint64_t value) {
+[[gnu::flatten]] Result<bool> Sequence::tryToIssue(Work& work, uint64_t value) {
   const std::lock_guard lock(mutex_);
   if (!milestones_.empty()) retire();
-  if (!gpu_.platform.isLost() && !TRY(submit(work))) return false;
+  if (!gpu_.platform.isLost()) {
+    if (!isInOwnQueue_ && !milestones_.empty() && !TRY(returnToOwnQueue())) return false;
+    if (!TRY(submit(work))) return false;
+  }
   if (value != 0) setMark(value);
   return true;
 }
@@ -162,7 +167,7 @@ void Sequence::mark(uint64_t value, bool isAwaited) {
   markAdvanced_.notify_all();
 }
 
-void Sequence::waitAWhile(std::unique_lock<std::mutex>& lock, SignalRef signal) {
+void Sequence::waitAWhile(std::unique_lock<SpinLock>& lock, SignalRef signal) {
   if (signal) {
     lock.unlock();
     signal->waitAWhile();

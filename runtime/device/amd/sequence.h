@@ -77,6 +77,8 @@ class Sequence final : public Timeline {
 
   // These need the lock.
   Result<bool> submit(Work& work);
+  /// Queues a barrier that waits for the latest work, where that is on a copy engine or in the shared queue.
+  Result<bool> returnToOwnQueue();
   Result<bool> submit(const Copy& copy);
   void addMilestone(SignalRef done, Source source, std::shared_ptr<std::atomic<int64_t>> time = nullptr) const;
   void seal() const;
@@ -85,13 +87,13 @@ class Sequence final : public Timeline {
   void retire() const;
   SignalRef findSignal(uint64_t value) const;
   void setMark(uint64_t value);
-  void waitAWhile(std::unique_lock<std::mutex>& lock, SignalRef signal);
+  void waitAWhile(std::unique_lock<SpinLock>& lock, SignalRef signal);
   /// False if nothing is unfinished.
   bool waitForOldest();
 
   Gpu& gpu_;
-  mutable std::mutex mutex_;
-  std::condition_variable markAdvanced_;
+  mutable SpinLock mutex_;
+  std::condition_variable_any markAdvanced_;
   HardwareQueues::Lease lease_;
   /// Whether the latest work is in the lease's queue, where the next will follow it.
   bool isInOwnQueue_ = false;
