@@ -25,8 +25,10 @@ function(vernier_simulated_test name gpu)
   set_property(TEST ${name} PROPERTY SKIP_RETURN_CODE 77)
 endfunction()
 
-set(VERNIER_TESTED_GPUS gfx1030,gfx1100,gfx1201,gfx90a,gfx942)
+set(VERNIER_TESTED_GPUS gfx1030,gfx1100,gfx1201,gfx90a,gfx90c,gfx942)
+# Most tests run on the first three, and a few on all.
 set(VERNIER_SIMULATED_GPUS gfx1030 gfx90a gfx1100)
+set(VERNIER_FURTHER_GPUS gfx90c gfx942 gfx1201)
 
 # Its build folder has another name, so that the program can be build/tests/amdsim.
 add_subdirectory(amdsim simulator EXCLUDE_FROM_ALL)

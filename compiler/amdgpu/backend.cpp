@@ -85,7 +85,7 @@ void defineLibraryVariables(Module& module, const std::string& processor) {
 }  // namespace
 
 bool isAmdTarget(const std::string& name) {
-  return name.starts_with("gfx") && AMDGPU::parseArchAMDGCN(name) != AMDGPU::GK_NONE &&
+  return name.starts_with("gfx") && !name.ends_with("-generic") && AMDGPU::parseArchAMDGCN(name) != AMDGPU::GK_NONE &&
          AMDGPU::getIsaVersion(name).Major >= 9;
 }
 

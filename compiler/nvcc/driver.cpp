@@ -137,7 +137,7 @@ class Driver {
 
   /// Whichever it writes, the driver API can load.
   Status writeCodeObject(const Unit& unit, const std::string& path) const {
-    if (amdTargets_.size() > 1 && !options_.targets.empty()) {
+    if (amdTargets_.size() > 1 && options_.targets.size() > 1) {
       return failure("-cubin needs exactly one AMD target, and there are ", amdTargets_.size(),
                      "; name one, as in -arch=gfx1100");
     }

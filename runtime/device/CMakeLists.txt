@@ -14,6 +14,7 @@ add_custom_command(OUTPUT embedded_kernels.o
 add_library(vernier_device STATIC
   amd/amd_device.cpp
   amd/amd_queue.cpp
+  amd/architecture.cpp
   amd/clocks.cpp
   amd/copy_engines.cpp
   amd/discovery.cpp

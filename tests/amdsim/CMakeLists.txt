@@ -13,6 +13,7 @@ add_library(amdsim_driver MODULE
   gpu/dispatch.cpp
   gpu/dispatch_setup.cpp
   gpu/gpu.cpp
+  gpu/residency.cpp
   gpu/scalar_cache.cpp
   gpu/sdma_queue.cpp
   isa/atomics.cpp

@@ -1,45 +1,14 @@
 // The machine that is simulated. The launcher chooses it, and hands it to the preloaded driver in the environment.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
+
+#include "tests/amdsim/gpu_model.h"
 
 namespace vernier::amdsim {
 
-struct GpuModel {
-  std::string_view name;
-  uint32_t targetVersion;
-  uint32_t pciDevice;
-  uint32_t family;
-  /// Whether the interpreter knows its instructions. The others are there to be turned down.
-  bool executes;
-
-  unsigned generation() const { return targetVersion / 10000; }
-  bool hasAccumulators() const { return name == "gfx90a" || name == "gfx942"; }
-  /// Whether a wave starts with the address of its scratch memory, and need not work it out.
-  bool hasArchitectedScratch() const { return name == "gfx942" || generation() >= 11; }
-  bool needsRocr6() const { return name == "gfx942" || generation() >= 11; }
-};
-
-inline constexpr std::array<GpuModel, 7> kModels{{
-    {"gfx90c", 90012, 0x15e7, 142, true},
-    {"gfx90a", 90010, 0x740f, 141, true},
-    {"gfx942", 90402, 0x74a1, 141, true},
-    {"gfx1030", 100300, 0x73bf, 143, true},
-    {"gfx1100", 110000, 0x744c, 145, true},
-    {"gfx1201", 120001, 0x7550, 152, true},
-    {"gfx803", 80003, 0x67df, 130, false},
-}};
-
-/// Null for an unknown name.
-const GpuModel* findModel(std::string_view name);
-
-inline constexpr unsigned kComputeUnits = 4;
-inline constexpr unsigned kWavesPerComputeUnit = 32;
-inline constexpr uint32_t kLdsBytes = 64 * 1024;
 inline constexpr uint64_t kVramBytes = uint64_t{2} << 30;
 inline constexpr uint64_t kLdsAperture = uint64_t{1} << 48;
 inline constexpr uint64_t kScratchAperture = uint64_t{2} << 48;

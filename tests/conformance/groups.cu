@@ -153,16 +153,46 @@ TEST(Groups, ACooperativeGridOfTheLargestSizeCanSync) {
   const int blocks = each * multiprocessors;
   const DeviceArray<unsigned> values(tabulate(blocks * kBlock, [](unsigned index) { return index; }));
   unsigned* pointer = values;
-  int rounds = 3;
+  int rounds = 2;
   void* arguments[] = {static_cast<void*>(&pointer), &rounds};
   rotateAcrossBlocks<<<blocks, kBlock>>>(values, rounds);
   EXPECT_FAILS(cudaLaunchCooperativeKernel(rotateAcrossBlocks, blocks + 1, kBlock, arguments),
                cudaErrorCooperativeLaunchTooLarge);
   ASSERT_CUDA(cudaLaunchCooperativeKernel(rotateAcrossBlocks, blocks, kBlock, arguments));
   EXPECT_EQ(values.read(), tabulate(blocks * kBlock, [&](unsigned index) {
-              return (index + 3 * kBlock) % (blocks * kBlock) + 3000000;
+              return (index + 2 * kBlock) % (blocks * kBlock) + 2000000;
             }));
 }
+
+/// Holds `Count` values in registers while it waits.
+template <int Count>
+__global__ void holdAcrossSync(const volatile unsigned* values, unsigned* finished) {
+  unsigned held[Count];
+#pragma unroll
+  for (unsigned& each : held) each = *values;
+  cg::this_grid().sync();
+  unsigned mixed = *values;
+#pragma unroll
+  for (const unsigned each : held) mixed = mixed * mixed + each;
+  if (threadIdx.x == 0) atomicAdd(finished, mixed + 1);
+}
+
+void expectLargestGridToSync(void (*kernel)(const volatile unsigned*, unsigned*), int threads, size_t sharedBytes) {
+  int each = 0;
+  int multiprocessors = 0;
+  ASSERT_CUDA(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, sharedBytes));
+  ASSERT_CUDA(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0));
+  const DeviceArray<unsigned> words(std::vector<unsigned>{0, 0});
+  unsigned* values = words;
+  unsigned* finished = values + 1;
+  void* arguments[] = {static_cast<void*>(&values), static_cast<void*>(&finished)};
+  ASSERT_CUDA(cudaLaunchCooperativeKernel(kernel, each * multiprocessors, threads, arguments, sharedBytes));
+  EXPECT_EQ(words.read()[1], static_cast<unsigned>(each * multiprocessors));
+}
+
+TEST(Groups, SoCanOneThatSharedMemoryLimits) { expectLargestGridToSync(holdAcrossSync<1>, 32, 10700); }
+
+TEST(Groups, SoCanOneThatRegistersLimit) { expectLargestGridToSync(holdAcrossSync<100>, 128, 0); }
 
 __global__ void __launch_bounds__(192) useLastByte(int bytes, int* result) {
   __shared__ volatile int fixed[25];

@@ -2,6 +2,7 @@
 add_executable(tool_tests EXCLUDE_FROM_ALL
   amd_code_test.cpp
   amd_launches_test.cpp
+  amd_machines_test.cpp
   amd_runtime_test.cpp
   builds_test.cpp
   debugger_test.cpp
@@ -45,6 +46,9 @@ foreach(gpu IN LISTS VERNIER_SIMULATED_GPUS)
 endforeach()
 foreach(gpu gfx1030 gfx942 gfx1201)
   vernier_simulated_test(tools.AmdLaunches.${gpu} ${gpu} COMMAND $<TARGET_FILE:tool_tests> --gtest_filter=AmdLaunches.*/${gpu})
+endforeach()
+foreach(gpu IN LISTS VERNIER_SIMULATED_GPUS VERNIER_FURTHER_GPUS)
+  vernier_simulated_test(tools.AmdMachine.${gpu} ${gpu} COMMAND $<TARGET_FILE:tool_tests> --gtest_filter=AmdMachine.*/${gpu})
 endforeach()
 foreach(device host gfx1030 gfx90a)
   vernier_test(tools.Driver.${device} COMMAND tool_tests --gtest_filter=Driver.*/${device})

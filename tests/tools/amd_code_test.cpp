@@ -82,6 +82,19 @@ TEST_F(AmdCode, ATargetGetsIntoTheProgramFromEitherPlace) {
               HasSubstr("exactly one AMD target"));
 }
 
+TEST_F(AmdCode, ATargetCanBeAFamilyOrHaveSettings) {
+  write("k.cu", "__global__ void k() {}");
+  EXPECT_EQ(output(R"sh(targets() { grep -aoE 'amdhsa--gfx[0-9a-f]+' "$1" | sort -u | cut -d- -f3 | xargs; }
+                      nvcc -arch=gfx11-generic -c k.cu; targets k.o
+                      nvcc -arch=gfx12-generic -cubin k.cu; targets k.cubin
+                      nvcc -arch=gfx90a:xnack-,gfx90a:sramecc+:xnack+ -cubin k.cu; targets k.cubin
+                      scaleenv --target=gfx9-4-generic,gfx90c:xnack+ nvcc -c k.cu; targets k.o)sh"),
+            "gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153\ngfx1200 gfx1201\ngfx90a\n"
+            "gfx90c gfx942 gfx950\n");
+  for (const std::string name : {"gfx1100:xnack+", "gfx90a:xnack", "gfx8-generic"})
+    EXPECT_THAT(run("nvcc -c k.cu -arch=" + name).err, HasSubstr("unknown target '" + name + "'"));
+}
+
 TEST_F(AmdCode, AFloatAtomicIsOneInstruction) {
   EXPECT_THAT(compile("gfx1100", "__global__ void k(float* p) { atomicAdd(p + threadIdx.x, 1.0f); }"),
               AllOf(HasSubstr("global_atomic_add_f32"), Not(HasSubstr("cmpswap"))));

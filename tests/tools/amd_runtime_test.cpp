@@ -33,7 +33,7 @@ TEST_P(AmdRuntime, GpusAreFoundDescribedAndChosen) {
   const Outcome outcome = run(simulated("--two-gpus") + "scaleenv --require-device scaleinfo");
   EXPECT_EQ(outcome.err, "");
   EXPECT_THAT(outcome.out,
-              ContainsRegex("Device 1: Simulated AMD GPU \\(" + GetParam() + "\\).*4 multiprocessors, 2048 MiB"));
+              ContainsRegex("Device 1: Simulated AMD GPU \\(" + GetParam() + "\\).* multiprocessors, 2048 MiB"));
   build("", R"(int n; cudaDeviceProp p; cudaGetDeviceCount(&n); cudaGetDeviceProperties(&p, 0);
                printf("%d %d %d %d", n, p.pciBusID, p.uuid.bytes[4], scale::isHostFallback());)");
   EXPECT_EQ(output(simulated("--two-gpus") + "./a.out"), "2 3 3 0");

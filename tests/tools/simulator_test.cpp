@@ -1,6 +1,7 @@
 // The simulator, judged by programs that owe nothing to Vernier's compiler or runtime.
 
 #include <csignal>
+#include <map>
 
 #include "tests/tools/simulated.h"
 
@@ -25,11 +26,13 @@ FOR_SIMULATED_GPUS(Simulator);
 
 TEST_P(Simulator, RocminfoDescribesTheGpus) {
   const std::string report = output(simulated("--two-gpus") + "rocminfo | tr -s ' '");
+  const std::map<std::string, int> computeUnits{{"gfx90c", 8},   {"gfx90a", 104}, {"gfx942", 304},
+                                                {"gfx1030", 80}, {"gfx1100", 96}, {"gfx1201", 64}};
   EXPECT_THAT(report,
               AllOf(ContainsRegex(concat("Agent 2.* Name: ", GetParam(), " .*Agent 3.* Name: ", GetParam(), " ")),
-                    HasSubstr(GetParam() == "gfx90a" ? "Wavefront Size: 64" : "Wavefront Size: 32"),
-                    HasSubstr("Compute Unit: 4 "), HasSubstr("Size: 2097152(0x200000) KB"),
-                    HasSubstr("amdgcn-amd-amdhsa--" + GetParam())));
+                    HasSubstr(GetParam().starts_with("gfx9") ? "Wavefront Size: 64" : "Wavefront Size: 32"),
+                    HasSubstr(concat("Compute Unit: ", computeUnits.at(GetParam()), " ")),
+                    HasSubstr("Size: 2097152(0x200000) KB"), HasSubstr("amdgcn-amd-amdhsa--" + GetParam())));
 }
 
 TEST_P(Simulator, HipProgramsGetRightResults) {

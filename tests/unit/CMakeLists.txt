@@ -1,4 +1,5 @@
 add_executable(unit_tests EXCLUDE_FROM_ALL
+  architecture_test.cpp
   container_test.cpp dialect_test.cpp disk_cache_test.cpp free_ranges_test.cpp image_layout_test.cpp options_test.cpp
   printing_test.cpp
   ${PROJECT_SOURCE_DIR}/compiler/dialect/loose_syntax.cpp)

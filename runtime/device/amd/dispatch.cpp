@@ -10,7 +10,6 @@ namespace vernier::device::amd {
 namespace {
 
 constexpr uint16_t kDimensions = 3;
-constexpr uint32_t kLdsBytes = 64 * 1024;
 /// The most that every generation can give a lane.
 constexpr size_t kMostPrivateBytes = 131056;
 static_assert(kMostStackBytes + abi::kCallReserveBytes < kMostPrivateBytes);
@@ -74,7 +73,7 @@ Status prepareDispatch(Gpu& gpu, const Launch& launch, uint32_t part, Work& work
   packet.grid_size_z = launch.grid[2] * depth;
   packet.private_segment_size = privateBytesFor(kernel, launch.stackBytes);
   // Only a kernel that never uses the dynamic part can ask for too much: code of ABI 3 has its local arrays in LDS.
-  packet.group_segment_size = std::clamp(kernel.ldsBytes + launch.dynamicSharedBytes, abi::kLeastLdsBytes, kLdsBytes);
+  packet.group_segment_size = std::clamp(kernel.ldsBytes + launch.dynamicSharedBytes, abi::kLeastLdsBytes, kernel.mostLdsBytes);
   packet.kernel_object = kernel.object;
   packet.kernarg_address = arguments;
   return {};

@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "common/arithmetic.h"
+#include "runtime/device/amd/architecture.h"
 #include "runtime/device/amd/properties.h"
 
 namespace vernier::device::amd {
@@ -13,8 +13,8 @@ namespace {
 /// The fields of a kernel's descriptor that ROCr does not report. Old versions never report a dynamic stack.
 struct KernelDescriptor {
   bool hasDynamicStack() const { return (properties >> 11 & 1) != 0; }
-  bool isWave32() const { return (properties >> 10 & 1) != 0; }
   uint32_t registerGranules() const { return (firstResources & 63) + 1; }
+  uint32_t scalarRegisters() const { return ((firstResources >> 6 & 15) + 1) * 8; }
 
   std::array<char, 48> earlier;
   uint32_t firstResources;
@@ -35,22 +35,14 @@ Result<KernelDescriptor> readDescriptor(uint64_t kernelObject) {
   return *static_cast<const KernelDescriptor*>(descriptor);
 }
 
-/// With the smallest register file of each family, so that it never promises too much.
-KernelResources resourcesOf(const AmdKernel& kernel, const KernelDescriptor& descriptor, const std::string& target) {
-  KernelResources resources{.localBytes = kernel.privateBytes, .sharedBytes = kernel.ldsBytes};
-  if (descriptor.isWave32()) {
-    resources.sharedGranule = 1024;
-    resources.registers = 8 * descriptor.registerGranules();
-    resources.residentThreads = 2 * 32 * (1024 / roundUp(resources.registers, 16));
-    return resources;
-  }
-  const bool hasDoubleFile = target == "gfx90a" || target.starts_with("gfx94") || target.starts_with("gfx95");
-  // Scalar registers allow seven waves, whatever a kernel uses.
-  constexpr uint32_t kMostWaves = 7;
-  resources.waveSize = 64;
-  resources.registers = (hasDoubleFile ? 8 : 4) * descriptor.registerGranules();
-  resources.residentThreads = 4 * 64 * std::min(kMostWaves, 64 / descriptor.registerGranules());
-  return resources;
+KernelResources resourcesOf(const AmdKernel& kernel, const KernelDescriptor& descriptor, const Architecture& gpu) {
+  const uint32_t registers = gpu.descriptorGranule * descriptor.registerGranules();
+  return {.registers = registers,
+          .localBytes = kernel.privateBytes,
+          .sharedBytes = kernel.ldsBytes,
+          .sharedGranule = gpu.ldsGranule,
+          .residentThreads = gpu.waveSize * gpu.residentWaves(registers, descriptor.scalarRegisters()),
+          .waveSize = gpu.waveSize};
 }
 
 class Executable {
@@ -127,7 +119,9 @@ class AmdModule final : public Module {
     found->privateBytes = TRY(size(HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_PRIVATE_SEGMENT_SIZE));
     const KernelDescriptor fields = TRY(readDescriptor(*object));
     found->hasDynamicStack = fields.hasDynamicStack();
-    found->resources = resourcesOf(*found, fields, targetOf(executable_->gpu()));
+    const Architecture architecture(targetOf(executable_->gpu()));
+    found->resources = resourcesOf(*found, fields, architecture);
+    found->mostLdsBytes = architecture.ldsBytes;
     found->tag = executable_->reports().tagFor(name, sites_);
     found->executable = executable_;
     return found;

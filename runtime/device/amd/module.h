@@ -10,6 +10,8 @@ struct AmdKernel final : Kernel {
   uint64_t object = 0;
   uint32_t argumentBytes = 0;
   uint32_t ldsBytes = 0;
+  /// With the dynamic part.
+  uint32_t mostLdsBytes = 0;
   uint32_t privateBytes = 0;
   /// Whether it recurses or calls through pointers, so that `privateBytes` is only a start.
   bool hasDynamicStack = false;

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstring>
 
+#include "runtime/device/amd/architecture.h"
 #include "runtime/device/properties.h"
 
 namespace vernier::device::amd {
@@ -12,6 +13,13 @@ template <typename Attribute>
 std::string textOf(hsa_agent_t gpu, Attribute attribute) {
   const auto text = agentInfo<std::array<char, 64>>(gpu, attribute);
   return {text.data(), strnlen(text.data(), text.size())};
+}
+
+/// ROCr 6 knows this also of an MI300A, and of an APU that HSA_OVERRIDE_GFX_VERSION has renamed.
+bool saysItIsAnApu(hsa_agent_t gpu) {
+  constexpr int kMemoryPropertiesInfo = 0xa114;
+  constexpr uint64_t kIsApu = 2;
+  return (agentInfo<uint64_t>(gpu, kMemoryPropertiesInfo) & kIsApu) != 0;
 }
 
 }  // namespace
@@ -34,20 +42,19 @@ cudaDeviceProp propertiesOf(hsa_agent_t gpu, size_t vramBytes) {
   std::memcpy(properties.uuid.bytes, uuid.data(), sizeof uuid);
 
   properties.totalGlobalMem = vramBytes;
-  properties.multiProcessorCount = number(HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT);
-  properties.maxThreadsPerMultiProcessor =
-      number(HSA_AMD_AGENT_INFO_MAX_WAVES_PER_CU) * number(HSA_AGENT_INFO_WAVEFRONT_SIZE);
-  properties.sharedMemPerBlockOptin = properties.sharedMemPerMultiprocessor = 64 * 1024;
+  const Architecture architecture(targetOf(gpu));
+  properties.integrated = architecture.isIntegrated || saysItIsAnApu(gpu) ? 1 : 0;
+  // Programs size a cooperative grid by this.
+  properties.multiProcessorCount = architecture.fillableUnits(number(HSA_AMD_AGENT_INFO_COMPUTE_UNIT_COUNT));
+  properties.maxThreadsPerMultiProcessor = architecture.residentWaves(1, 1) * architecture.waveSize;
+  properties.sharedMemPerBlockOptin = properties.sharedMemPerMultiprocessor = architecture.ldsBytes;
   properties.clockRate = number(HSA_AMD_AGENT_INFO_MAX_CLOCK_FREQUENCY) * 1000;
   properties.memoryClockRate = number(HSA_AMD_AGENT_INFO_MEMORY_MAX_FREQUENCY) * 1000;
   properties.memoryBusWidth = number(HSA_AMD_AGENT_INFO_MEMORY_WIDTH);
   properties.l2CacheSize = static_cast<int>(agentInfo<std::array<uint32_t, 4>>(gpu, HSA_AGENT_INFO_CACHE_SIZE)[1]);
   properties.concurrentManagedAccess = 0;
   // Nominal: ROCr does not say, and only the GPUs made for computing have fast doubles.
-  const std::string target = targetOf(gpu);
-  const bool forComputing =
-      target == "gfx908" || target == "gfx90a" || target.starts_with("gfx94") || target.starts_with("gfx95");
-  properties.singleToDoublePrecisionPerfRatio = forComputing ? 2 : 16;
+  properties.singleToDoublePrecisionPerfRatio = architecture.hasFastDoubles ? 2 : 16;
   return properties;
 }
 

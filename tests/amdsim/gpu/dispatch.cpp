@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "common/arithmetic.h"
-#include "tests/amdsim/stop.h"
+#include "tests/amdsim/gpu/residency.h"
 
 namespace vernier::amdsim {
 namespace {
@@ -25,13 +25,7 @@ Dispatch::Dispatch(Gpu& gpu, const DispatchSetup& setup)
     groups_[axis] = divideRoundingUp(setup.gridSize()[axis], setup.groupSize()[axis]);
     groupCount_ *= groups_[axis];
   }
-  size_t perUnit = kWavesPerComputeUnit / wavesPerGroup_;
-  if (setup.packet.group_segment_size != 0)
-    perUnit = std::min<size_t>(perUnit, kLdsBytes / setup.packet.group_segment_size);
-  mostResident_ = perUnit * kComputeUnits;
-  if (setup.packet.private_segment_size != 0)
-    mostResident_ = std::min<size_t>(mostResident_, setup.scratchWaves / wavesPerGroup_);
-  if (mostResident_ == 0) stopRun("the queue's scratch has too few slots for one work-group");
+  mostResident_ = mostResidentGroups(*gpu.machine.model, setup, wavesPerGroup_);
 }
 
 bool Dispatch::admit() {
@@ -88,7 +82,10 @@ bool Dispatch::run(Group& group) {
   wake(State::Sleeping);
   for (const uint64_t end = executed_ + kWaveSlice * waves.size(); executed_ < end;) {
     if (!anyIs(State::Running)) {
-      if (anyIs(State::Sleeping)) return false;
+      if (anyIs(State::Sleeping)) {
+        ++sleepers_;
+        return false;
+      }
       worked_ = true;
       if (!anyIs(State::AtBarrier)) return true;
       wake(State::AtBarrier);
@@ -103,6 +100,7 @@ bool Dispatch::run(Group& group) {
 
 bool Dispatch::step() {
   worked_ = false;
+  sleepers_ = 0;
   const uint64_t end = executed_ + kDispatchSlice;
   // Groups take turns. One that is left unfinished goes to the back, and makes room for another.
   for (size_t turns = resident_.size(); executed_ < end && (turns > 0 || admit());) {
@@ -113,6 +111,7 @@ bool Dispatch::step() {
   }
   // Otherwise groups that spin could use up every slice, and keep out the one that they are waiting for.
   if (!resident_.empty()) admit();
+  for (; sleepers_ > 0 && admit(); --sleepers_) worked_ = true;
   return worked_;
 }
 

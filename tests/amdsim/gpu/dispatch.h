@@ -45,6 +45,8 @@ class Dispatch {
   uint64_t started_ = 0;
   uint64_t executed_ = 0;
   bool worked_ = false;
+  /// The groups that only slept in this slice. Each lets another in, so that a large grid soon meets at its barrier.
+  size_t sleepers_ = 0;
   std::list<Group> resident_;
   std::list<Group> spare_;
 };

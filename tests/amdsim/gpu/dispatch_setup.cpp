@@ -57,8 +57,7 @@ void startScalars(Wave& wave, const DispatchSetup& setup, const WavePlace& place
 
 void startVectors(Wave& wave, const DispatchSetup& setup, const WavePlace& place) {
   const GpuModel& model = *wave.model;
-  const unsigned granule = model.hasAccumulators() || setup.lanes == 32 ? 8 : 4;
-  wave.vectors.resize(((setup.kernel.resources1 & 0x3f) + 1) * granule);
+  wave.vectors.resize(setup.vectorRegisters(model));
   for (Lanes<uint32_t>& each : wave.vectors) each.fill(kPoison);
   wave.firstAccumulator = ((setup.kernel.resources3 & 0x3f) + 1) * 4;
 
@@ -91,7 +90,8 @@ DispatchSetup readDispatch(Gpu& gpu, const hsa_kernel_dispatch_packet_t& packet,
 
   const auto& kernel = gpu.memory.direct<KernelDescriptor>(packet.kernel_object, Access::Read);
   const auto& queue = gpu.memory.direct<amd_queue_t>(queueAddress);
-  const unsigned generation = gpu.machine.model->generation();
+  const GpuModel& model = *gpu.machine.model;
+  const unsigned generation = model.generation();
   const uint32_t* words = queue.scratch_resource_descriptor;
   const uint32_t ringSize = queue.compute_tmpring_size;
   return {.packet = packet,
@@ -103,7 +103,7 @@ DispatchSetup readDispatch(Gpu& gpu, const hsa_kernel_dispatch_packet_t& packet,
           .scratchDescriptor = {words[0], words[1], words[2], words[3]},
           .scratchBase = queue.scratch_backing_memory_location,
           .scratchBytesPerWave = (ringSize >> 12) * (generation >= 11 ? 256 : 1024),
-          .scratchWaves = ringSize & 0xfff};
+          .scratchWaves = (ringSize & 0xfff) * (generation >= 11 ? model.shaderEngines : model.dies)};
 }
 
 void startWave(Wave& wave, const DispatchSetup& setup, const WavePlace& place) {

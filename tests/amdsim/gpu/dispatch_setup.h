@@ -32,10 +32,14 @@ struct DispatchSetup {
   std::array<uint32_t, 4> scratchDescriptor;
   uint64_t scratchBase;
   uint32_t scratchBytesPerWave;
+  /// On the whole GPU.
   uint32_t scratchWaves;
 
   Triple groupSize() const { return {packet.workgroup_size_x, packet.workgroup_size_y, packet.workgroup_size_z}; }
   Triple gridSize() const { return {packet.grid_size_x, packet.grid_size_y, packet.grid_size_z}; }
+  unsigned vectorRegisters(const GpuModel& model) const {
+    return ((kernel.resources1 & 0x3f) + 1) * (model.hasAccumulators() || lanes == 32 ? 8 : 4);
+  }
   bool lacksScratch() const { return uint64_t{packet.private_segment_size} * lanes > scratchBytesPerWave; }
 };
 

@@ -47,8 +47,10 @@ Buffer::Buffer(PhysicalMemory& memory, kfd_ioctl_alloc_memory_of_gpu_args& reque
   memory_ = &memory;
   offset_ = request.mmap_offset = memory.reserve(bytes);
   data = memory.map(offset_, bytes);
-  // The kernel clears system pages, and hands VRAM over as it finds it.
-  if (isVram()) std::fill_n(reinterpret_cast<uint32_t*>(data), bytes / sizeof kPoison, kPoison);
+  // The kernel clears system pages, and hands VRAM over as it finds it. Scratch, the only VRAM that may be
+  // substituted, is far larger than what is used of it, and each wave poisons its own part.
+  if (isVram() && (flags & KFD_IOC_ALLOC_MEM_FLAGS_NO_SUBSTITUTE) != 0)
+    std::fill_n(reinterpret_cast<uint32_t*>(data), bytes / sizeof kPoison, kPoison);
 }
 
 Buffer::Buffer(const kfd_ioctl_import_dmabuf_args& request, size_t size)

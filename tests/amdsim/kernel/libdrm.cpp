@@ -1,6 +1,7 @@
 // The few questions that ROCr asks the graphics half of the driver, through libdrm.
 
 #include <amdgpu.h>
+#include <amdgpu_drm.h>
 #include <fcntl.h>
 #include <xf86drm.h>
 
@@ -55,6 +56,7 @@ INTERPOSE int amdgpu_query_gpu_info(amdgpu_device_handle device, amdgpu_gpu_info
   if (!isSimulated(device)) return LIBDRM(amdgpu_query_gpu_info)(device, info);
   *info = {};
   info->family_id = simulatedMachine()->model->family;
+  info->ids_flags = simulatedMachine()->model->isIntegrated ? AMDGPU_IDS_FLAGS_FUSION : 0;
   info->gpu_counter_freq = 1'000'000 / nanosecondsPerTick();
   return 0;
 }

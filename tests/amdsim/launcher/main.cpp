@@ -80,6 +80,7 @@ Result<Request> parse(std::span<char*> words) {
   }
   if (request.machine.model == nullptr || request.command == nullptr)
     return failure("a GPU and a command are needed; see amdsim --help");
+  request.machine.largeBar = request.machine.largeBar || request.machine.model->isIntegrated;
   return request;
 }
 

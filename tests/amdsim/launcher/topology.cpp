@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "common/arithmetic.h"
 #include "common/files.h"
 
 namespace vernier::amdsim {
@@ -49,38 +50,40 @@ Status writeCpu(const fs::path& node, const Machine& machine) {
 }
 
 Status writeGpu(const fs::path& node, const Machine& machine, unsigned gpu) {
-  const bool rdna = machine.model->generation() >= 10;
-  const unsigned simds = rdna ? 2 : 4;
+  const GpuModel& model = *machine.model;
+  const bool rdna = model.generation() >= 10;
+  const unsigned arraysPerEngine = rdna ? 2 : 1;
+  const unsigned arrays = model.shaderEngines * arraysPerEngine;
   TRY(writeText(node / "gpu_id", concat(kFirstGpuId + gpu, "\n")));
   TRY(writeProperties(node, {{"cpu_cores_count", 0},
-                             {"simd_count", kComputeUnits * simds},
+                             {"simd_count", model.computeUnits * model.unit.simds},
                              {"mem_banks_count", 1},
                              {"caches_count", 2},
                              {"io_links_count", 1},
                              {"simd_id_base", 0x80000000 + gpu * 0x1000},
-                             {"max_waves_per_simd", kWavesPerComputeUnit / simds},
+                             {"max_waves_per_simd", model.unit.wavesPerSimd},
                              {"lds_size_in_kb", kLdsBytes / 1024},
                              {"wave_front_size", rdna ? 32 : 64},
-                             {"array_count", 1},
-                             {"simd_arrays_per_engine", 1},
-                             {"cu_per_simd_array", kComputeUnits},
-                             {"simd_per_cu", simds},
-                             {"max_slots_scratch_cu", kWavesPerComputeUnit},
-                             {"gfx_target_version", machine.model->targetVersion},
+                             {"array_count", arrays},
+                             {"simd_arrays_per_engine", arraysPerEngine},
+                             {"cu_per_simd_array", divideRoundingUp(model.computeUnits, arrays)},
+                             {"simd_per_cu", model.unit.simds},
+                             {"max_slots_scratch_cu", kScratchSlotsPerUnit},
+                             {"gfx_target_version", model.targetVersion},
                              {"vendor_id", 0x1002},
-                             {"device_id", machine.model->pciDevice},
+                             {"device_id", model.pciDevice},
                              {"location_id", (3 + gpu) << 8},
                              {"drm_render_minor", kFirstRenderMinor + gpu},
                              {"num_sdma_engines", 2},
                              {"num_sdma_queues_per_engine", 8},
-                             {"num_cp_queues", 24},
+                             {"num_cp_queues", model.computeQueues},
                              {"max_engine_clk_fcompute", 2000},
                              {"local_mem_size", 0},
                              {"fw_version", 800},
                              {"capability", kAqlDoorbells},
                              {"sdma_fw_version", 80},
                              {"unique_id", 0x51d0000 + gpu},
-                             {"num_xcc", 1}}));
+                             {"num_xcc", model.dies}}));
   TRY(writeProperties(node / "mem_banks/0", {{"heap_type", machine.largeBar ? kVisibleVramHeap : kHiddenVramHeap},
                                              {"size_in_bytes", kVramBytes},
                                              {"width", 256},
