@@ -10,6 +10,9 @@ struct PresentGpu {
   /// Such as "gfx1100".
   std::string target;
   uint64_t renderMinor = 0;
+  uint64_t pciDevice = 0;
+  /// The hardware's slots for the compute queues of all processes.
+  uint64_t computeQueues = 0;
 };
 
 /// The GPUs that the amdgpu driver lists, in its order.

@@ -32,6 +32,7 @@ add_library(vernier_device STATIC
   amd/rocr.cpp
   amd/rocr_search.cpp
   amd/sampler.cpp
+  amd/scratch.cpp
   amd/sequence.cpp
   amd/transfers.cpp
   command_thread.cpp

@@ -48,6 +48,8 @@ struct GpuModel {
   /// Whether a wave starts with the address of its scratch memory, and need not work it out.
   bool hasArchitectedScratch() const { return name == "gfx942" || generation() >= 11; }
   bool needsRocr6() const { return name == "gfx942" || generation() >= 11; }
+  /// Whether the driver of Linux 6.12 gives a queue the global wave sync that marks it as cooperative.
+  bool hasGlobalWaveSync() const { return generation() < 12; }
   /// gfx90a deals groups to its engines in turn, and waits at the first that is full, though others have more units.
   unsigned unitsThatOneDispatchFills() const { return name == "gfx90a" ? computeUnits - shaderEngines : computeUnits; }
 };

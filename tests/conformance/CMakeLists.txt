@@ -28,6 +28,10 @@ foreach(gpu IN LISTS VERNIER_SIMULATED_GPUS)
     COMMAND $<TARGET_FILE:conformance> --gtest_filter=Copies.*:Devices.*:Memory.*:Peers.*:Printf.*:Volumes.*)
 endforeach()
 
+foreach(gpu IN LISTS VERNIER_FURTHER_GPUS)
+  vernier_simulated_test(conformance.${gpu} ${gpu} OPTIONS --two-gpus COMMAND $<TARGET_FILE:conformance>)
+endforeach()
+
 vernier_test(conformance.hardware
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/on_gpu $<TARGET_FILE:scaleinfo> $<TARGET_FILE:conformance>
   ENVIRONMENT SCALE_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache)

@@ -60,6 +60,8 @@ class AmdDevice final : public Gpu {
   size_t mostStackBytes() const override { return kMostStackBytes; }
 
   Result<std::unique_ptr<Memory>> allocate(size_t bytes, MemoryKind kind) override {
+    Result<std::unique_ptr<Memory>> memory = heapFor(kind).allocate(bytes);
+    if (memory.ok() || !queues.releaseScratch()) return memory;
     return heapFor(kind).allocate(bytes);
   }
 

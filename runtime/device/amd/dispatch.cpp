@@ -62,6 +62,7 @@ Status prepareDispatch(Gpu& gpu, const Launch& launch, uint32_t part, Work& work
   hidden.nanosecondsPerTick = gpu.tick.nanoseconds;
   gpu.arguments.finishWriting(arguments + usedBytes);
 
+  work.isCooperative = launch.isCooperative;
   hsa_kernel_dispatch_packet_t& packet = work.packet.dispatch;
   packet.header = HSA_PACKET_TYPE_KERNEL_DISPATCH;
   packet.setup = kDimensions;
@@ -73,7 +74,8 @@ Status prepareDispatch(Gpu& gpu, const Launch& launch, uint32_t part, Work& work
   packet.grid_size_z = launch.grid[2] * depth;
   packet.private_segment_size = privateBytesFor(kernel, launch.stackBytes);
   // Only a kernel that never uses the dynamic part can ask for too much: code of ABI 3 has its local arrays in LDS.
-  packet.group_segment_size = std::clamp(kernel.ldsBytes + launch.dynamicSharedBytes, abi::kLeastLdsBytes, kernel.mostLdsBytes);
+  packet.group_segment_size =
+      std::clamp(kernel.ldsBytes + launch.dynamicSharedBytes, abi::kLeastLdsBytes, kernel.mostLdsBytes);
   packet.kernel_object = kernel.object;
   packet.kernarg_address = arguments;
   return {};

@@ -30,7 +30,7 @@ class Gpu : public Device {
   Platform::WriteCount& outsideWrites = platform.outsideWritesOf(agent);
   KernelArguments arguments{platform, agent, vram.pool()};
   CopyEngines engines{platform.cpu, agent};
-  HardwareQueues queues{platform, agent};
+  HardwareQueues queues{platform, agent, vram.pool()};
   Reports reports{platform, queues};
 };
 

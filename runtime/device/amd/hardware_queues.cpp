@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "common/gpu_topology.h"
+
 namespace vernier::device::amd {
 namespace {
 
@@ -29,7 +31,32 @@ void onQueueError(hsa_status_t status, hsa_queue_t* /*queue*/, void* platform) {
   static_cast<Platform*>(platform)->lose(std::move(reason));
 }
 
+bool needsScratch(const Packet& packet) {
+  return packet.dispatch.private_segment_size != 0 && packet.dispatch.header == HSA_PACKET_TYPE_KERNEL_DISPATCH;
+}
+
+/// With more queues than the hardware has slots, the driver gives each a turn of some milliseconds.
+size_t ownQueuesFor(hsa_agent_t gpu, bool hasCooperativeQueue) {
+  constexpr int kMostOwn = 7;
+  constexpr int kFewestOwn = 2;
+  constexpr int kUsualSlots = 8;
+  const std::vector<PresentGpu> present = presentGpus();
+  const auto found =
+      std::ranges::find(present, agentInfo<uint32_t>(gpu, HSA_AMD_AGENT_INFO_CHIP_ID), &PresentGpu::pciDevice);
+  const int slots =
+      found != present.end() && found->computeQueues != 0 ? static_cast<int>(found->computeQueues) : kUsualSlots;
+  // ROCr has one to itself, and one is shared.
+  return std::clamp(slots - 2 - (hasCooperativeQueue ? 1 : 0), kFewestOwn, kMostOwn);
+}
+
 }  // namespace
+
+HardwareQueues::HardwareQueues(Platform& platform, hsa_agent_t gpu, hsa_amd_memory_pool_t vram)
+    : platform_(platform),
+      gpu_(gpu),
+      hasCooperativeQueue_(agentInfo<uint32_t>(gpu, HSA_AMD_AGENT_INFO_COOPERATIVE_QUEUES) != 0),
+      scratch_(gpu, vram),
+      own_(ownQueuesFor(gpu, hasCooperativeQueue_)) {}
 
 bool HardwareQueues::Ring::isIdle() {
   std::erase_if(pending, [](const SignalRef& signal) { return signal->isDone(); });
@@ -70,22 +97,24 @@ void HardwareQueues::Ring::write(const Packet& packet, hsa_fence_scope_t acquire
   rocr.signal_store_screlease(queue->doorbell_signal, static_cast<hsa_signal_value_t>(written++));
 }
 
-Status HardwareQueues::open(Ring& ring, uint32_t packets) {
-  TRY(check(rocr.queue_create(gpu_, std::min(packets, agentInfo<uint32_t>(gpu_, HSA_AGENT_INFO_QUEUE_MAX_SIZE)),
-                              HSA_QUEUE_TYPE_MULTI, onQueueError, &platform_, UINT32_MAX, UINT32_MAX, &ring.queue),
+Status HardwareQueues::open(Ring& ring, uint32_t packets, hsa_queue_type_t type) {
+  TRY(check(rocr.queue_create(gpu_, std::min(packets, agentInfo<uint32_t>(gpu_, HSA_AGENT_INFO_QUEUE_MAX_SIZE)), type,
+                              onQueueError, &platform_, UINT32_MAX, UINT32_MAX, &ring.queue),
             "create a queue"));
-  if (ring.isUrgent)
-    TRY(check(rocr.amd_queue_set_priority(ring.queue, HSA_AMD_QUEUE_PRIORITY_HIGH), "raise a queue's priority"));
+  if (ring.isUrgent) {
+    ring.scratch.priority = HSA_AMD_QUEUE_PRIORITY_HIGH;
+    TRY(check(rocr.amd_queue_set_priority(ring.queue, ring.scratch.priority), "raise a queue's priority"));
+  }
   // Only a packet with a signal gets them.
   return check(rocr.amd_profiling_set_profiler_enabled(ring.queue, 1), "turn on a queue's timestamps");
 }
 
 HardwareQueues::Ring* HardwareQueues::findIdleRing(bool isUrgent) {
-  auto* idle = std::ranges::find_if(
+  auto idle = std::ranges::find_if(
       own_, [&](Ring& each) { return each.queue == nullptr || (each.isUrgent == isUrgent && each.isIdle()); });
   if (idle == own_.end()) idle = std::ranges::find_if(own_, &Ring::isIdle);
   if (idle != own_.end() && idle->queue == nullptr) idle->isUrgent = isUrgent;
-  return idle != own_.end() ? idle : nullptr;
+  return idle != own_.end() ? &*idle : nullptr;
 }
 
 Status HardwareQueues::seal(Ring& ring) {
@@ -118,12 +147,36 @@ Status HardwareQueues::sealAll() {
   return true;
 }
 
-Result<bool> HardwareQueues::submit(const Packet& packet, hsa_fence_scope_t acquire, SignalRef& done, Lease& lease) {
+[[gnu::noinline]] Result<bool> HardwareQueues::provideScratch(Ring& ring, const Packet& packet, bool isCooperative) {
+  if (scratch_.suits(ring.scratch, *ring.queue, packet.dispatch, isCooperative)) return true;
+  TRY(seal(ring));
+  if (!ring.isIdle()) return false;
+  TRY(scratch_.refit(ring.scratch, *ring.queue, packet.dispatch, isCooperative));
+  return true;
+}
+
+Result<bool> HardwareQueues::submit(const Packet& packet, hsa_fence_scope_t acquire, SignalRef& done, Lease& lease,
+                                    bool isCooperative) {
   const std::lock_guard lock(mutex_);
   if (!holds(lease)) TRY(renew(lease));
   if (lease.ring == nullptr) return submitToShared(packet, done);
   if (!lease.ring->hasRoom()) return false;
+  if (needsScratch(packet) && !TRY(provideScratch(*lease.ring, packet, isCooperative))) return false;
   lease.ring->write(packet, acquire, done, true);
+  return true;
+}
+
+Result<bool> HardwareQueues::submitCooperative(const Packet& packet, const SignalRef& after, const SignalRef& done) {
+  const std::lock_guard lock(mutex_);
+  if (cooperative_.queue == nullptr) TRY(open(cooperative_, kOwnPackets, HSA_QUEUE_TYPE_COOPERATIVE));
+  if (!cooperative_.hasRoom()) return false;
+  if (needsScratch(packet) && !TRY(provideScratch(cooperative_, packet, true))) return false;
+  if (after) {
+    Packet barrier = barrierPacket();
+    barrier.barrier.dep_signal[0] = after->handle();
+    cooperative_.write(barrier, HSA_FENCE_SCOPE_NONE, nullptr, true);
+  }
+  cooperative_.write(packet, HSA_FENCE_SCOPE_SYSTEM, done, true);
   return true;
 }
 
@@ -136,12 +189,26 @@ Result<SignalRef> HardwareQueues::seal(const Lease& lease) {
 
 bool HardwareQueues::areIdle() {
   const std::lock_guard lock(mutex_);
-  return sealAll().ok() && shared_.isIdle() && std::ranges::all_of(own_, &Ring::isIdle);
+  return sealAll().ok() && shared_.isIdle() && cooperative_.isIdle() && std::ranges::all_of(own_, &Ring::isIdle);
+}
+
+bool HardwareQueues::releaseScratch() {
+  const std::lock_guard lock(mutex_);
+  bool wasAny = false;
+  const auto release = [&](Ring& ring) {
+    if (ring.scratch.memory == nullptr || !ring.isIdle()) return;
+    scratch_.giveUp(ring.scratch, *ring.queue);
+    wasAny = true;
+  };
+  std::ranges::for_each(own_, release);
+  release(cooperative_);
+  return wasAny;
 }
 
 void HardwareQueues::stop() {
   const std::lock_guard lock(mutex_);
   if (shared_.queue != nullptr) rocr.queue_inactivate(shared_.queue);
+  if (cooperative_.queue != nullptr) rocr.queue_inactivate(cooperative_.queue);
   for (const Ring& ring : own_) {
     if (ring.queue != nullptr) rocr.queue_inactivate(ring.queue);
   }

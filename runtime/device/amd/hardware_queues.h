@@ -2,13 +2,15 @@
 //
 // A stream has a queue to itself for as long as it has packets there, so it never waits behind another stream. When all
 // are taken, streams meet in one more queue. That one accepts only packets that are ready to run, and does not order
-// them, so nothing in it waits for a stream, an event or a callback.
+// them, so nothing in it waits for a stream, an event or a callback. Cooperative launches go to a queue that ROCr keeps
+// for them, where there is one. The driver then never lets two processes' grids each take a part of the GPU.
 //
 // Most packets have no signal, and leave their writes in the GPU's cache. A seal is a barrier that follows them, writes
 // the cache back, empties it and gives a signal. Only a seal tells that they have finished.
 #pragma once
 
 #include "runtime/device/amd/platform.h"
+#include "runtime/device/amd/scratch.h"
 
 namespace vernier::device::amd {
 
@@ -40,17 +42,23 @@ class HardwareQueues {
   /// A stream that seals this often can refill half of its queue while the other half runs.
   static constexpr uint32_t kMostUnsealed = 1024;
 
-  HardwareQueues(Platform& platform, hsa_agent_t gpu) : platform_(platform), gpu_(gpu) {}
+  HardwareQueues(Platform& platform, hsa_agent_t gpu, hsa_amd_memory_pool_t vram);
 
   /// Queues a packet whose header holds only its type, behind those of the lease. False if that has to wait: for the
-  /// packet's dependency, or for room. A packet with a signal, `done`, has fences of system scope. In the shared queue
-  /// every packet needs one, and gets it here.
-  Result<bool> submit(const Packet& packet, hsa_fence_scope_t acquire, SignalRef& done, Lease& lease);
+  /// packet's dependency, for room, or for the queue to empty so that its scratch can change. A packet with a signal,
+  /// `done`, has fences of system scope. In the shared queue every packet needs one, and gets it here.
+  Result<bool> submit(const Packet& packet, hsa_fence_scope_t acquire, SignalRef& done, Lease& lease,
+                      bool isCooperative);
+  bool hasCooperativeQueue() const { return hasCooperativeQueue_; }
+  /// The same for that queue. The kernel starts when `after` is done, if that is not null.
+  Result<bool> submitCooperative(const Packet& packet, const SignalRef& after, const SignalRef& done);
   /// For a lease of a queue of the stream's own. There is always room for this. Null if all its packets have finished.
   Result<SignalRef> seal(const Lease& lease);
 
   /// Whether no packet is unfinished. It may take a second call, a little later, to find that out.
   bool areIdle();
+  /// Frees the scratch of the queues that are idle. Returns whether there was any.
+  bool releaseScratch();
   /// Stops all kernels, for good.
   void stop();
 
@@ -73,12 +81,13 @@ class HardwareQueues {
     uint64_t read = 0;
     /// All signals that may be unfinished. In an ordered queue the last stands for all.
     std::vector<SignalRef> pending;
+    ScratchKeeper::Holding scratch;
   };
 
-  static constexpr size_t kOwnQueues = 7;
-
   static bool holds(const Lease& lease) { return lease.ring != nullptr && lease.ring->leaseNumber == lease.number; }
-  Status open(Ring& ring, uint32_t packets);
+  Status open(Ring& ring, uint32_t packets, hsa_queue_type_t type = HSA_QUEUE_TYPE_MULTI);
+  /// False if the queue has to empty first.
+  Result<bool> provideScratch(Ring& ring, const Packet& packet, bool isCooperative);
   /// Null if all are busy.
   Ring* findIdleRing(bool isUrgent);
   /// Leaves the lease with no queue if all are busy.
@@ -90,8 +99,12 @@ class HardwareQueues {
   Platform& platform_;
   hsa_agent_t gpu_;
   SpinLock mutex_;
-  std::array<Ring, kOwnQueues> own_;
+  bool hasCooperativeQueue_;
+  ScratchKeeper scratch_;
+  /// Never resized, since leases point into it.
+  std::vector<Ring> own_;
   Ring shared_;
+  Ring cooperative_;
 };
 
 }  // namespace vernier::device::amd

@@ -81,7 +81,8 @@ Result<bool> Sequence::submit(Work& work) {
   const uint64_t outsideWrites = gpu_.outsideWrites;
   const bool needsSystem = !isKernel || gpu_.arguments.needSystemAcquire() || outsideWrites != outsideWritesSeen_;
   lease_.isUrgent = isUrgent;
-  if (!TRY(gpu_.queues.submit(work.packet, needsSystem ? HSA_FENCE_SCOPE_SYSTEM : HSA_FENCE_SCOPE_AGENT, done, lease_)))
+  if (!TRY(gpu_.queues.submit(work.packet, needsSystem ? HSA_FENCE_SCOPE_SYSTEM : HSA_FENCE_SCOPE_AGENT, done, lease_,
+                              work.isCooperative)))
     return false;
   outsideWritesSeen_ = outsideWrites;
   isInOwnQueue_ = lease_.ring != nullptr;
@@ -89,6 +90,20 @@ Result<bool> Sequence::submit(Work& work) {
   ++unsealed_;
   if (done) addMilestone(std::move(done), isKernel ? Source::Kernel : Source::Barrier, std::move(work.time));
   if (unsealed_ == HardwareQueues::kMostUnsealed) seal();
+  return true;
+}
+
+[[gnu::noinline]] Result<bool> Sequence::submitCooperative(Work& work) {
+  seal();
+  makeRoom(inUse_, 1);
+  makeRoom(milestones_, 2);
+  SignalRef done = TRY(gpu_.platform.signals.take());
+  work.resources.dependency = milestones_.empty() ? nullptr : milestones_.back().done;
+  if (!TRY(gpu_.queues.submitCooperative(work.packet, work.resources.dependency, done))) return false;
+  isInOwnQueue_ = false;
+  inUse_.push_back(std::move(work.resources));
+  ++unsealed_;
+  addMilestone(std::move(done), Source::Kernel, std::move(work.time));
   return true;
 }
 
@@ -114,8 +129,12 @@ Result<bool> Sequence::submit(const Copy& copy) {
   const std::lock_guard lock(mutex_);
   if (!milestones_.empty()) retire();
   if (!gpu_.platform.isLost()) {
-    if (!isInOwnQueue_ && !milestones_.empty() && !TRY(returnToOwnQueue())) return false;
-    if (!TRY(submit(work))) return false;
+    if (work.isCooperative && gpu_.queues.hasCooperativeQueue()) {
+      if (!TRY(submitCooperative(work))) return false;
+    } else {
+      if (!isInOwnQueue_ && !milestones_.empty() && !TRY(returnToOwnQueue())) return false;
+      if (!TRY(submit(work))) return false;
+    }
   }
   if (value != 0) setMark(value);
   return true;

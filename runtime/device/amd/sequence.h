@@ -25,6 +25,7 @@ struct Work {
   Resources resources;
   /// Whether it has a signal of its own, and releases its writes to the system.
   bool isAwaited = false;
+  bool isCooperative = false;
   /// Gets the time at which a packet that is awaited finished.
   std::shared_ptr<std::atomic<int64_t>> time;
 };
@@ -77,7 +78,8 @@ class Sequence final : public Timeline {
 
   // These need the lock.
   Result<bool> submit(Work& work);
-  /// Queues a barrier that waits for the latest work, where that is on a copy engine or in the shared queue.
+  Result<bool> submitCooperative(Work& work);
+  /// Queues a barrier that waits for the latest work, where that is on a copy engine or in a shared queue.
   Result<bool> returnToOwnQueue();
   Result<bool> submit(const Copy& copy);
   void addMilestone(SignalRef done, Source source, std::shared_ptr<std::atomic<int64_t>> time = nullptr) const;

@@ -177,6 +177,7 @@ class ComputeQueue final : public Queue {
     complete(packet, startTime);
     if (packet.private_segment_size != 0 && isScratchOnLoan()) {
       constexpr int64_t kTakeScratchBack = 512;
+      if (gpu_.machine.listingPackets) std::fputs("amdsim: scratch that was allocated for one dispatch\n", stderr);
       returningScratch_ = true;
       askRuntime(kTakeScratchBack);
     }

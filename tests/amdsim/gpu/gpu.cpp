@@ -27,9 +27,12 @@ int Gpu::createQueue(kfd_ioctl_create_queue_args& request) {
 
   const Doorbell doorbell(doorbells_ + index);
   request.doorbell_offset = doorbellOffset_ + index * sizeof(uint64_t);
-  slots_[index] = {request.queue_id, false,
-                   request.queue_type == KFD_IOC_QUEUE_TYPE_COMPUTE_AQL ? createComputeQueue(*this, request, doorbell)
-                                                                        : createSdmaQueue(*this, request, doorbell)};
+  const bool computes = request.queue_type == KFD_IOC_QUEUE_TYPE_COMPUTE_AQL;
+  slots_[index] = {request.queue_id, false, computes,
+                   computes ? createComputeQueue(*this, request, doorbell) : createSdmaQueue(*this, request, doorbell)};
+  const auto computing = std::ranges::count_if(slots_, [](const Slot& slot) { return slot.queue && slot.computes; });
+  if (machine.listingPackets && computing > machine.model->computeQueues)
+    std::fputs("amdsim: more compute queues than the GPU has slots for, so they would take turns\n", stderr);
   return 0;
 }
 

@@ -66,6 +66,7 @@ class Gpu {
   struct Slot {
     uint32_t id = 0;
     bool suspended = false;
+    bool computes = false;
     std::unique_ptr<Queue> queue;
   };
 

@@ -155,6 +155,9 @@ int Driver::ioctlWhilePaused(unsigned number, void* arguments) {
       for (Gpu& gpu : gpus_) gpu.suspendQueue(request.queue_id, request.queue_percentage == 0);
       return 0;
     }
+    case _IOC_NR(AMDKFD_IOC_ALLOC_QUEUE_GWS):
+      if (machine_.listingPackets) std::fputs("amdsim: a queue for cooperative launches\n", stderr);
+      return machine_.model->hasGlobalWaveSync() ? 0 : ENODEV;
     case _IOC_NR(AMDKFD_IOC_SET_XNACK_MODE): {
       // A negative value asks. These GPUs cannot retry a fault.
       auto& enabled = as<int32_t>(arguments);

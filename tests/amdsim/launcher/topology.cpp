@@ -74,6 +74,7 @@ Status writeGpu(const fs::path& node, const Machine& machine, unsigned gpu) {
                              {"device_id", model.pciDevice},
                              {"location_id", (3 + gpu) << 8},
                              {"drm_render_minor", kFirstRenderMinor + gpu},
+                             {"num_gws", model.hasGlobalWaveSync() ? 64 : 0},
                              {"num_sdma_engines", 2},
                              {"num_sdma_queues_per_engine", 8},
                              {"num_cp_queues", model.computeQueues},
