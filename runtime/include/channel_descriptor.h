@@ -1,4 +1,4 @@
-/* cudaCreateChannelDesc<T>(): the array format whose texel is a T. */
+/* cudaCreateChannelDesc<T>(): the array format whose texel is a T, or that is of the kind T. */
 #ifndef __CHANNEL_DESCRIPTOR_H__
 #define __CHANNEL_DESCRIPTOR_H__
 
@@ -43,6 +43,47 @@ inline cudaChannelFormatDesc cudaCreateChannelDescHalf4() {
   return cudaCreateChannelDesc(16, 16, 16, 16, cudaChannelFormatKindFloat);
 }
 #undef __VERNIER_CHANNEL
+
+template <enum cudaChannelFormatKind>
+inline cudaChannelFormatDesc cudaCreateChannelDesc() {
+  return cudaCreateChannelDesc(0, 0, 0, 0, cudaChannelFormatKindNone);
+}
+
+#define __VERNIER_KIND(NAME, X, Y, Z, W)                                              \
+  template <>                                                                         \
+  inline cudaChannelFormatDesc cudaCreateChannelDesc<cudaChannelFormatKind##NAME>() { \
+    return cudaCreateChannelDesc(X, Y, Z, W, cudaChannelFormatKind##NAME);            \
+  }
+__VERNIER_KIND(NV12, 8, 8, 8, 0)
+__VERNIER_KIND(UnsignedNormalized8X1, 8, 0, 0, 0)
+__VERNIER_KIND(UnsignedNormalized8X2, 8, 8, 0, 0)
+__VERNIER_KIND(UnsignedNormalized8X4, 8, 8, 8, 8)
+__VERNIER_KIND(UnsignedNormalized16X1, 16, 0, 0, 0)
+__VERNIER_KIND(UnsignedNormalized16X2, 16, 16, 0, 0)
+__VERNIER_KIND(UnsignedNormalized16X4, 16, 16, 16, 16)
+__VERNIER_KIND(SignedNormalized8X1, 8, 0, 0, 0)
+__VERNIER_KIND(SignedNormalized8X2, 8, 8, 0, 0)
+__VERNIER_KIND(SignedNormalized8X4, 8, 8, 8, 8)
+__VERNIER_KIND(SignedNormalized16X1, 16, 0, 0, 0)
+__VERNIER_KIND(SignedNormalized16X2, 16, 16, 0, 0)
+__VERNIER_KIND(SignedNormalized16X4, 16, 16, 16, 16)
+__VERNIER_KIND(UnsignedBlockCompressed1, 8, 8, 8, 8)
+__VERNIER_KIND(UnsignedBlockCompressed1SRGB, 8, 8, 8, 8)
+__VERNIER_KIND(UnsignedBlockCompressed2, 8, 8, 8, 8)
+__VERNIER_KIND(UnsignedBlockCompressed2SRGB, 8, 8, 8, 8)
+__VERNIER_KIND(UnsignedBlockCompressed3, 8, 8, 8, 8)
+__VERNIER_KIND(UnsignedBlockCompressed3SRGB, 8, 8, 8, 8)
+__VERNIER_KIND(UnsignedBlockCompressed4, 8, 0, 0, 0)
+__VERNIER_KIND(SignedBlockCompressed4, 8, 0, 0, 0)
+__VERNIER_KIND(UnsignedBlockCompressed5, 8, 8, 0, 0)
+__VERNIER_KIND(SignedBlockCompressed5, 8, 8, 0, 0)
+__VERNIER_KIND(UnsignedBlockCompressed6H, 16, 16, 16, 0)
+__VERNIER_KIND(SignedBlockCompressed6H, 16, 16, 16, 0)
+__VERNIER_KIND(UnsignedBlockCompressed7, 8, 8, 8, 8)
+__VERNIER_KIND(UnsignedBlockCompressed7SRGB, 8, 8, 8, 8)
+__VERNIER_KIND(UnsignedNormalized1010102, 10, 10, 10, 2)
+#undef __VERNIER_KIND
+inline cudaChannelFormatDesc cudaCreateChannelDescNV12() { return cudaCreateChannelDesc<cudaChannelFormatKindNV12>(); }
 
 #endif
 #endif
