@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "common/arithmetic.h"
+#include "common/row_chain.h"
 
 namespace vernier {
 namespace {
@@ -91,6 +92,11 @@ uint32_t formatOf(const TexelCoding& coding, unsigned generation) {
   if (coding.number == Number::Srgb) return (generation == 10 ? 128 : 64) + column;
   const uint32_t asUnsigned = in(generation == 10 ? kGfx10 : kGfx11);
   return asUnsigned + (coding.number == Number::Float ? 6 : number) - static_cast<uint32_t>(Number::Unsigned);
+}
+
+uint32_t channelSourcesOf(const TexelCoding& coding) {
+  constexpr uint32_t kChannelsInOrder = 07654;
+  return kChannelsInOrder & ((1U << 3 * coding.channels) - 1);
 }
 
 /// The base-2 logarithm of a tile's bytes. Rows start at multiples of the smallest.
@@ -226,13 +232,23 @@ ImageLayout ImageLayout::inRows(unsigned generation, Shape shape, std::array<uin
   return layout;
 }
 
+ImageLayout ImageLayout::ofChain(unsigned generation, Shape shape, std::array<uint32_t, 3> size, size_t texelBytes,
+                                 unsigned levels) {
+  const RowChain::Level first = RowChain::of(generation, size, shape == Shape::Volume, texelBytes, levels).levels[0];
+  ImageLayout layout = inRows(generation, shape, size, texelBytes, first.pitch);
+  layout.levels = levels;
+  fieldsOf(generation).topLevel.set(layout.words, levels - 1);
+  // There the levels of a slice stand one above the other, and the field has their height.
+  if (generation == 9 && levels > 1) fieldsOf(generation).pitch.set(layout.words, first.slicePitch / first.pitch - 1);
+  return layout;
+}
+
 std::array<uint32_t, 8> ImageLayout::descriptorAt(const void* address, const View& view) const {
-  constexpr uint32_t kChannelsInOrder = 07654;
   const Fields& fields = fieldsOf(generation);
   Words descriptor = words;
   kAddress.set(descriptor, reinterpret_cast<uintptr_t>(address) >> 8);
   kType.set(descriptor, static_cast<uint32_t>(view.shape));
-  kChannelSources.set(descriptor, kChannelsInOrder & ((1U << 3 * view.coding.channels) - 1));
+  kChannelSources.set(descriptor, channelSourcesOf(view.coding));
   fields.borderOrder.set(descriptor, 0);
   fields.format.set(descriptor, formatOf(view.coding, generation));
   fields.firstLevel.set(descriptor, level);
@@ -262,6 +278,21 @@ size_t ImageLayout::leastBytes(size_t texelBytes) const {
   const bool hasFlatTiles = kSwizzleMode.in(words) != 0 && shape != Shape::Volume;
   const Tile tile = hasFlatTiles ? tileOf(*this, texelBytes) : Tile{1, 1};
   return roundUp(size_t{width}, tile.width) * roundUp(size_t{height}, tile.height) * depth * texelBytes;
+}
+
+std::array<uint32_t, 4> describeElements(unsigned generation, const void* address, uint32_t count,
+                                         const TexelCoding& coding) {
+  Words words{};
+  Field{0, 0, 48}.set(words, reinterpret_cast<uintptr_t>(address));
+  Field{1, 16, 14}.set(words, uint64_t{coding.channels} * coding.channelBytes);
+  words[2] = count;
+  kChannelSources.set(words, channelSourcesOf(coding));
+  // gfx9 has the format's two halves the other way round than for an image.
+  const uint32_t format = formatOf(coding, generation);
+  Field{3, 12, 7}.set(words, generation == 9 ? format % 64 << 3 | format / 64 : format);
+  constexpr Field kAlwaysSet{3, 24, 1};
+  if (generation == 10) kAlwaysSet.set(words, 1);
+  return {words[0], words[1], words[2], words[3]};
 }
 
 }  // namespace vernier

@@ -31,7 +31,7 @@ struct ImageLayout {
   enum class Kind : uint8_t {
     /// There is no metadata.
     Unknown,
-    /// One level and one slice, in rows.
+    /// In rows. From a driver, that is one level and one slice. The runtime's own arrays lie as RowChain says.
     Linear,
     /// Only image instructions can address it. That includes levels or slices in rows, whose places no driver tells.
     Tiled,
@@ -70,6 +70,9 @@ struct ImageLayout {
   /// One level in rows. From gfx10 on, a pitch that is not the least one needs gfx1030, and a single slice.
   static ImageLayout inRows(unsigned generation, Shape shape, std::array<uint32_t, 3> size, size_t texelBytes,
                             size_t pitch);
+  /// Levels and slices in rows, where RowChain puts them.
+  static ImageLayout ofChain(unsigned generation, Shape shape, std::array<uint32_t, 3> size, size_t texelBytes,
+                             unsigned levels);
 
   /// A channel that the coding lacks reads as 0.
   std::array<uint32_t, 8> descriptorAt(const void* address, const View& view) const;
@@ -95,5 +98,9 @@ struct ImageLayout {
   unsigned firstLayer = 0;
   std::array<uint32_t, 8> words{};
 };
+
+/// A buffer's descriptor, for loads that convert texels by their index. An index past the end reads as 0.
+std::array<uint32_t, 4> describeElements(unsigned generation, const void* address, uint32_t count,
+                                         const TexelCoding& coding);
 
 }  // namespace vernier

@@ -8,6 +8,7 @@
 #include "compiler/amdgpu/barrier_votes.h"
 #include "compiler/amdgpu/faults.h"
 #include "compiler/amdgpu/float_atomics.h"
+#include "compiler/amdgpu/image_calls.h"
 #include "compiler/amdgpu/loop_results.h"
 #include "compiler/amdgpu/resource_usage.h"
 #include "compiler/amdgpu/retarget.h"
@@ -69,6 +70,7 @@ void defineLibraryVariables(Module& module, const std::string& processor) {
   const AMDGPU::IsaVersion isa = AMDGPU::getIsaVersion(processor);
   define("__vernier_wave_size", waveSizeOf(processor));
   define("__vernier_has_image_instructions", imageGenerationOf(processor) != 0 ? 1 : 0);
+  define("__vernier_sampler_has_levels", SamplerFeatures::of(processor).hasLevelsAndBorders ? 1 : 0);
   define("__oclc_ISA_version", isa.Major * 1000 + isa.Minor * 100 + isa.Stepping);
   define("__oclc_correctly_rounded_sqrt32", 1);
   define("__oclc_daz_opt", 0);
@@ -105,6 +107,7 @@ Result<TargetCode> compileForAmd(Module& module, const BackendJob& job) {
   StripDebugInfo(module);
   TRY(linkLibrary(module, job.toolkit.deviceLibrary("independent_progress")));
   lowerFences(module);
+  useImageHardware(module, SamplerFeatures::of(job.target), imageGenerationOf(job.target) != 0);
 
   const std::unique_ptr<TargetMachine> machine = TRY(createMachine("amdgcn-amd-amdhsa", job.target));
   retargetToAmd(module, *machine);
@@ -133,7 +136,12 @@ Result<TargetCode> compileForAmd(Module& module, const BackendJob& job) {
 
   const GeneratorStep steps[] = {kAddFloatsInTurn, kKeepLoopResults};
   code.bytes = TRY(emitSharedObject(module, *machine, job.stem, job.keepIr, {}, steps));
-  for (const auto& [kernel, usage] : TRY(readResourceUsage(code.bytes))) code.reports[kernel] += "; " + usage;
+  const std::map<std::string, std::string> usage = TRY(readResourceUsage(code.bytes));
+  for (auto& [kernel, report] : code.reports) {
+    report += "; " + usage.at(kernel);
+    if (const auto general = usage.find(kernel + abi::kGeneralKernelSuffix); general != usage.end())
+      report += "; for images that need code, " + general->second;
+  }
   return code;
 }
 

@@ -32,7 +32,8 @@ vernier_device_library(host x86_64-unknown-linux-gnu host/math.cpp)
 vernier_device_library(host_images nvptx64-nvidia-cuda surfaces.cpp textures.cpp)
 vernier_device_library(host_inline_math x86_64-unknown-linux-gnu host/inline_math.cpp)
 vernier_device_library(amdgpu amdgcn-amd-amdhsa amdgpu/math.cpp amdgpu/reports.cpp amdgpu/threads.cpp)
-vernier_device_library(amdgpu_images amdgcn-amd-amdhsa amdgpu/image_instructions.cpp surfaces.cpp textures.cpp)
+vernier_device_library(amdgpu_images amdgcn-amd-amdhsa
+  amdgpu/image_instructions.cpp amdgpu/sampler.cpp surfaces.cpp textures.cpp)
 
 get_property(libraries GLOBAL PROPERTY VERNIER_DEVICELIB_FILES)
 add_custom_target(devicelib DEPENDS ${libraries})

@@ -22,8 +22,6 @@ using Image = DESCRIPTOR vernier::abi::ImageDescriptor;
 
 EXPORT Texel __vernier_tiled_load(Image* image, uint32_t x, uint32_t y, uint32_t z);
 EXPORT void __vernier_tiled_store(Image* image, uint32_t x, uint32_t y, uint32_t z, Texel texel);
-EXPORT Texel __vernier_hardware_sample(DESCRIPTOR vernier::abi::HardwareTexture* texture, uint32_t dimensions, float x,
-                                       float y, float z);
 
 INLINE bool isTiled(Image* image) {
   return __vernier_has_image_instructions != 0 && image->form > vernier::abi::ImageForm::Pitch;

@@ -22,11 +22,13 @@ struct Place {
   INLINE char* address() const { return image->base + z * image->slicePitch + int64_t{y} * image->pitch + x; }
 };
 
-INLINE Place locate(uint64_t surface, int32_t x, int32_t y, int32_t z, uint32_t modeAndSite, uint32_t bytes) {
+/// With `isChecked`, the runtime has seen that this is a surface, and if it is tiled that a texel has `bytes`.
+INLINE Place locate(uint64_t surface, int32_t x, int32_t y, int32_t z, uint32_t modeAndSite, uint32_t bytes,
+                    bool isChecked) {
   const uint32_t mode = static_cast<uint8_t>(modeAndSite);
   const uint32_t site = modeAndSite >> vernier::abi::kFaultSiteShift;
   auto* image = reinterpret_cast<Image*>(surface);
-  if (surface == 0 || (image->form != ImageForm::Pitch && !isTiled(image)) || bytes > image->rowBytes)
+  if (!isChecked && (surface == 0 || (image->form != ImageForm::Pitch && !isTiled(image)) || bytes > image->rowBytes))
     failThread(Fault::BadSurface, site);
   const uint32_t lastX = image->rowBytes - bytes;
   const uint32_t lastY = image->height - 1;
@@ -39,8 +41,7 @@ INLINE Place locate(uint64_t surface, int32_t x, int32_t y, int32_t z, uint32_t 
 }
 
 /// Part of a texel, or one or several whole ones.
-INLINE Wide readTiled(const Place& place, uint32_t bytes) {
-  const uint32_t texelBytes = place.image->texelBytes;
+INLINE Wide readTiled(const Place& place, uint32_t bytes, uint32_t texelBytes) {
   const uint32_t first = place.x >> __builtin_ctz(texelBytes);
   const auto load = [&](uint32_t x) {
     return __builtin_bit_cast(Wide, __vernier_tiled_load(place.image, x, place.y, place.z));
@@ -53,8 +54,7 @@ INLINE Wide readTiled(const Place& place, uint32_t bytes) {
   return value;
 }
 
-INLINE void writeTiled(const Place& place, uint32_t bytes, Wide value) {
-  const uint32_t texelBytes = place.image->texelBytes;
+INLINE void writeTiled(const Place& place, uint32_t bytes, uint32_t texelBytes, Wide value) {
   // Threads that wrote the parts of one texel would undo each other's work.
   if (bytes < texelBytes) failThread(Fault::PartOfTiledTexel);
   for (uint32_t done = 0, x = place.x >> __builtin_ctz(texelBytes); done < bytes; done += texelBytes, ++x) {
@@ -65,31 +65,50 @@ INLINE void writeTiled(const Place& place, uint32_t bytes, Wide value) {
   }
 }
 
-}  // namespace
-
-EXPORT void __vernier_volume_read(uint64_t surface, int32_t x, int32_t y, int32_t z, uint32_t mode, void* value,
-                                  uint32_t bytes) {
-  const Place place = locate(surface, x, y, z, mode, bytes);
+INLINE void read(const Place& place, void* value, uint32_t bytes, uint32_t texelBytes) {
   if (!place.exists) {
     __builtin_memset(value, 0, bytes);
   } else if (isTiled(place.image)) {
-    const Wide read = readTiled(place, bytes);
+    const Wide read = readTiled(place, bytes, texelBytes);
     __builtin_memcpy(value, &read, bytes);
   } else {
     __builtin_memcpy(value, place.address(), bytes);
   }
 }
 
-EXPORT void __vernier_volume_write(uint64_t surface, int32_t x, int32_t y, int32_t z, uint32_t mode, const void* value,
-                                   uint32_t bytes) {
-  const Place place = locate(surface, x, y, z, mode, bytes);
+INLINE void write(const Place& place, const void* value, uint32_t bytes, uint32_t texelBytes) {
   if (place.exists && isTiled(place.image)) {
     Wide written = 0;
     __builtin_memcpy(&written, value, bytes);
-    writeTiled(place, bytes, written);
+    writeTiled(place, bytes, texelBytes, written);
   } else if (place.exists) {
     __builtin_memcpy(place.address(), value, bytes);
   }
+}
+
+}  // namespace
+
+EXPORT void __vernier_volume_read(uint64_t surface, int32_t x, int32_t y, int32_t z, uint32_t mode, void* value,
+                                  uint32_t bytes) {
+  const Place place = locate(surface, x, y, z, mode, bytes, false);
+  read(place, value, bytes, place.image->texelBytes);
+}
+
+EXPORT void __vernier_volume_write(uint64_t surface, int32_t x, int32_t y, int32_t z, uint32_t mode, const void* value,
+                                   uint32_t bytes) {
+  const Place place = locate(surface, x, y, z, mode, bytes, false);
+  write(place, value, bytes, place.image->texelBytes);
+}
+
+// Lean kernels call these two instead.
+EXPORT void __vernier_volume_read_checked(uint64_t surface, int32_t x, int32_t y, int32_t z, uint32_t mode, void* value,
+                                          uint32_t bytes) {
+  read(locate(surface, x, y, z, mode, bytes, true), value, bytes, bytes);
+}
+
+EXPORT void __vernier_volume_write_checked(uint64_t surface, int32_t x, int32_t y, int32_t z, uint32_t mode,
+                                           const void* value, uint32_t bytes) {
+  write(locate(surface, x, y, z, mode, bytes, true), value, bytes, bytes);
 }
 
 EXPORT uint32_t __vernier_surface_property(uint64_t surface, uint32_t which) {

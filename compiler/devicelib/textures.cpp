@@ -1,4 +1,5 @@
-// Texture sampling, with CUDA's addressing and its 8-bit weights. A result is four words: floats, or else integers.
+// Texture sampling by code, with CUDA's addressing and its 8-bit weights. A result is four words: floats, or else
+// integers.
 
 #include "compiler/devicelib/images.h"
 
@@ -274,13 +275,9 @@ INLINE void give(uint32_t* result, const Words& words) {
 EXPORT __attribute__((always_inline)) void __vernier_texture_sample(uint64_t handle, uint32_t shape, float x, float y,
                                                                     float z, int32_t layer, float lod,
                                                                     uint32_t* result) {
-  const Request request{shape, x, y, z, layer};
   Texture* texture = textureAt(handle);
-  if (__vernier_has_image_instructions != 0 && shape <= kVolume && texture->hardwareDimensions == shape) {
-    const Texel texel = __vernier_hardware_sample(
-        reinterpret_cast<DESCRIPTOR vernier::abi::HardwareTexture*>(levelOf(texture, 1)), shape, x, y, z);
-    return give(result, {{texel[0], texel[1], texel[2], texel[3]}});
-  }
+  if (shape == kCube && layer != 0) layer = clampIndex(layer, levelOf(texture, 0)->depth / 6 - 1);
+  const Request request{shape, x, y, z, layer};
   if (shape == 2 && layer == 0 && isPlain(texture)) return give(result, samplePlain(texture, x, y));
   give(result,
        shape >= kGather ? gather(texture, request) : sample(texture, shape == kCube ? onFace(request) : request, lod));

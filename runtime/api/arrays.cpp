@@ -81,12 +81,12 @@ cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t* array, const cudaChan
     TRY(notNull(format, "format"));
     const core::ArrayShape shape{*format, extent.width, extent.height, extent.depth, flags};
     TRY(shape.check(context.device().properties()));
+    const std::vector<std::shared_ptr<Array>> allocated =
+        TRY(Array::allocateLevels(context, runtime().allocations, shape, std::clamp(levels, 1U, shape.mostLevels()),
+                                  Array::Owner::MipmappedArray));
     auto created = std::make_shared<core::MipmappedArray>();
-    for (unsigned level = 0; level < std::clamp(levels, 1U, shape.mostLevels()); ++level) {
-      created->levels.push_back(std::make_unique<core::ListedArray>(
-          runtime().arrays,
-          TRY(Array::allocate(context, runtime().allocations, shape.atLevel(level), Array::Owner::MipmappedArray))));
-    }
+    for (const std::shared_ptr<Array>& level : allocated)
+      created->levels.push_back(std::make_unique<core::ListedArray>(runtime().arrays, level));
     return give(array, runtime().mipmappedArrays.add(std::move(created)));
   });
 }

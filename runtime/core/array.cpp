@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "common/arithmetic.h"
+#include "common/row_chain.h"
+#include "common/sampler_features.h"
 
 namespace vernier::core {
 namespace {
@@ -10,6 +12,11 @@ namespace {
 abi::ImageForm tiledFormOf(ImageLayout::Shape shape) {
   if (shape == ImageLayout::Shape::Plane) return abi::ImageForm::TiledPlane;
   return shape == ImageLayout::Shape::Volume ? abi::ImageForm::TiledVolume : abi::ImageForm::TiledLayers;
+}
+
+ImageLayout::Shape hardwareShapeOf(const ArrayShape& shape) {
+  if (shape.hasLayers()) return ImageLayout::Shape::Layers;
+  return shape.depth != 0 ? ImageLayout::Shape::Volume : ImageLayout::Shape::Plane;
 }
 
 }  // namespace
@@ -50,13 +57,33 @@ ArrayShape ArrayShape::atLevel(unsigned level) const {
   return {format, halved(width), halved(height), hasLayers() ? depth : halved(depth), flags};
 }
 
-Result<std::shared_ptr<Array>> Array::allocate(Context& context, Allocations& allocations, const ArrayShape& shape,
-                                               Owner owner) {
+Result<std::shared_ptr<Array>> Array::allocate(Context& context, Allocations& allocations, const ArrayShape& shape) {
+  return TRY(allocateLevels(context, allocations, shape, 1, Owner::Application)).front();
+}
+
+Result<std::vector<std::shared_ptr<Array>>> Array::allocateLevels(Context& context, Allocations& allocations,
+                                                                  const ArrayShape& shape, unsigned levels,
+                                                                  Owner owner) {
   TRY(shape.check(context.device().properties()));
-  const size_t pitch = roundUp(shape.rowBytes(), kPitchAlignment);
-  const size_t bytes = pitch * shape.rows() * shape.slices();
-  const std::shared_ptr<device::Memory> memory = TRY(allocations.obtain(context, bytes, device::MemoryKind::Device));
-  return over(context, shape, {memory, memory->address(), bytes, false}, pitch, pitch * shape.rows(), owner);
+  const std::string& target = context.device().target();
+  const unsigned generation =
+      levels == 1 || SamplerFeatures::of(target).hasLevelsAndBorders ? imageGenerationOf(target) : 0;
+  const std::array size{static_cast<uint32_t>(shape.rowBytes() / shape.texelBytes()),
+                        static_cast<uint32_t>(shape.rows()), static_cast<uint32_t>(shape.slices())};
+  const ImageLayout::Shape kind = hardwareShapeOf(shape);
+  const RowChain chain = RowChain::of(generation, size, kind == ImageLayout::Shape::Volume, shape.texelBytes(), levels);
+  const std::shared_ptr<device::Memory> memory =
+      TRY(allocations.obtain(context, chain.bytes, device::MemoryKind::Device));
+
+  std::vector<std::shared_ptr<Array>> arrays;
+  for (unsigned level = 0; level < levels; ++level) {
+    const auto [offset, pitch, slicePitch] = chain.levels[level];
+    interop::Storage storage{memory, memory->address() + offset, chain.bytes - offset, false};
+    if (generation != 0) storage.layout = ImageLayout::ofChain(generation, kind, size, shape.texelBytes(), levels);
+    storage.layout.level = level;
+    arrays.push_back(TRY(over(context, shape.atLevel(level), std::move(storage), pitch, slicePitch, owner)));
+  }
+  return arrays;
 }
 
 Result<std::shared_ptr<Array>> Array::over(Context& context, const ArrayShape& shape, interop::Storage storage,
@@ -69,51 +96,76 @@ Result<std::shared_ptr<Array>> Array::over(Context& context, const ArrayShape& s
   return array;
 }
 
-Result<std::shared_ptr<Array>> Array::slices(size_t first, size_t count) const {
+Result<std::shared_ptr<Array>> Array::slices(size_t first, size_t count) {
   ArrayShape shape = shape_;
   shape.depth = count;
-  interop::Storage storage = storage_;
-  storage.skipLayers(first, slicePitch_);
-  return over(*context_, shape, std::move(storage), pitch_, slicePitch_, owner_);
+  return derive(shape, first);
+}
+
+Result<std::shared_ptr<Array>> Array::derive(const ArrayShape& shape, size_t firstSlice) {
+  auto part = std::make_shared<Array>();
+  part->context_ = context_;
+  part->shape_ = shape;
+  part->owner_ = owner_;
+  part->whole_ = shared_from_this();
+  part->firstSlice_ = firstSlice;
+  addFollower(part);
+  TRY(part->follow());
+  return part;
+}
+
+Status Array::follow() {
+  std::unique_lock lock(whole_->mutex_);
+  interop::Storage storage = whole_->storage_;
+  const size_t pitch = whole_->pitch_;
+  const size_t slicePitch = whole_->slicePitch_;
+  lock.unlock();
+  storage.skipLayers(firstSlice_, slicePitch);
+  return moveTo(std::move(storage), pitch, slicePitch);
 }
 
 Status Array::moveTo(interop::Storage storage, size_t pitch, size_t slicePitch) {
   if (storage.isTiled() && reinterpret_cast<uintptr_t>(storage.address) % storage.layout.alignment() != 0)
     return fail(cudaErrorInvalidValue, "a tiled image has to start at a multiple of ", storage.layout.alignment(),
                 " bytes");
+  {
+    const std::lock_guard lock(mutex_);
+    storage_ = std::move(storage);
+    pitch_ = pitch;
+    slicePitch_ = slicePitch;
+  }
   surface_.reset();
-  if (storage.isTiled()) {
-    surface_ = TRY(context_->device().allocate(sizeof(abi::ImageDescriptor), device::MemoryKind::Managed));
-    describeAt(surface_, 0);
-  }
-  const std::lock_guard lock(mutex_);
-  storage_ = std::move(storage);
-  pitch_ = pitch;
-  slicePitch_ = slicePitch;
-  for (const auto& [place, offset] : descriptors_) {
-    if (const auto memory = place.lock()) new (memory->address() + offset) abi::ImageDescriptor(describe());
-  }
+  if (storage_.isTiled()) surface_ = TRY(context_->device().createImageRecord({std::nullopt, {describe()}}));
+  for (const std::shared_ptr<ArrayFollower>& follower : followers()) TRY(follower->follow());
   return {};
 }
 
-void Array::describeAt(const std::shared_ptr<device::Memory>& memory, size_t offset) {
+void Array::addFollower(std::weak_ptr<ArrayFollower> follower) {
   const std::lock_guard lock(mutex_);
-  if (descriptors_.size() == descriptors_.capacity())
-    std::erase_if(descriptors_, [](const auto& each) { return each.first.expired(); });
-  descriptors_.emplace_back(memory, offset);
-  new (memory->address() + offset) abi::ImageDescriptor(describe());
+  if (followers_.size() == followers_.capacity())
+    std::erase_if(followers_, [](const auto& each) { return each.expired(); });
+  followers_.push_back(std::move(follower));
+}
+
+std::vector<std::shared_ptr<ArrayFollower>> Array::followers() {
+  std::vector<std::shared_ptr<ArrayFollower>> alive;
+  const std::lock_guard lock(mutex_);
+  for (const std::weak_ptr<ArrayFollower>& each : followers_) {
+    if (std::shared_ptr<ArrayFollower> follower = each.lock()) alive.push_back(std::move(follower));
+  }
+  return alive;
 }
 
 bool Array::isKnownBy(const char* address) {
-  const std::lock_guard lock(mutex_);
-  if (address >= storage_.address && address < storage_.address + slicePitch_ * shape_.slices()) return true;
-  return std::ranges::any_of(descriptors_, [&](const auto& descriptor) {
-    const std::shared_ptr<device::Memory> memory = descriptor.first.lock();
-    return memory && memory->address() == address;
-  });
+  {
+    const std::lock_guard lock(mutex_);
+    if (address >= storage_.address && address < storage_.address + slicePitch_ * shape_.slices()) return true;
+  }
+  return std::ranges::any_of(followers(), [&](const auto& follower) { return follower->isKnownBy(address); });
 }
 
-abi::ImageDescriptor Array::describe() const {
+device::ImageLevel Array::describe() {
+  const std::lock_guard lock(mutex_);
   abi::ImageDescriptor image{.form = abi::ImageForm::Pitch,
                              .texelBytes = static_cast<uint8_t>(shape_.texelBytes()),
                              .rowBytes = static_cast<uint32_t>(shape_.rowBytes()),
@@ -132,7 +184,7 @@ abi::ImageDescriptor Array::describe() const {
         layout.descriptorAt(storage_.address, {TexelCoding::raw(shape_.texelBytes()), layout.shape, 1, image.depth}),
         image.hardware);
   }
-  return image;
+  return {image, storage_.address, storage_.layout};
 }
 
 Result<Operand> Array::region(size_t x, size_t y, size_t z, device::Extent extent) const {
@@ -149,7 +201,7 @@ Result<Operand> Array::region(size_t x, size_t y, size_t z, device::Extent exten
   if ((x | extent.rowBytes) % shape_.texelBytes() != 0)
     return fail(cudaErrorInvalidValue, extent.rowBytes, " bytes from byte ", x, " on are not whole texels of ",
                 shape_.texelBytes());
-  operand.rows.tiled = {reinterpret_cast<uintptr_t>(surface_->address()), static_cast<uint32_t>(shape_.texelBytes()),
+  operand.rows.tiled = {reinterpret_cast<uintptr_t>(surface_->handle()), static_cast<uint32_t>(shape_.texelBytes()),
                         static_cast<uint32_t>(x), static_cast<uint32_t>(y), static_cast<uint32_t>(z)};
   return operand;
 }

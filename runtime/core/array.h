@@ -11,7 +11,7 @@
 
 namespace vernier::core {
 
-/// The pitch of rows that the runtime lays out itself is a multiple of this.
+/// The pitch of cudaMallocPitch is a multiple of this.
 inline constexpr size_t kPitchAlignment = 256;
 
 Status checkFormat(const cudaChannelFormatDesc& format);
@@ -39,12 +39,24 @@ struct ArrayShape {
   ArrayShape atLevel(unsigned level) const;
 };
 
-class Array {
+/// Something that describes an array's storage, and so has to hear when that moves.
+class ArrayFollower {
+ public:
+  virtual ~ArrayFollower() = default;
+  virtual Status follow() = 0;
+  /// Whether kernels reach the array by this address.
+  virtual bool isKnownBy(const char* address) = 0;
+};
+
+class Array final : public ArrayFollower, public std::enable_shared_from_this<Array> {
  public:
   enum class Owner : uint8_t { Application, MipmappedArray, GraphicsResource };
 
-  static Result<std::shared_ptr<Array>> allocate(Context& context, Allocations& allocations, const ArrayShape& shape,
-                                                 Owner owner = Owner::Application);
+  static Result<std::shared_ptr<Array>> allocate(Context& context, Allocations& allocations, const ArrayShape& shape);
+  /// The levels of a mipmapped array, in one piece of memory that the device's sampler can read.
+  static Result<std::vector<std::shared_ptr<Array>>> allocateLevels(Context& context, Allocations& allocations,
+                                                                    const ArrayShape& shape, unsigned levels,
+                                                                    Owner owner);
   /// The storage is tiled or else has these pitches.
   static Result<std::shared_ptr<Array>> over(Context& context, const ArrayShape& shape, interop::Storage storage,
                                              size_t pitch, size_t slicePitch, Owner owner);
@@ -53,12 +65,11 @@ class Array {
   const ArrayShape& shape() const { return shape_; }
   Owner owner() const { return owner_; }
   const interop::Storage& storage() const { return storage_; }
-  /// Some of its slices, in the same storage.
-  Result<std::shared_ptr<Array>> slices(size_t first, size_t count) const;
+  /// Some of its slices, in the same storage, wherever that moves.
+  Result<std::shared_ptr<Array>> slices(size_t first, size_t count);
 
-  abi::ImageDescriptor describe() const;
-  /// Writes the array's descriptor there, now and whenever the array moves.
-  void describeAt(const std::shared_ptr<device::Memory>& memory, size_t offset);
+  device::ImageLevel describe();
+  void addFollower(std::weak_ptr<ArrayFollower> follower);
   /// Only while no work uses the array.
   Status moveTo(interop::Storage storage, size_t pitch, size_t slicePitch);
 
@@ -66,9 +77,14 @@ class Array {
   Result<Operand> region(size_t x, size_t y, size_t z, device::Extent extent) const;
 
   /// Whether the address is in its storage, or is the handle of a surface or texture object over it.
-  bool isKnownBy(const char* address);
+  bool isKnownBy(const char* address) override;
 
  private:
+  /// The same storage from a slice on, in another shape.
+  Result<std::shared_ptr<Array>> derive(const ArrayShape& shape, size_t firstSlice);
+  Status follow() override;
+  std::vector<std::shared_ptr<ArrayFollower>> followers();
+
   Context* context_ = nullptr;
   ArrayShape shape_;
   interop::Storage storage_;
@@ -76,9 +92,12 @@ class Array {
   size_t slicePitch_ = 0;
   Owner owner_ = Owner::Application;
   /// Of a tiled array, for copies.
-  std::shared_ptr<device::Memory> surface_;
+  std::unique_ptr<device::ImageRecord> surface_;
+  /// What it was derived from, if anything.
+  std::shared_ptr<Array> whole_;
+  size_t firstSlice_ = 0;
   std::mutex mutex_;
-  std::vector<std::pair<std::weak_ptr<device::Memory>, size_t>> descriptors_;
+  std::vector<std::weak_ptr<ArrayFollower>> followers_;
 };
 
 using ArrayTable = HandleTable<cudaArray_t, Array>;

@@ -5,19 +5,6 @@
 namespace vernier::core {
 namespace {
 
-Result<std::shared_ptr<ImageObject>> createObject(std::vector<std::shared_ptr<Array>> levels, size_t headerBytes,
-                                                  size_t trailerBytes, const cudaResourceDesc& resource) {
-  auto object = std::make_shared<ImageObject>();
-  object->owner = &levels.front()->context();
-  object->descriptor = TRY(object->context().device().allocate(
-      headerBytes + levels.size() * sizeof(abi::ImageDescriptor) + trailerBytes, device::MemoryKind::Managed));
-  for (size_t level = 0; level < levels.size(); ++level)
-    levels[level]->describeAt(object->descriptor, headerBytes + level * sizeof(abi::ImageDescriptor));
-  object->levels = std::move(levels);
-  object->resource = resource;
-  return object;
-}
-
 Status checkSampling(const cudaTextureDesc& sampling, const cudaChannelFormatDesc& format, cudaResourceType type) {
   const auto exceeds = [](auto value, unsigned last) { return static_cast<unsigned>(value) > last; };
   if (exceeds(sampling.filterMode, 1) || exceeds(sampling.mipmapFilterMode, 1) || exceeds(sampling.readMode, 1) ||
@@ -70,21 +57,38 @@ Status narrowTo(const cudaResourceViewDesc& view, std::vector<std::shared_ptr<Ar
   return {};
 }
 
-/// Sets the texture's `hardwareDimensions` if there are such descriptors.
-std::optional<abi::HardwareTexture> describeForSampler(abi::TextureDescriptor& texture, const Array& array) {
-  const ArrayShape& shape = array.shape();
-  // The array of a graphics resource may be elsewhere after each map.
-  if (texture.levels != 1 || shape.hasLayers() || array.owner() == Array::Owner::GraphicsResource) return std::nullopt;
-  const unsigned dimensions = shape.depth != 0 ? 3 : (shape.height != 0 ? 2 : 1);
-  const auto hardware = array.context().device().describeForSampler(texture, array.describe(), dimensions);
-  if (hardware) texture.hardwareDimensions = dimensions;
-  return hardware;
+device::Sampling::Shape shapeOf(const ArrayShape& shape, cudaResourceType type) {
+  using Shape = device::Sampling::Shape;
+  if (type == cudaResourceTypeLinear) return Shape::Elements;
+  if ((shape.flags & cudaArrayCubemap) != 0) return Shape::Cube;
+  if (shape.depth != 0 && !shape.hasLayers()) return Shape::Volume;
+  return shape.height != 0 ? Shape::Plane : Shape::Line;
 }
 
 }  // namespace
 
+Result<std::shared_ptr<ImageObject>> ImageObject::create(std::vector<std::shared_ptr<Array>> levels,
+                                                         const std::optional<device::Sampling>& sampling) {
+  auto object = std::make_shared<ImageObject>();
+  object->levels_ = std::move(levels);
+  object->settings_ = sampling;
+  object->record_ = TRY(object->context().device().createImageRecord(object->contents()));
+  for (const std::shared_ptr<Array>& level : object->levels_) level->addFollower(object);
+  return object;
+}
+
+Status ImageObject::follow() { return record_->rewrite(contents()); }
+
+device::ImageContents ImageObject::contents() const {
+  device::ImageContents contents{settings_, {}};
+  for (const std::shared_ptr<Array>& level : levels_) contents.levels.push_back(level->describe());
+  return contents;
+}
+
 Result<std::shared_ptr<ImageObject>> createSurface(std::shared_ptr<Array> array, const cudaResourceDesc& resource) {
-  return createObject({std::move(array)}, 0, 0, resource);
+  std::shared_ptr<ImageObject> object = TRY(ImageObject::create({std::move(array)}, std::nullopt));
+  object->resource = resource;
+  return object;
 }
 
 Result<std::shared_ptr<ImageObject>> createTexture(std::vector<std::shared_ptr<Array>> levels,
@@ -121,13 +125,9 @@ Result<std::shared_ptr<ImageObject>> createTexture(std::vector<std::shared_ptr<A
   std::ranges::transform(sampling.borderColor, texture.border,
                          [](float channel) { return std::bit_cast<uint32_t>(channel); });
 
-  const std::optional<abi::HardwareTexture> hardware =
-      resource.resType != cudaResourceTypeLinear ? describeForSampler(texture, *levels.front()) : std::nullopt;
-  std::shared_ptr<ImageObject> object =
-      TRY(createObject(std::move(levels), sizeof texture, hardware ? sizeof *hardware : 0, resource));
-  char* descriptor = object->descriptor->address();
-  new (descriptor) abi::TextureDescriptor(texture);
-  if (hardware) new (descriptor + sizeof texture + sizeof(abi::ImageDescriptor)) abi::HardwareTexture(*hardware);
+  const device::Sampling settings{texture, shapeOf(levels.front()->shape(), resource.resType)};
+  std::shared_ptr<ImageObject> object = TRY(ImageObject::create(std::move(levels), settings));
+  object->resource = resource;
   object->sampling = sampling;
   if (view != nullptr) object->view = *view;
   return object;

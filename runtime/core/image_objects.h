@@ -7,17 +7,29 @@
 
 namespace vernier::core {
 
-struct ImageObject {
-  Context& context() const { return *owner; }
-  unsigned long long handle() const { return reinterpret_cast<uintptr_t>(descriptor->address()); }
+class ImageObject final : public ArrayFollower {
+ public:
+  /// A surface has no `sampling`.
+  static Result<std::shared_ptr<ImageObject>> create(std::vector<std::shared_ptr<Array>> levels,
+                                                     const std::optional<device::Sampling>& sampling);
 
-  Context* owner = nullptr;
-  std::shared_ptr<device::Memory> descriptor;
-  std::vector<std::shared_ptr<Array>> levels;
+  Context& context() const { return levels_.front()->context(); }
+  unsigned long long handle() const { return reinterpret_cast<uintptr_t>(record_->handle()); }
+
+  Status follow() override;
+  bool isKnownBy(const char* address) override { return address == record_->handle(); }
+
   /// As the application gave them.
   cudaResourceDesc resource{};
   cudaTextureDesc sampling{};
   std::optional<cudaResourceViewDesc> view;
+
+ private:
+  device::ImageContents contents() const;
+
+  std::vector<std::shared_ptr<Array>> levels_;
+  std::optional<device::Sampling> settings_;
+  std::unique_ptr<device::ImageRecord> record_;
 };
 
 Result<std::shared_ptr<ImageObject>> createSurface(std::shared_ptr<Array> array, const cudaResourceDesc& resource);

@@ -22,6 +22,8 @@ add_library(vernier_device STATIC
   amd/fault_table.cpp
   amd/hardware_queues.cpp
   amd/heap.cpp
+  amd/image_records.cpp
+  amd/image_registry.cpp
   amd/kernel_arguments.cpp
   amd/module.cpp
   amd/platform.cpp
@@ -52,6 +54,7 @@ add_library(vernier_device STATIC
   host/wild_pointers.cpp
   host/worker_pool.cpp
   helper.cpp
+  image_record.cpp
   jit.cpp
   printing.cpp
   properties.cpp

@@ -14,6 +14,7 @@
 #include "common/image_layout.h"
 #include "common/kernel_abi.h"
 #include "runtime/device/commands.h"
+#include "runtime/device/image_record.h"
 
 namespace vernier::device {
 
@@ -121,12 +122,7 @@ class Device {
   virtual Result<IpcHandle> exportToProcess(Memory& memory) = 0;
   virtual Result<std::unique_ptr<Memory>> importFromProcess(const IpcHandle& handle) = 0;
 
-  /// For a texture of one level in pitched memory, if the device has a sampler that gives CUDA's results for it.
-  virtual std::optional<abi::HardwareTexture> describeForSampler(const abi::TextureDescriptor& /*texture*/,
-                                                                 const abi::ImageDescriptor& /*level*/,
-                                                                 unsigned /*dimensions*/) const {
-    return std::nullopt;
-  }
+  virtual Result<std::unique_ptr<ImageRecord>> createImageRecord(const ImageContents& contents) = 0;
 
   /// Whether this device's kernels can be given access to the other's memory.
   virtual bool canReach(const Device& peer) const = 0;

@@ -74,6 +74,20 @@ TEST_F(TextureLevels, AViewShowsOnlyItsLevelsAndLayers) {
   EXPECT_THAT(fetch(byLevelAndLayer, &view), ElementsAre(12, 23, 23));
 }
 
+__global__ void byLevel(cudaTextureObject_t texture, float* results) {
+  results[threadIdx.x] = threadIdx.x == 0 ? tex2DLayered<float>(texture, 0.5F, 0.5F, 0)
+                                          : tex2DLayeredLod<float>(texture, 0.5F, 0.5F, 0, 2.0F * threadIdx.x);
+}
+
+TEST_F(TextureLevels, TheBiasIsAddedBeforeTheLevelIsClamped) {
+  makeArray(16, 1, cudaArrayLayered, 5);
+  sampling.mipmapFilterMode = cudaFilterModeLinear;
+  sampling.mipmapLevelBias = -0.75F;
+  sampling.minMipmapLevelClamp = 0.5F;
+  sampling.maxMipmapLevelClamp = 3;
+  EXPECT_THAT(fetch(byLevel), ElementsAre(5, 12.5, 30));
+}
+
 /// Just on the +x side of its edges with +y, -y and -z.
 __global__ void atEdges(cudaTextureObject_t texture, float* results) {
   results[threadIdx.x] = texCubemap<float>(texture, 1.0001F, threadIdx.x == 0 ? 1 : (threadIdx.x == 1 ? -1 : 0),

@@ -50,6 +50,22 @@ TEST_F(AmdCode, EightAssertsAddAtMostFourRegistersAndNoScratchOrByteStores) {
   }
 }
 
+TEST_F(AmdCode, AKernelWithImagesHasALeanVariantAndOthersHaveOne) {
+  compile("gfx1100", R"(struct Images { int size; cudaTextureObject_t texture; };
+    extern "C" __global__ void sample(Images in, float* p) { p[threadIdx.x] = tex2D<float>(in.texture, p[0], threadIdx.x); }
+    extern "C" __global__ void fetch(cudaTextureObject_t t, float* p) { p[threadIdx.x] = tex1Dfetch<float>(t, threadIdx.x); }
+    extern "C" __global__ void store(cudaSurfaceObject_t s) { surf2Dwrite(1, s, 4 * threadIdx.x, 2, cudaBoundaryModeZero); }
+    extern "C" __global__ void plain(float* p) { *p = 1; })");
+  const auto instructions = [&](const std::string& kernel) {
+    return std::stoi(output(concat(R"("$LLVM/llvm-objdump" -d k.cubin --disassemble-symbols=)", kernel,
+                                   R"( | grep -P '^\t' | grep -cv s_code_end)")));
+  };
+  EXPECT_LT(instructions("sample"), 30);
+  EXPECT_LT(instructions("fetch"), 30);
+  EXPECT_LT(instructions("store"), instructions("store.general") / 2);
+  EXPECT_THAT(headers(), Not(HasSubstr("plain.general")));
+}
+
 TEST_F(AmdCode, CubinIsAVersion5CodeObjectOfTheTarget) {
   const std::pair<std::string, int> waves[] = {
       {"gfx1030", 32}, {"gfx1100", 32}, {"gfx1201", 32}, {"gfx90a", 64}, {"gfx942", 64}};

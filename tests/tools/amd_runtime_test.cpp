@@ -54,25 +54,6 @@ TEST_P(AmdRuntime, HelloRunsWithNoCompilerInItsProcess) {
   EXPECT_THAT(outcome.err, AllOf(HasSubstr("libhsa-runtime64"), Not(HasSubstr("libLLVM")), Not(HasSubstr("jit:"))));
 }
 
-TEST_P(AmdRuntime, APlainTextureGoesToTheGpusSamplerWhereThereIsOne) {
-  build(R"(__global__ void fetch(cudaTextureObject_t t, float* out) { *out = tex2D<float>(t, 1, 0.5F); })",
-        R"(const float texels[]{2, 4}; float* out; cudaMallocHost(&out, 4);
-      const auto format = cudaCreateChannelDesc<float>();
-      cudaResourceDesc resource{}; cudaMallocArray(&resource.res.array.array, &format, 2, 1);
-      cudaMemcpy2DToArray(resource.res.array.array, 0, 0, texels, 8, 8, 1, cudaMemcpyHostToDevice);
-      for (const float border : {0, 1}) {
-        cudaTextureDesc sampling{}; sampling.filterMode = cudaFilterModeLinear; sampling.borderColor[0] = border;
-        sampling.addressMode[0] = sampling.addressMode[1] = cudaAddressModeBorder;
-        cudaTextureObject_t texture; cudaCreateTextureObject(&texture, &resource, &sampling, nullptr);
-        fetch<<<1, 1>>>(texture, out); cudaDeviceSynchronize(); printf("%g ", *out);
-      })");
-  const std::vector<std::string> words = splitList(
-      output(simulated("--count") + R"(./a.out 2>log; grep -oP '\d+(?= instructions)' log | tail -n 2)"), " \n");
-  ASSERT_THAT(words, testing::ElementsAre("3", "3", testing::_, testing::_));
-  // Only code can give a border a colour.
-  EXPECT_EQ(std::stoi(words[2]) < std::stoi(words[3]) / 4, GetParam() != "gfx90a") << words[2] << " " << words[3];
-}
-
 TEST_P(AmdRuntime, TheDemoDrawsWhatItDrawsOnTheCpu) {
   const std::string demo = R"("$TOOLKIT/samples/reaction_diffusion" --frames 1 --output )";
   EXPECT_THAT(output(simulated() + demo + "gpu.png"), ContainsRegex("Device: Simulated.*Interop route: staged"));

@@ -1,11 +1,10 @@
-// The image instructions. Only they can address a graphics driver's tiled layout, or use the GPU's sampler.
+// Loads and stores by the image instructions. Only they can address a graphics driver's tiled layout.
 
 #include "compiler/devicelib/images.h"
 
 /// The instructions move bits, whatever type they are declared with.
 using Bits = float __attribute__((ext_vector_type(4)));
 using Resource = uint32_t __attribute__((ext_vector_type(8)));
-using Sampler = uint32_t __attribute__((ext_vector_type(4)));
 
 // The builtins for these need a target feature, and this library is built once for all targets.
 EXPORT Bits loadPlane(uint32_t channels, uint32_t x, uint32_t y, Resource, uint32_t,
@@ -20,12 +19,6 @@ EXPORT void storeLayer(Bits, uint32_t channels, uint32_t x, uint32_t y, uint32_t
                        uint32_t) __asm("llvm.amdgcn.image.store.2darray.v4f32.i32.v8i32");
 EXPORT void storeVolume(Bits, uint32_t channels, uint32_t x, uint32_t y, uint32_t z, Resource, uint32_t,
                         uint32_t) __asm("llvm.amdgcn.image.store.3d.v4f32.i32.v8i32");
-EXPORT Bits sampleLine(uint32_t channels, float x, Resource, Sampler, bool, uint32_t,
-                       uint32_t) __asm("llvm.amdgcn.image.sample.lz.1d.v4f32.f32.v8i32.v4i32");
-EXPORT Bits samplePlane(uint32_t channels, float x, float y, Resource, Sampler, bool, uint32_t,
-                        uint32_t) __asm("llvm.amdgcn.image.sample.lz.2d.v4f32.f32.v8i32.v4i32");
-EXPORT Bits sampleVolume(uint32_t channels, float x, float y, float z, Resource, Sampler, bool, uint32_t,
-                         uint32_t) __asm("llvm.amdgcn.image.sample.lz.3d.v4f32.f32.v8i32.v4i32");
 
 namespace {
 
@@ -33,15 +26,12 @@ using vernier::abi::ImageForm;
 
 constexpr uint32_t kAllChannels = 15;
 
-template <typename Vector>
-INLINE Vector vectorAt(DESCRIPTOR uint32_t* words) {
-  Vector vector;
+INLINE Resource resourceOf(Image* image) {
+  Resource resource;
 #pragma unroll
-  for (unsigned word = 0; word < sizeof(Vector) / sizeof(uint32_t); ++word) vector[word] = words[word];
-  return vector;
+  for (unsigned word = 0; word < sizeof resource / sizeof(uint32_t); ++word) resource[word] = image->hardware[word];
+  return resource;
 }
-
-INLINE Resource resourceOf(Image* image) { return vectorAt<Resource>(image->hardware); }
 
 }  // namespace
 
@@ -60,13 +50,4 @@ EXPORT void __vernier_tiled_store(Image* image, uint32_t x, uint32_t y, uint32_t
   if (image->form == ImageForm::TiledPlane) return storePlane(bits, kAllChannels, x, y, resource, 0, 0);
   if (image->form == ImageForm::TiledLayers) return storeLayer(bits, kAllChannels, x, y, z, resource, 0, 0);
   storeVolume(bits, kAllChannels, x, y, z, resource, 0, 0);
-}
-
-EXPORT __attribute__((always_inline)) Texel __vernier_hardware_sample(DESCRIPTOR vernier::abi::HardwareTexture* texture,
-                                                                      uint32_t dimensions, float x, float y, float z) {
-  const auto image = vectorAt<Resource>(texture->image);
-  const auto sampler = vectorAt<Sampler>(texture->sampler);
-  if (dimensions == 1) return __builtin_bit_cast(Texel, sampleLine(kAllChannels, x, image, sampler, false, 0, 0));
-  if (dimensions == 2) return __builtin_bit_cast(Texel, samplePlane(kAllChannels, x, y, image, sampler, false, 0, 0));
-  return __builtin_bit_cast(Texel, sampleVolume(kAllChannels, x, y, z, image, sampler, false, 0, 0));
 }

@@ -2,8 +2,8 @@
 
 #include "runtime/device/amd/amd_queue.h"
 #include "runtime/device/amd/dispatch.h"
+#include "runtime/device/amd/image_records.h"
 #include "runtime/device/amd/properties.h"
-#include "runtime/device/amd/sampler.h"
 #include "runtime/device/jit.h"
 
 /// From embedded_kernels.s.
@@ -114,11 +114,8 @@ class AmdDevice final : public Gpu {
     return std::make_unique<MappedMemory>(static_cast<char*>(start) + shared.offset, rocr.amd_ipc_memory_detach, start);
   }
 
-  std::optional<abi::HardwareTexture> describeForSampler(const abi::TextureDescriptor& texture,
-                                                         const abi::ImageDescriptor& level,
-                                                         unsigned dimensions) const override {
-    if (imageGenerationOf(target_) != 10 && imageGenerationOf(target_) != 11) return std::nullopt;
-    return amd::describeForSampler(agent, texture, level, dimensions);
+  Result<std::unique_ptr<ImageRecord>> createImageRecord(const ImageContents& contents) override {
+    return amd::createImageRecord(*this, contents);
   }
 
   bool canReach(const Device& peer) const override {

@@ -24,6 +24,11 @@ uint32_t privateBytesFor(const AmdKernel& kernel, size_t stackBytes) {
                   kMostPrivateBytes);
 }
 
+const AmdKernel& variantFor(const Gpu& gpu, const Launch& launch) {
+  const auto& kernel = static_cast<const AmdKernel&>(*launch.kernel);
+  return kernel.general && !gpu.images.meets(kernel.imageDemands, launch.parameters) ? *kernel.general : kernel;
+}
+
 }  // namespace
 
 uint32_t dispatchCount(const Launch& launch) {
@@ -33,7 +38,7 @@ uint32_t dispatchCount(const Launch& launch) {
 }
 
 Status prepareDispatch(Gpu& gpu, const Launch& launch, uint32_t part, Work& work) {
-  const auto& kernel = static_cast<const AmdKernel&>(*launch.kernel);
+  const AmdKernel& kernel = variantFor(gpu, launch);
   const auto [width, height, depth] = launch.block;
   const uint32_t firstBlock = part * blocksPerDispatch(launch);
 

@@ -3,6 +3,7 @@
 
 #include "runtime/device/amd/clocks.h"
 #include "runtime/device/amd/copy_engines.h"
+#include "runtime/device/amd/image_registry.h"
 #include "runtime/device/amd/kernel_arguments.h"
 #include "runtime/device/amd/module.h"
 
@@ -30,6 +31,7 @@ class Gpu : public Device {
   Platform::WriteCount& outsideWrites = platform.outsideWritesOf(agent);
   KernelArguments arguments{platform, agent, vram.pool()};
   CopyEngines engines{platform.cpu, agent};
+  ImageRegistry images;
   HardwareQueues queues{platform, agent, vram.pool()};
   Reports reports{platform, queues};
 };

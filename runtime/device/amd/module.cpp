@@ -22,17 +22,19 @@ struct KernelDescriptor {
   uint16_t properties;
 };
 
-Result<KernelDescriptor> readDescriptor(uint64_t kernelObject) {
+/// The loader's own copy of a constant in a code object.
+template <typename T>
+Result<const T*> hostCopyOf(uint64_t address) {
   static const auto kLoader = [] {
     hsa_ven_amd_loader_1_00_pfn_t loader{};
     rocr.system_get_major_extension_table(HSA_EXTENSION_AMD_LOADER, 1, sizeof loader, &loader);
     return loader;
   }();
   if (kLoader.hsa_ven_amd_loader_query_host_address == nullptr) return failure("ROCr has no loader extension");
-  const void* descriptor = nullptr;
-  TRY(check(kLoader.hsa_ven_amd_loader_query_host_address(reinterpret_cast<void*>(kernelObject), &descriptor),
-            "read a kernel's descriptor"));
-  return *static_cast<const KernelDescriptor*>(descriptor);
+  const void* copy = nullptr;
+  TRY(check(kLoader.hsa_ven_amd_loader_query_host_address(reinterpret_cast<void*>(address), &copy),
+            "read a kernel's description"));
+  return static_cast<const T*>(copy);
 }
 
 KernelResources resourcesOf(const AmdKernel& kernel, const KernelDescriptor& descriptor, const Architecture& gpu) {
@@ -106,6 +108,30 @@ class AmdModule final : public Module {
       : executable_(std::move(executable)), sites_(std::make_shared<FaultSites>(std::move(sites))) {}
 
   Result<std::shared_ptr<const Kernel>> kernel(const std::string& name) const override {
+    const std::shared_ptr<AmdKernel> found = TRY(variant(name));
+    found->tag = executable_->reports().tagFor(name, sites_);
+    const Result<uint64_t> table =
+        executable_->info<uint64_t>(name + abi::kImageTableSuffix, HSA_EXECUTABLE_SYMBOL_INFO_VARIABLE_ADDRESS);
+    if (!table.ok()) return found;
+
+    const abi::ImageDemand* row = TRY(hostCopyOf<abi::ImageDemand>(*table));
+    for (; row->offset != abi::ImageDemand::kInMemory; ++row) found->imageDemands.push_back(*row);
+    found->imageDemands.push_back(*row);
+    const std::shared_ptr<AmdKernel> general = TRY(variant(name + abi::kGeneralKernelSuffix));
+    general->tag = found->tag;
+    found->general = general;
+    // A cooperative grid has to fit whichever of them runs.
+    found->resources.residentThreads = std::min(found->resources.residentThreads, general->resources.residentThreads);
+    found->resources.sharedBytes = std::max(found->resources.sharedBytes, general->resources.sharedBytes);
+    return found;
+  }
+
+  Result<char*> variable(const std::string& name) const override {
+    return executable_->info<char*>(name, HSA_EXECUTABLE_SYMBOL_INFO_VARIABLE_ADDRESS);
+  }
+
+ private:
+  Result<std::shared_ptr<AmdKernel>> variant(const std::string& name) const {
     const std::string descriptor = name + ".kd";
     const auto size = [&](hsa_executable_symbol_info_t which) {
       return executable_->info<uint32_t>(descriptor, which);
@@ -117,21 +143,15 @@ class AmdModule final : public Module {
     found->argumentBytes = TRY(size(HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_KERNARG_SEGMENT_SIZE));
     found->ldsBytes = TRY(size(HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_GROUP_SEGMENT_SIZE));
     found->privateBytes = TRY(size(HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_PRIVATE_SEGMENT_SIZE));
-    const KernelDescriptor fields = TRY(readDescriptor(*object));
+    const KernelDescriptor fields = *TRY(hostCopyOf<KernelDescriptor>(*object));
     found->hasDynamicStack = fields.hasDynamicStack();
     const Architecture architecture(targetOf(executable_->gpu()));
     found->resources = resourcesOf(*found, fields, architecture);
     found->mostLdsBytes = architecture.ldsBytes;
-    found->tag = executable_->reports().tagFor(name, sites_);
     found->executable = executable_;
     return found;
   }
 
-  Result<char*> variable(const std::string& name) const override {
-    return executable_->info<char*>(name, HSA_EXECUTABLE_SYMBOL_INFO_VARIABLE_ADDRESS);
-  }
-
- private:
   std::shared_ptr<Executable> executable_;
   std::shared_ptr<const FaultSites> sites_;
 };

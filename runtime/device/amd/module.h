@@ -1,6 +1,7 @@
 // Code objects, loaded on one GPU.
 #pragma once
 
+#include "common/image_abi.h"
 #include "runtime/device/amd/reports.h"
 
 namespace vernier::device::amd {
@@ -17,6 +18,9 @@ struct AmdKernel final : Kernel {
   bool hasDynamicStack = false;
   uint64_t tag = 0;
   std::shared_ptr<const void> executable;
+  /// Only a lean kernel has these: its table, and the variant that runs when that is not met.
+  std::vector<abi::ImageDemand> imageDemands;
+  std::shared_ptr<const AmdKernel> general;
 };
 
 Result<std::unique_ptr<Module>> loadModule(Platform& platform, hsa_agent_t gpu, Reports& reports,

@@ -27,9 +27,7 @@
   X(amd_profiling_convert_tick_to_system_domain) \
   X(code_object_reader_create_from_memory) X(code_object_reader_destroy) X(executable_create_alt) X(executable_destroy) \
   X(executable_load_agent_code_object) X(executable_freeze) X(executable_get_symbol_by_name) \
-  X(executable_symbol_get_info) \
-  X(ext_image_data_get_info_with_layout) X(ext_image_create_with_layout) X(ext_image_destroy) \
-  X(ext_sampler_create) X(ext_sampler_destroy)
+  X(executable_symbol_get_info)
 // clang-format on
 
 namespace vernier::device::amd {

@@ -1,15 +1,13 @@
-// The GPU's own sampler. ROCr makes the descriptors, since it knows each generation's formats and pitches.
+// The descriptors by which the GPU's own sampler reads a texture.
 #pragma once
 
-#include <optional>
-
-#include "common/kernel_abi.h"
-#include "runtime/device/amd/rocr.h"
+#include "common/image_abi.h"
+#include "runtime/device/image_record.h"
 
 namespace vernier::device::amd {
 
-/// Nothing for a texture that the sampler cannot take, or would give other results for than CUDA's.
-std::optional<abi::HardwareTexture> describeForSampler(hsa_agent_t gpu, const abi::TextureDescriptor& texture,
-                                                       const abi::ImageDescriptor& level, unsigned dimensions);
+/// Its `uses` leave out those for which the target has no hardware, or would give other results than CUDA's.
+abi::SamplerDescriptors describeForSampler(std::string_view target, const Sampling& sampling,
+                                           std::span<const ImageLevel> levels);
 
 }  // namespace vernier::device::amd

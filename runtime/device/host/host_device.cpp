@@ -60,6 +60,20 @@ class BorrowedMemory final : public Memory {
   char* address_;
 };
 
+class HostImageRecord final : public ImageRecord {
+ public:
+  explicit HostImageRecord(std::unique_ptr<Memory> memory) : memory_(std::move(memory)) {}
+
+  char* handle() const override { return memory_->address(); }
+  Status rewrite(const ImageContents& contents) override {
+    std::ranges::copy(contents.descriptors(), handle());
+    return {};
+  }
+
+ private:
+  std::unique_ptr<Memory> memory_;
+};
+
 class HostDevice final : public Device {
  public:
   explicit HostDevice(const Settings& settings) : path_(settings.hostPath) {
@@ -84,6 +98,11 @@ class HostDevice final : public Device {
   }
   Result<std::unique_ptr<Memory>> registerHostMemory(std::span<char> memory, MemoryKind /*kind*/) override {
     return std::make_unique<BorrowedMemory>(memory.data());
+  }
+  Result<std::unique_ptr<ImageRecord>> createImageRecord(const ImageContents& contents) override {
+    auto record = std::make_unique<HostImageRecord>(TRY(allocate(contents.descriptors().size(), MemoryKind::Managed)));
+    TRY(record->rewrite(contents));
+    return record;
   }
   Result<ImportedMemory> importDmabuf(int /*fd*/) override {
     return fail(cudaErrorNotSupported, "the CPU has no driver, and maps a DMABUF like any other file");

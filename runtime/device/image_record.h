@@ -1,0 +1,46 @@
+// What kernels read of a texture or surface object: the descriptors of kernel_abi.h, in a device's memory.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "common/image_layout.h"
+#include "common/kernel_abi.h"
+
+namespace vernier::device {
+
+struct ImageLevel {
+  abi::ImageDescriptor descriptor;
+  /// As in the array's storage.
+  const char* address;
+  ImageLayout layout;
+};
+
+struct Sampling {
+  /// Layers make no difference here.
+  enum class Shape : uint8_t { Elements, Line, Plane, Volume, Cube };
+
+  abi::TextureDescriptor texture;
+  Shape shape;
+};
+
+/// A texture, or without `sampling` a surface.
+struct ImageContents {
+  /// What lies at the handle.
+  std::vector<char> descriptors() const;
+
+  std::optional<Sampling> sampling;
+  std::vector<ImageLevel> levels;
+};
+
+/// Destroyed or rewritten only when no work uses it.
+class ImageRecord {
+ public:
+  virtual ~ImageRecord() = default;
+  virtual char* handle() const = 0;
+  /// With the same sampling and as many levels as before. Work that is submitted afterwards sees it.
+  virtual Status rewrite(const ImageContents& contents) = 0;
+};
+
+}  // namespace vernier::device
