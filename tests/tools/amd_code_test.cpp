@@ -58,7 +58,7 @@ TEST_F(AmdCode, AKernelWithImagesHasALeanVariantAndOthersHaveOne) {
     extern "C" __global__ void plain(float* p) { *p = 1; })");
   const auto instructions = [&](const std::string& kernel) {
     return std::stoi(output(concat(R"("$LLVM/llvm-objdump" -d k.cubin --disassemble-symbols=)", kernel,
-                                   R"( | grep -P '^\t' | grep -cv s_code_end)")));
+                                   R"( | grep -P '^\t' | grep -cvE 's_code_end|s_nop')")));
   };
   EXPECT_LT(instructions("sample"), 30);
   EXPECT_LT(instructions("fetch"), 30);

@@ -26,7 +26,8 @@ constexpr const char* kSupport = R"(
     return make({4, 4, 0});
   }
   #define COUNT(NAME, KERNEL, ARGUMENT) { \
-    const auto argument = ARGUMENT; cudaDeviceSynchronize(); fputs("launching " NAME "\n", stderr); \
+    const auto argument = ARGUMENT; cudaFuncAttributes loaded; cudaFuncGetAttributes(&loaded, KERNEL); \
+    cudaDeviceSynchronize(); fputs("launching " NAME "\n", stderr); \
     KERNEL<<<1, 1>>>(argument, out); if (cudaDeviceSynchronize() != cudaSuccess) return 1; }
   #define FETCH(NAME, CALL) __global__ void NAME(Texture t, float* out) { const float x = *out; *out = CALL; }
   FETCH(plane, tex2D<float>(t, x, x))
