@@ -7,6 +7,7 @@ add_library(vernier-interop MODULE
   gl/buffer.cpp
   gl/buffer_calls.cpp
   gl/copied_image.cpp
+  gl/depth_drawing.cpp
   gl/exported_image.cpp
   gl/format_names.cpp
   gl/formats.cpp

@@ -13,7 +13,7 @@ namespace vernier::interop {
 struct Staging {
   static Result<Staging> allocate(size_t bytes, const Importer& importer) {
     constexpr size_t kHugePage = size_t{2} << 20;
-    const size_t alignment = bytes >= kHugePage ? kHugePage : 256;
+    const size_t alignment = bytes >= kHugePage / 2 ? kHugePage : 256;
     const size_t padded = roundUp(bytes, alignment);
     const std::shared_ptr<char> memory(static_cast<char*>(std::aligned_alloc(alignment, padded)), std::free);
     if (!memory) return fail(cudaErrorMemoryAllocation, "no memory for a staging copy of ", bytes, " bytes");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "interop/gl/depth_drawing.h"
 #include "interop/gl/kernel_copy.h"
 
 namespace vernier::interop::gl {
@@ -50,8 +51,9 @@ class CopiedImage final : public SharedObject, public Mirror {
 
   Status release() override {
     return image_.whileBound<Status>(cudaErrorUnmapBufferObjectFailed, [&](const Functions& gl) {
-      return forUsedLevels(gl, cudaErrorUnmapBufferObjectFailed,
-                           [&](Level& level) { return upload(gl, level.transfer); });
+      return forUsedLevels(gl, cudaErrorUnmapBufferObjectFailed, [&](Level& level) {
+        return depthDrawing_.tryUpload(gl, level.transfer) ? Status() : upload(gl, level.transfer);
+      });
     });
   }
 
@@ -141,6 +143,7 @@ class CopiedImage final : public SharedObject, public Mirror {
   bool throughBuffers_;
   bool remembers_ = false;
   std::map<unsigned, Level> levels_;
+  DepthDrawing depthDrawing_;
 };
 
 }  // namespace

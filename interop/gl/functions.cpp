@@ -62,25 +62,26 @@ std::optional<Binding> bind(const WindowSystem& system) {
   return binding;
 }
 
-std::optional<Functions> functionsOfCurrentContext() {
+struct Current {
+  const Binding* binding = nullptr;
+  void* context = nullptr;
+};
+
+Current findCurrent() {
   static std::mutex mutex;
   // Never destroyed: a resource may be unregistered during static destruction.
   static auto& bindings = *new std::map<const WindowSystem*, Binding>();
   const std::lock_guard lock(mutex);
-  const auto ifCurrent = [](const Binding& binding) -> std::optional<Functions> {
-    Functions functions = binding.functions;
-    functions.context = binding.currentContext();
-    functions.display = binding.currentDisplay();
-    return functions.context != nullptr ? std::optional(functions) : std::nullopt;
-  };
   for (const auto& [system, binding] : bindings) {
-    if (std::optional<Functions> functions = ifCurrent(binding)) return functions;
+    if (void* context = binding.currentContext()) return {&binding, context};
   }
   for (const WindowSystem& system : kWindowSystems) {
-    if (std::optional<Binding> binding = bind(system))
-      return ifCurrent(bindings.emplace(&system, std::move(*binding)).first->second);
+    if (std::optional<Binding> binding = bind(system)) {
+      const Binding& kept = bindings.emplace(&system, std::move(*binding)).first->second;
+      return {&kept, kept.currentContext()};
+    }
   }
-  return std::nullopt;
+  return {};
 }
 
 /// Every texture target of OpenGL 4.4, and how to ask what is bound to it.
@@ -113,6 +114,7 @@ GLenum bindingQuery(GLenum target) {
     case GL_PIXEL_UNPACK_BUFFER: return GL_PIXEL_UNPACK_BUFFER_BINDING;
     case GL_RENDERBUFFER: return GL_RENDERBUFFER_BINDING;
     case GL_READ_FRAMEBUFFER: return GL_READ_FRAMEBUFFER_BINDING;
+    case GL_DRAW_FRAMEBUFFER: return GL_DRAW_FRAMEBUFFER_BINDING;
     // The two copy targets are their own queries.
     default: return target;
   }
@@ -120,17 +122,19 @@ GLenum bindingQuery(GLenum target) {
 
 PFNGLBINDBUFFERPROC binderFor(const Functions& gl, GLenum target) {
   if (target == GL_RENDERBUFFER) return gl.BindRenderbuffer;
-  if (target == GL_READ_FRAMEBUFFER) return gl.BindFramebuffer;
+  if (target == GL_READ_FRAMEBUFFER || target == GL_DRAW_FRAMEBUFFER) return gl.BindFramebuffer;
   return textureBindingQuery(target) != 0 ? gl.BindTexture : gl.BindBuffer;
 }
 
 }  // namespace
 
 Result<Functions> currentFunctions() {
-  const std::optional<Functions> found = functionsOfCurrentContext();
-  if (!found) return fail(cudaErrorInvalidGraphicsContext, "no OpenGL context is current on this thread");
-  Functions gl = *found;
-  const std::string version(gl.text(GL_VERSION));
+  const auto [binding, context] = findCurrent();
+  if (context == nullptr) return fail(cudaErrorInvalidGraphicsContext, "no OpenGL context is current on this thread");
+  Functions gl = binding->functions;
+  gl.context = context;
+  gl.display = binding->currentDisplay();
+  const std::string_view version = gl.text(GL_VERSION);
   gl.isEmbedded = version.starts_with("OpenGL ES");
   if (version.find("Mesa") == std::string::npos) gl.mesa = {};
   const size_t dot = version.find('.');
@@ -142,10 +146,7 @@ Result<Functions> currentFunctions() {
   return gl;
 }
 
-const void* currentContext() {
-  const std::optional<Functions> gl = functionsOfCurrentContext();
-  return gl ? gl->context : nullptr;
-}
+const void* currentContext() { return findCurrent().context; }
 
 GLint Functions::integer(GLenum name) const {
   GLint value = 0;
@@ -178,8 +179,7 @@ bool hasTarget(const Functions& gl, GLuint texture, GLenum target) {
 
 OwnedName::~OwnedName() {
   // In another context the same name could be someone else's. Ours then goes when its context does.
-  const std::optional<Functions> gl = functionsOfCurrentContext();
-  if (gl && gl->context == context_) destroy_(1, &name_);
+  if (currentContext() == context_) destroy_(1, &name_);
 }
 
 ScopedBinding::ScopedBinding(const Functions& gl, GLenum target, GLuint object)

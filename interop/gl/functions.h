@@ -20,34 +20,56 @@ inline constexpr GLenum kDeviceUuid = 0x9597;
 inline constexpr GLenum kOpaqueFd = 0x9586;
 
 #define VERNIER_GL_FUNCTIONS(ENTRY)                             \
+  ENTRY(AttachShader, ATTACHSHADER)                             \
   ENTRY(BindBuffer, BINDBUFFER)                                 \
   ENTRY(BindFramebuffer, BINDFRAMEBUFFER)                       \
   ENTRY(BindRenderbuffer, BINDRENDERBUFFER)                     \
   ENTRY(BindTexture, BINDTEXTURE)                               \
   ENTRY(BindTextures, BINDTEXTURES)                             \
+  ENTRY(BindVertexArray, BINDVERTEXARRAY)                       \
   ENTRY(BufferData, BUFFERDATA)                                 \
   ENTRY(BufferStorage, BUFFERSTORAGE)                           \
   ENTRY(BufferStorageEXT, BUFFERSTORAGE)                        \
   ENTRY(BufferStorageMemEXT, BUFFERSTORAGEMEMEXT)               \
   ENTRY(BufferSubData, BUFFERSUBDATA)                           \
   ENTRY(CheckFramebufferStatus, CHECKFRAMEBUFFERSTATUS)         \
+  ENTRY(CompileShader, COMPILESHADER)                           \
   ENTRY(CopyBufferSubData, COPYBUFFERSUBDATA)                   \
   ENTRY(CopyImageSubData, COPYIMAGESUBDATA)                     \
   ENTRY(CreateMemoryObjectsEXT, CREATEMEMORYOBJECTSEXT)         \
+  ENTRY(CreateProgram, CREATEPROGRAM)                           \
+  ENTRY(CreateShader, CREATESHADER)                             \
   ENTRY(DeleteBuffers, DELETEBUFFERS)                           \
   ENTRY(DeleteFramebuffers, DELETEFRAMEBUFFERS)                 \
   ENTRY(DeleteMemoryObjectsEXT, DELETEMEMORYOBJECTSEXT)         \
+  ENTRY(DeleteProgram, DELETEPROGRAM)                           \
+  ENTRY(DeleteShader, DELETESHADER)                             \
   ENTRY(DeleteTextures, DELETETEXTURES)                         \
+  ENTRY(DeleteVertexArrays, DELETEVERTEXARRAYS)                 \
+  ENTRY(DepthFunc, DEPTHFUNC)                                   \
+  ENTRY(DepthMask, DEPTHMASK)                                   \
+  ENTRY(Disable, DISABLE)                                       \
+  ENTRY(Disablei, DISABLEI)                                     \
+  ENTRY(DrawArrays, DRAWARRAYS)                                 \
+  ENTRY(Enable, ENABLE)                                         \
+  ENTRY(Enablei, ENABLEI)                                       \
   ENTRY(Finish, FINISH)                                         \
   ENTRY(Flush, FLUSH)                                           \
+  ENTRY(FramebufferRenderbuffer, FRAMEBUFFERRENDERBUFFER)       \
+  ENTRY(FramebufferTexture, FRAMEBUFFERTEXTURE)                 \
   ENTRY(FramebufferTexture2D, FRAMEBUFFERTEXTURE2D)             \
   ENTRY(FramebufferTextureLayer, FRAMEBUFFERTEXTURELAYER)       \
   ENTRY(GenBuffers, GENBUFFERS)                                 \
   ENTRY(GenFramebuffers, GENFRAMEBUFFERS)                       \
   ENTRY(GenTextures, GENTEXTURES)                               \
+  ENTRY(GenVertexArrays, GENVERTEXARRAYS)                       \
   ENTRY(GetBufferParameteri64v, GETBUFFERPARAMETERI64V)         \
   ENTRY(GetBufferSubData, GETBUFFERSUBDATA)                     \
+  ENTRY(GetFloati_v, GETFLOATI_V)                               \
   ENTRY(GetIntegerv, GETINTEGERV)                               \
+  ENTRY(GetProgramStageiv, GETPROGRAMSTAGEIV)                   \
+  ENTRY(GetProgramiv, GETPROGRAMIV)                             \
+  ENTRY(GetQueryiv, GETQUERYIV)                                 \
   ENTRY(GetRenderbufferParameteriv, GETRENDERBUFFERPARAMETERIV) \
   ENTRY(GetString, GETSTRING)                                   \
   ENTRY(GetStringi, GETSTRINGI)                                 \
@@ -59,15 +81,21 @@ inline constexpr GLenum kOpaqueFd = 0x9586;
   ENTRY(IsBuffer, ISBUFFER)                                     \
   ENTRY(IsRenderbuffer, ISRENDERBUFFER)                         \
   ENTRY(IsTexture, ISTEXTURE)                                   \
+  ENTRY(LinkProgram, LINKPROGRAM)                               \
   ENTRY(MapBufferRange, MAPBUFFERRANGE)                         \
   ENTRY(PixelStorei, PIXELSTOREI)                               \
   ENTRY(ReadPixels, READPIXELS)                                 \
+  ENTRY(ShaderSource, SHADERSOURCE)                             \
+  ENTRY(TexBuffer, TEXBUFFER)                                   \
   ENTRY(TexImage2D, TEXIMAGE2D)                                 \
   ENTRY(TexParameteri, TEXPARAMETERI)                           \
   ENTRY(TexSubImage1D, TEXSUBIMAGE1D)                           \
   ENTRY(TexSubImage2D, TEXSUBIMAGE2D)                           \
   ENTRY(TexSubImage3D, TEXSUBIMAGE3D)                           \
-  ENTRY(UnmapBuffer, UNMAPBUFFER)
+  ENTRY(Uniform1i, UNIFORM1I)                                   \
+  ENTRY(UnmapBuffer, UNMAPBUFFER)                               \
+  ENTRY(UseProgram, USEPROGRAM)                                 \
+  ENTRY(ViewportIndexedfv, VIEWPORTINDEXEDFV)
 
 struct Functions {
 #define ENTRY(NAME, TYPE) PFNGL##TYPE##PROC NAME = nullptr;

@@ -83,6 +83,9 @@ endfunction()
 shim_test(radeonsi.vega10 vega10 ${gl} egl --gtest_filter=RadeonsiWithCopies.*)
 set(with_zink env MESA_LOADER_DRIVER_OVERRIDE=zink)
 shim_test(radeonsi.leaks navi21 ${gl} egl --gtest_filter=Leaks.TenThousandMaps)
+# Xvfb can give GLX no radeonsi, but Zink can draw for it.
+shim_test(zink.leaks_on_glx navi21 ${with_zink} LIBGL_KOPPER_DRI2=1 MESA_VK_WSI_DEBUG=sw
+  ${PROJECT_SOURCE_DIR}/tests/corpus/with_display env -u LIBGL_ALWAYS_SOFTWARE ${gl} glx --gtest_filter=Leaks.TenThousandMaps)
 foreach(chip IN LISTS shim_chips)
   shim_test(radeonsi.${chip} ${chip} ${VERNIER_BIN}/scaleenv ${gl} egl --gtest_filter=RadeonsiUnderScaleenv.*:RadeonsiShapes.*)
   shim_test(zink.${chip} ${chip} ${with_zink} ${gl} egl --gtest_filter=RadeonsiShapes.*)

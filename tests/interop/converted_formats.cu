@@ -96,6 +96,49 @@ TEST_F(ConvertedFormats, TwentyFourBitsOfDepthAreFloatsAndLoseNeitherABitNorThei
   }
 }
 
+/// On the blit route it is drawn, unless the state is unusual.
+TEST_F(ConvertedFormats, DepthGoesBackWhateverTheStateOfDrawingWhichStays) {
+  if (isEmbedded()) GTEST_SKIP() << "OpenGL ES uploads it";
+  const auto state = [] {
+    std::vector<std::array<GLint, 4>> values;
+    for (const GLenum name :
+         {GL_VIEWPORT, GL_DEPTH_FUNC, GL_DEPTH_TEST, GL_DEPTH_WRITEMASK, GL_CULL_FACE, GL_SCISSOR_TEST,
+          GL_CURRENT_PROGRAM, GL_VERTEX_ARRAY_BINDING, GL_DRAW_FRAMEBUFFER_BINDING, GL_TEXTURE_BINDING_BUFFER})
+      glGetIntegerv(name, values.emplace_back().data());
+    return values;
+  };
+  glScissor(0, 0, 1, 1);
+  glCullFace(GL_FRONT_AND_BACK);
+  glDepthMask(GL_FALSE);
+  glActiveTexture(GL_TEXTURE3);
+  for (const GLenum target : {GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_CUBE_MAP}) {
+    for (const GLenum setting : {GL_SCISSOR_TEST, GL_CULL_FACE, GL_DEPTH_TEST, GL_RASTERIZER_DISCARD}) {
+      const GlImage image(target, {GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, 2}, 37, 37,
+                          target == GL_TEXTURE_2D ? 1 : 3, 2);
+      image.write(pattern(image.bytes(1)), 1);
+      ASSERT_CUDA(cudaGraphicsGLRegisterImage(&resource, image.name, target, 0));
+      glEnable(setting);
+      const auto before = state();
+      cudaMipmappedArray_t whole = nullptr;
+      cudaArray_t array = nullptr;
+      ASSERT_CUDA(cudaGraphicsMapResources(1, &resource));
+      ASSERT_CUDA(cudaGraphicsResourceGetMappedMipmappedArray(&whole, resource));
+      ASSERT_CUDA(cudaGraphicsUnmapResources(1, &resource));
+      ASSERT_CUDA(cudaGraphicsMapResources(1, &resource));
+      ASSERT_CUDA(cudaGetMipmappedArrayLevel(&array, whole, 1));
+      incrementTexels(array);
+      ASSERT_CUDA(cudaGraphicsUnmapResources(1, &resource));
+      EXPECT_EQ(state(), before);
+      glDisable(setting);
+      EXPECT_TRUE(image.read(1) == pattern(image.bytes(1), 1)) << std::hex << target << ", " << setting;
+      ASSERT_CUDA(cudaGraphicsUnregisterResource(std::exchange(resource, nullptr)));
+    }
+  }
+  glCullFace(GL_BACK);
+  glDepthMask(GL_TRUE);
+  glActiveTexture(GL_TEXTURE0);
+}
+
 TEST_F(ConvertedFormats, ARefusalGivesTheFormatByName) {
   const std::pair<GLenum, const char*> refused[] = {
       {GL_RGB565, "GL_RGB565"},

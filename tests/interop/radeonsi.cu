@@ -23,6 +23,17 @@ using RadeonsiWithCopies = Radeonsi;
 
 bool isGfx12() { return std::getenv("SHIM_CHIP") == std::string("gfx1201"); }
 
+/// Of the shim's buffers that the CPU has used and that the driver still has.
+off_t largestInSystemMemory() {
+  off_t largest = 0;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd")) {
+    const int file = std::stoi(entry.path().filename());
+    if (const std::optional<ShimBuffer> buffer = ShimBuffer::of(file); buffer && !buffer->isInVram())
+      largest = std::max(largest, lseek(file, 0, SEEK_END));
+  }
+  return largest;
+}
+
 int exportFd(const GlImage& texture) {
   EGLImage image = eglImageOf(texture);
   int fd = -1;
@@ -135,6 +146,21 @@ TEST_F(RadeonsiWithCopies, APixelBufferTakesItsContentsToVram) {
   EXPECT_EQ(seen, pattern(kBytes, 1));
   EXPECT_CUDA(cudaGraphicsUnregisterResource(second));
   glDeleteBuffers(1, &buffer);
+}
+
+/// The CPU reaches a tiled image only through a copy in system memory.
+TEST_F(RadeonsiUnderScaleenv, TheCpuTakesNoPartInABlit) {
+  const GlFormat formats[] = {{GL_RGB8, GL_RGB, GL_UNSIGNED_BYTE, 3},
+                              {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT, 4},
+                              {GL_DEPTH24_STENCIL8, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8, 4}};
+  for (const GlFormat& format : formats) {
+    const GlImage image(GL_TEXTURE_2D, format, 2048, 1024);
+    ASSERT_EQ(registerImage(image), "blit");
+    map();
+    ASSERT_CUDA(cudaGraphicsUnmapResources(1, &resource));
+    glFinish();
+    EXPECT_LT(largestInSystemMemory(), 4 * 2048 * 1024) << std::hex << format.internal;
+  }
 }
 
 TEST_F(RadeonsiUnderScaleenv, TheOlderMapPutsEveryStreamBehindGl) {
