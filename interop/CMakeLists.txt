@@ -1,6 +1,8 @@
 add_library(vernier-interop MODULE
   baseline.cpp
+  dmabuf/copied_planes.cpp
   dmabuf/files.cpp
+  dmabuf/formats.cpp
   dmabuf/frame.cpp
   dmabuf/placement.cpp
   egl/objects.cpp

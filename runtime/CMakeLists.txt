@@ -103,7 +103,9 @@ add_library(vernier SHARED
   driver/contexts.cpp
   driver/copies.cpp
   driver/devices.cpp
+  driver/egl_streams.cpp
   driver/entry_points.cpp
+  driver/graphics.cpp
   driver/graphs.cpp
   driver/images.cpp
   driver/jit_options.cpp

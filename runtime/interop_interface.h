@@ -17,7 +17,7 @@
 namespace vernier::interop {
 
 /// Raised with any change to this file.
-inline constexpr uint32_t kInterfaceVersion = 5;
+inline constexpr uint32_t kInterfaceVersion = 6;
 inline constexpr const char* kPluginLibrary = "libvernier-interop.so";
 inline constexpr const char* kPluginEntry = "vernierInteropPlugin";
 
@@ -39,6 +39,8 @@ struct Storage {
   /// Whether it is system memory that has been pinned, as opposed to something that the device's driver has mapped.
   bool isPinned = true;
   ImageLayout layout{};
+  /// Whether the device's driver has mapped it for another driver, whose layouts it does not know.
+  bool isForeign = false;
 };
 
 /// The device for which an object is shared. It outlives the object.
@@ -47,8 +49,12 @@ class Importer {
   virtual ~Importer() = default;
   virtual bool isHost() const = 0;
   virtual const cudaDeviceProp& properties() const = 0;
-  /// The descriptor stays the caller's.
+  /// The descriptor stays the caller's. The error is cudaErrorNotSupported if only the CPU can reach the memory.
   virtual Result<Storage> import(int dmabuf) const = 0;
+  /// The address is then the CPU's, and is not for kernels.
+  virtual Result<Storage> mapOnHost(int dmabuf) const = 0;
+  /// For a plane that a DRM modifier says is tiled.
+  virtual Result<ImageLayout> layoutOf(const ImageLayout::Plane& plane) const = 0;
   virtual Result<Storage> pin(std::span<char> memory) const = 0;
 
   /// Also keeps `backing`, which owns the memory, until the pinning has been undone.

@@ -17,6 +17,7 @@ target_link_libraries(sample_display PUBLIC OpenGL::OpenGL OpenGL::EGL glfw ${VE
 
 vernier_cuda_program(reaction_diffusion
   SOURCES reaction_diffusion/main.cpp reaction_diffusion/simulation.cu LIBRARIES sample_display)
+vernier_cuda_program(camera SOURCES camera/camera.cpp camera/main.cu LIBRARIES sample_display)
 vernier_cuda_program(particles SOURCES particles/particles.cu LIBRARIES sample_display)
 vernier_cuda_program(post_processing SOURCES post_processing/post_processing.cu LIBRARIES sample_display)
 vernier_cuda_program(vulkan_image

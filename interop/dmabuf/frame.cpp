@@ -1,6 +1,5 @@
 #include "interop/dmabuf/frame.h"
 
-#include <cuda_egl_interop.h>
 #include <drm_fourcc.h>
 
 #include <algorithm>
@@ -8,54 +7,22 @@
 #include "common/arithmetic.h"
 #include "common/kept_descriptor.h"
 #include "common/sync_file.h"
-#include "interop/channels.h"
+#include "interop/dmabuf/copied_planes.h"
 #include "interop/dmabuf/files.h"
+#include "interop/dmabuf/formats.h"
 
 namespace vernier::interop::dmabuf {
 namespace {
 
-struct FrameFormat {
-  uint32_t fourcc;
-  cudaEglColorFormat colours;
-  int bits;
-  /// Of each plane.
-  std::array<int, 3> channels;
-  /// By how much the planes after the first are narrower and lower.
-  std::array<unsigned, 2> divisors{1, 1};
-  cudaChannelFormatKind kind = cudaChannelFormatKindUnsigned;
-};
-
-constexpr FrameFormat kFormats[] = {
-    {DRM_FORMAT_R8, cudaEglColorFormatR, 8, {1}},
-    {DRM_FORMAT_R16, cudaEglColorFormatR, 16, {1}},
-    {DRM_FORMAT_GR88, cudaEglColorFormatRG, 8, {2}},
-    {DRM_FORMAT_GR1616, cudaEglColorFormatRG, 16, {2}},
-    {DRM_FORMAT_ARGB8888, cudaEglColorFormatARGB, 8, {4}},
-    {DRM_FORMAT_XRGB8888, cudaEglColorFormatARGB, 8, {4}},
-    {DRM_FORMAT_ABGR8888, cudaEglColorFormatABGR, 8, {4}},
-    {DRM_FORMAT_XBGR8888, cudaEglColorFormatABGR, 8, {4}},
-    {DRM_FORMAT_RGBA8888, cudaEglColorFormatRGBA, 8, {4}},
-    {DRM_FORMAT_BGRA8888, cudaEglColorFormatBGRA, 8, {4}},
-    {DRM_FORMAT_ABGR16161616, cudaEglColorFormatABGR, 16, {4}},
-    {DRM_FORMAT_ABGR16161616F, cudaEglColorFormatABGR, 16, {4}, {1, 1}, cudaChannelFormatKindFloat},
-    {DRM_FORMAT_NV12, cudaEglColorFormatYUV420SemiPlanar, 8, {1, 2}, {2, 2}},
-    {DRM_FORMAT_NV21, cudaEglColorFormatYVU420SemiPlanar, 8, {1, 2}, {2, 2}},
-    {DRM_FORMAT_NV16, cudaEglColorFormatYUV422SemiPlanar, 8, {1, 2}, {2, 1}},
-    {DRM_FORMAT_NV24, cudaEglColorFormatYUV444SemiPlanar, 8, {1, 2}},
-    {DRM_FORMAT_P010, cudaEglColorFormatY10V10U10_420SemiPlanar, 16, {1, 2}, {2, 2}},
-    {DRM_FORMAT_YUV420, cudaEglColorFormatYUV420Planar, 8, {1, 1, 1}, {2, 2}},
-    {DRM_FORMAT_YUV422, cudaEglColorFormatYUV422Planar, 8, {1, 1, 1}, {2, 1}},
-    {DRM_FORMAT_YUV444, cudaEglColorFormatYUV444Planar, 8, {1, 1, 1}},
-};
-
 class Frame final : public SharedObject {
  public:
-  explicit Frame(int colours) : colours_(colours) { reason = "nothing is copied"; }
+  Frame(int colours, const Request& request) : colours_(colours), request_(request) { reason = "nothing is copied"; }
 
   Kind kind() const override { return Kind::Frame; }
   int colourFormat() const override { return colours_; }
   Result<unsigned> viewCount() override { return static_cast<unsigned>(planes_.size()); }
-  Status release() override { return {}; }
+  Mirror* mirror() override { return route == InteropRoute::Staged ? &copies_ : nullptr; }
+  Status release() override { return copies_.reconcile(); }
 
   Result<View> view(unsigned index) override {
     if (index < planes_.size()) return planes_[index];
@@ -65,70 +32,159 @@ class Frame final : public SharedObject {
   /// The last file's fence is left to the stream. Planes nearly always share one.
   Result<OwnedFd> acquire() override {
     OwnedFd fence;
-    for (const OwnedFd& file : files_) {
+    for (const File& file : files_) {
       awaitSyncFile(fence, -1);
-      fence = pendingWork(file.get());
-      if (!fence.valid()) awaitPendingWork(file.get());
+      fence = file.isCopied ? OwnedFd() : pendingWork(file.fd.get());
+      if (!fence.valid()) awaitPendingWork(file.fd.get());
     }
+    TRY(copies_.reconcile());
     return fence;
   }
 
-  Status add(int fd, View plane) {
-    if (files_.empty() || identityOf(files_.back().get()) != identityOf(fd)) {
-      if (!files_.emplace_back(keepDescriptor(fd)).valid())
-        return fail(cudaErrorOperatingSystem, "cannot keep file descriptor ", fd, ": ", lastSystemError());
+  /// `narrow` finds the plane in the whole of the DMABUF.
+  Status add(int fd, View plane, auto narrow) {
+    const File& file = *TRY(open(fd));
+    plane.storage = TRY(narrow(file.whole));
+    if (file.isCopied) {
+      plane.storage = TRY(copies_.add(file.fd.get(), plane.storage, *request_.importer));
+    } else if (overlapsAnother(plane.storage)) {
+      // Two allocations cannot share an address, and the rows of two planes may alternate.
+      plane.storage = TRY(narrow(TRY(request_.importer->import(fd))));
     }
     planes_.push_back(std::move(plane));
     return {};
   }
 
  private:
+  struct File {
+    OwnedFd fd;
+    /// As the CPU sees it if it is copied, and otherwise as kernels do.
+    Storage whole;
+    bool isCopied;
+  };
+
+  bool overlapsAnother(const Storage& plane) const {
+    return std::ranges::any_of(planes_, [&](const View& other) {
+      return plane.address < other.storage.address + other.storage.bytes &&
+             other.storage.address < plane.address + plane.bytes;
+    });
+  }
+
+  /// Planes that share a buffer share its import.
+  Result<const File*> open(int fd) {
+    for (const File& file : files_) {
+      if (identityOf(file.fd.get()) == identityOf(fd)) return &file;
+    }
+    Result<Storage> whole = request_.importer->import(fd);
+    const bool isCopied =
+        !whole.ok() && whole.error().code == cudaErrorNotSupported && request_.wanted != InteropRoute::Dmabuf;
+    if (isCopied) {
+      route = InteropRoute::Staged;
+      reason = concat("not dmabuf, because ", whole.error().message);
+      whole = request_.importer->mapOnHost(fd);
+    }
+    Storage storage = TRY(std::move(whole));
+    OwnedFd kept = keepDescriptor(fd);
+    if (!kept.valid())
+      return fail(cudaErrorOperatingSystem, "cannot keep file descriptor ", fd, ": ", lastSystemError());
+    return &files_.emplace_back(std::move(kept), std::move(storage), isCopied);
+  }
+
   int colours_;
-  std::vector<OwnedFd> files_;
+  Request request_;
+  std::vector<File> files_;
+  CopiedPlanes copies_;
   std::vector<View> planes_;
 };
 
-Shared shareBytes(const scaleDmabufPlane& plane, const Importer& importer) {
-  Storage storage = TRY(importer.import(plane.fd));
-  if (storage.layout.kind == ImageLayout::Kind::Compressed)
-    return fail(cudaErrorNotSupported, "the DMABUF holds a compressed image");
-  if (plane.offset >= storage.bytes)
-    return fail(cudaErrorInvalidValue, "offset ", plane.offset, " is past a DMABUF of ", storage.bytes, " bytes");
-  auto frame = std::make_unique<Frame>(-1);
-  TRY(frame->add(plane.fd,
-                 {{storage.owner, storage.address + plane.offset, storage.bytes - plane.offset, storage.isPinned}}));
+Shared shareBytes(const scaleDmabufPlane& plane, const Request& request) {
+  auto frame = std::make_unique<Frame>(-1, request);
+  TRY(frame->add(plane.fd, {}, [&](Storage storage) -> Result<Storage> {
+    if (storage.layout.kind == ImageLayout::Kind::Compressed)
+      return fail(cudaErrorNotSupported, "the DMABUF holds a compressed image");
+    if (plane.offset >= storage.bytes)
+      return fail(cudaErrorInvalidValue, "offset ", plane.offset, " is past a DMABUF of ", storage.bytes, " bytes");
+    storage.address += plane.offset;
+    storage.bytes -= plane.offset;
+    storage.layout = {};
+    return storage;
+  }));
   return frame;
+}
+
+/// The modifier overrules the buffer's metadata, which describes one plane at most, but it cannot tell of levels or
+/// layers. Those lie among the texels of the first.
+Result<Storage> tiledPlaneIn(Storage whole, const ImageClaim& claim, const ImageLayout& layout) {
+  const ImageLayout& described = whole.layout;
+  if (described.kind == ImageLayout::Kind::Compressed || described.levels > 1 || described.depth > 1)
+    return imageIn(whole, claim);
+  if (whole.isPinned)
+    return fail(cudaErrorNotSupported, "a tiled plane has to be in a DMABUF that the GPU's driver can import");
+  if (claim.offset % layout.alignment() != 0)
+    return fail(cudaErrorInvalidValue, "a tiled plane has to start at a multiple of ", layout.alignment(),
+                " bytes, and not at ", claim.offset);
+  const size_t bytes = layout.leastBytes(claim.texelBytes);
+  if (!fitsWithin(claim.offset, bytes, whole.bytes))
+    return fail(cudaErrorInvalidValue, "the tiled plane needs ", bytes, " bytes at offset ", claim.offset,
+                ", and the DMABUF has ", whole.bytes);
+  whole.address += claim.offset;
+  whole.bytes = bytes;
+  whole.layout = layout;
+  return whole;
+}
+
+ImageClaim claimOf(const scaleDmabufDesc& description, const FrameFormat& format, unsigned plane) {
+  const cudaExtent extent = format.extentOf(plane, description.width, description.height);
+  const size_t texelBytes = format.channels[plane] * format.bits / 8;
+  const scaleDmabufPlane& place = description.planes[plane];
+  return {description.modifier, place.offset, place.pitch, texelBytes, extent.width, extent.height};
+}
+
+/// Nothing if the plane is linear, or if only its buffer's metadata can tell.
+Result<std::optional<ImageLayout>> tilingOf(const ImageClaim& claim, const FrameFormat& format,
+                                            const Importer& importer) {
+  if (claim.modifier == DRM_FORMAT_MOD_LINEAR || claim.modifier == DRM_FORMAT_MOD_INVALID)
+    return std::optional<ImageLayout>();
+  // Drivers differ on whether its tiles are of pixels or of pairs.
+  if (format.isPaired()) return fail(cudaErrorNotSupported, "a packed YUV frame has to be linear");
+  ImageLayout::Plane plane{claim.modifier, static_cast<uint32_t>(claim.width), static_cast<uint32_t>(claim.height),
+                           claim.texelBytes, claim.pitch};
+  Result<ImageLayout> layout = importer.layoutOf(plane);
+  // gfx10 has its own form of this mode for texels of four bytes. Mesa offers the mode by a format's first plane, and
+  // so gives the chroma of P010 that form under gfx9's name.
+  constexpr uint64_t kDisplay = AMD_FMT_MOD | AMD_FMT_MOD_SET(TILE, AMD_FMT_MOD_TILE_GFX9_64K_D);
+  if (!layout.ok() && layout.error().code == cudaErrorNotSupported && format.planeCount() > 1 &&
+      claim.texelBytes == 4 && plane.modifier == (kDisplay | AMD_FMT_MOD_TILE_VER_GFX9)) {
+    plane.modifier = kDisplay | AMD_FMT_MOD_TILE_VER_GFX10;
+    layout = importer.layoutOf(plane);
+  }
+  return std::optional(TRY(std::move(layout)));
 }
 
 }  // namespace
 
 Shared shareFrame(const scaleDmabufDesc& description, const Request& request) {
-  if (description.fourcc == 0) return shareBytes(description.planes[0], *request.importer);
-  const auto* format = std::ranges::find(kFormats, description.fourcc, &FrameFormat::fourcc);
-  if (format == std::end(kFormats))
-    return fail(cudaErrorNotSupported, "fourcc 0x", std::hex, description.fourcc,
-                " has no CUDA format; register the bytes with a fourcc of 0");
-  const auto planes =
-      static_cast<unsigned>(std::ranges::count_if(format->channels, [](int count) { return count != 0; }));
-  if (description.planeCount != planes)
-    return fail(cudaErrorInvalidValue, "the format has ", planes, " planes, and ", description.planeCount,
-                " were given");
+  if (description.fourcc == 0) return shareBytes(description.planes[0], request);
+  const FrameFormat format = TRY(FrameFormat::find(description.fourcc));
   const auto [maxWidth, maxHeight] = request.importer->properties().maxSurface2D;
   if (description.width - 1 >= static_cast<unsigned>(maxWidth) ||
       description.height - 1 >= static_cast<unsigned>(maxHeight))
     return fail(cudaErrorInvalidValue, "a frame cannot be ", description.width, " by ", description.height);
+  if (description.planeCount != format.planeCount()) {
+    // Compression adds planes, and is then the better thing to be told of.
+    TRY(tilingOf(claimOf(description, format, 0), format, *request.importer));
+    return fail(cudaErrorInvalidValue, "the format has ", format.planeCount(), " planes, and ", description.planeCount,
+                " were given");
+  }
 
-  auto frame = std::make_unique<Frame>(format->colours);
-  for (unsigned index = 0; index < planes; ++index) {
-    const auto [fd, offset, pitch] = description.planes[index];
-    const int channels = format->channels[index];
-    const int bits = format->bits;
-    const size_t width = divideRoundingUp(description.width, index > 0 ? format->divisors[0] : 1);
-    const size_t height = divideRoundingUp(description.height, index > 0 ? format->divisors[1] : 1);
-    const ImageClaim claim{
-        description.modifier, offset, pitch, static_cast<size_t>(channels * bits / 8), width, height};
-    const cudaChannelFormatDesc texel = equalChannels(channels, bits, format->kind);
-    TRY(frame->add(fd, {TRY(imageIn(TRY(request.importer->import(fd)), claim)), texel, {width, height, 0}, 0, pitch}));
+  auto frame = std::make_unique<Frame>(format.colours, request);
+  for (unsigned index = 0; index < format.planeCount(); ++index) {
+    const ImageClaim claim = claimOf(description, format, index);
+    const std::optional<ImageLayout> tiling = TRY(tilingOf(claim, format, *request.importer));
+    const View plane{{}, format.texelOf(index), {claim.width, claim.height, 0}, 0, claim.pitch};
+    TRY(frame->add(description.planes[index].fd, plane, [&](const Storage& whole) {
+      return tiling ? tiledPlaneIn(whole, claim, *tiling) : imageIn(whole, claim);
+    }));
   }
   return frame;
 }

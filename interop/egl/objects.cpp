@@ -7,6 +7,7 @@
 #include <atomic>
 
 #include "common/shared_library.h"
+#include "interop/dmabuf/formats.h"
 #include "interop/dmabuf/frame.h"
 #include "interop/gl/functions.h"
 #include "interop/gl/texture_calls.h"
@@ -94,6 +95,10 @@ Shared shareImage(void* image, const Request& request) {
   const std::vector<OwnedFd> owned(fds.begin(), fds.end());
   // Mesa may report success and give no file.
   if (fds[0] < 0) return fail(cudaErrorNotSupported, "the driver did not export the image");
+  if (fourcc != 0 && pitches[TRY(dmabuf::FrameFormat::find(fourcc)).planeCount() - 1] == 0)
+    return fail(cudaErrorNotSupported,
+                "the image has several planes, and EGL exports only the first; make an image of each plane, or pass "
+                "their DMABUFs to scaleGraphicsRegisterDmabuf");
 
   const gl::LevelShape shape = TRY(measure(display, image));
   scaleDmabufDesc description{static_cast<unsigned>(shape.width),

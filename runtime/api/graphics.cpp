@@ -43,7 +43,9 @@ Status api::registerResource(cudaGraphicsResource_t* resource, unsigned flags, u
   if ((flags & kAccessFlags) == kAccessFlags)
     return fail(cudaErrorInvalidValue, "a resource cannot be both read-only and write-discard");
   Context& context = runtime().currentContext();
-  const interop::Request request{Runtime::settings().interop, std::make_shared<core::DeviceImporter>(context.device())};
+  const interop::Request request{
+      Runtime::settings().interop,
+      std::make_shared<core::DeviceImporter>(context.device(), (flags & cudaGraphicsRegisterFlagsReadOnly) != 0)};
   std::unique_ptr<interop::SharedObject> object = TRY(share(*TRY(core::interopPlugin()), request));
   const core::GraphicsTables tables{runtime().allocations, runtime().arrays, runtime().mipmappedArrays};
   return give(resource, runtime().graphicsResources.add(

@@ -89,12 +89,13 @@ Result<std::shared_ptr<MipmappedArray>> ExternalMemory::mapImage(size_t offset, 
   if (levels == 0 || levels > shape.mostLevels())
     return fail(cudaErrorInvalidValue, "the image can have from 1 to ", shape.mostLevels(), " levels, not ", levels);
   const interop::Storage whole = TRY(mapBuffer(0, bytes_));
-  TRY(whole.isPinned ? checkSoftwareLayout(file_) : checkDriverLayout(whole.layout, offset, shape, levels));
+  const bool inSystemMemory = whole.isPinned || whole.isForeign;
+  TRY(inSystemMemory ? checkSoftwareLayout(file_) : checkDriverLayout(whole.layout, offset, shape, levels));
 
   auto image = std::make_shared<MipmappedArray>();
   for (unsigned index = 0; index < levels; ++index) {
     const ArrayShape level = shape.atLevel(index);
-    const Pitches pitches = pitchesOf(level, whole.isPinned);
+    const Pitches pitches = pitchesOf(level, inSystemMemory);
     const size_t bytes =
         whole.layout.kind == Layout::Tiled ? level.rowBytes() * level.rows() : pitches.slice * level.slices();
     if (!fitsWithin(offset, bytes, bytes_))

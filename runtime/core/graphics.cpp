@@ -110,6 +110,8 @@ Result<std::vector<interop::View>> GraphicsResource::planes() {
   for (unsigned plane = 0; plane < TRY(object_->viewCount()); ++plane) {
     const interop::View& view = views.emplace_back(TRY(object_->view(plane)));
     if (!view.storage.isTiled()) TRY(list(view.storage));
+    // A copy is kept in step around the work that names it, and the array is what knows the plane's addresses.
+    if (object_->mirror() != nullptr && view.extent.width != 0) TRY(array(plane, 0));
   }
   return views;
 }

@@ -1,5 +1,6 @@
 #include "runtime/core/importing.h"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -55,20 +56,37 @@ Result<interop::Storage> DeviceImporter::pin(std::span<char> memory) const {
 Result<interop::Storage> DeviceImporter::import(int dmabuf) const {
   struct stat status{};
   if (fstat(dmabuf, &status) != 0) return fail(cudaErrorInvalidValue, "file descriptor ", dmabuf, " is not open");
-  if (Result<device::ImportedMemory> imported = device_.importDmabuf(dmabuf); imported.ok()) {
+  Result<device::ImportedMemory> imported = device_.importDmabuf(dmabuf);
+  if (imported.ok()) {
     char* address = imported->memory->address();
-    return interop::Storage{std::move(imported->memory), address, imported->bytes, false, imported->layout};
+    return interop::Storage{std::move(imported->memory), address, imported->bytes, false, imported->layout,
+                            imported->isForeign};
   }
+  const Result<interop::Storage> mapped = mapOnHost(dmabuf);
+  if (!mapped.ok() && !isHost())
+    return fail(cudaErrorInvalidValue, mapped.error().message, ", and ", imported.error().message);
+  if (!mapped.ok()) return mapped.error();
+  Result<interop::Storage> pinned = pinAndKeep({mapped->address, mapped->bytes}, mapped->owner);
+  if (pinned.ok()) return pinned;
+  return fail(cudaErrorNotSupported, properties().name, " cannot reach the memory of file descriptor ", dmabuf,
+              ": its pages cannot be pinned, and ", imported.error().message);
+}
 
-  const size_t bytes = status.st_size;
-  void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, dmabuf, 0);
-  if (pages == MAP_FAILED) {
-    return fail(cudaErrorInvalidValue, "file descriptor ", dmabuf, " is not memory that ", properties().name,
-                " can map (", lastSystemError(), ")");
-  }
+Result<interop::Storage> DeviceImporter::mapOnHost(int dmabuf) const {
+  const bool isWritable = (fcntl(dmabuf, F_GETFL) & O_ACCMODE) != O_RDONLY;
+  if (!isWritable && !isReadOnly_)
+    return fail(cudaErrorInvalidValue, "file descriptor ", dmabuf,
+                " is open only for reading, and is not being registered as read-only");
+  struct stat status{};
+  const size_t bytes = fstat(dmabuf, &status) == 0 ? status.st_size : 0;
+  void* pages = mmap(nullptr, bytes, isWritable ? PROT_READ | PROT_WRITE : PROT_READ, MAP_SHARED, dmabuf, 0);
+  if (pages == MAP_FAILED)
+    return fail(cudaErrorInvalidValue, "file descriptor ", dmabuf, " is not memory that can be mapped (",
+                lastSystemError(), ")");
   const std::shared_ptr<void> mapping(pages, [bytes](void* start) { munmap(start, bytes); });
   const std::span file(static_cast<char*>(pages), bytes);
-  return pinAndKeep(file.subspan(headerBytesOf(dmabuf, file)), mapping);
+  const std::span contents = file.subspan(headerBytesOf(dmabuf, file));
+  return interop::Storage{mapping, contents.data(), contents.size()};
 }
 
 Allocation allocationOf(Context& context, Origin origin, const interop::Storage& storage) {

@@ -20,11 +20,14 @@ add_library(vernier_device STATIC
   amd/discovery.cpp
   amd/dispatch.cpp
   amd/fault_table.cpp
+  amd/foreign_dmabufs.cpp
   amd/hardware_queues.cpp
   amd/heap.cpp
   amd/image_records.cpp
   amd/image_registry.cpp
   amd/kernel_arguments.cpp
+  amd/kfd.cpp
+  amd/modifiers.cpp
   amd/module.cpp
   amd/platform.cpp
   amd/poller.cpp

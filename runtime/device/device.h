@@ -41,6 +41,8 @@ struct ImportedMemory {
   std::unique_ptr<Memory> memory;
   size_t bytes = 0;
   ImageLayout layout;
+  /// Whether the DMABUF is another driver's.
+  bool isForeign = false;
 };
 
 struct ExportedMemory {
@@ -115,6 +117,11 @@ class Device {
   virtual Result<std::unique_ptr<Memory>> registerHostMemory(std::span<char> memory, MemoryKind kind) = 0;
   /// Through the device's own driver. The descriptor stays the caller's.
   virtual Result<ImportedMemory> importDmabuf(int fd) = 0;
+  /// For a plane that a DRM modifier says is tiled. The error tells why the device cannot read it.
+  virtual Result<ImageLayout> layoutOf(const ImageLayout::Plane& plane) const {
+    return fail(cudaErrorNotSupported, "the image is tiled, with modifier 0x", std::hex, plane.modifier,
+                ", and this device reads only linear images");
+  }
   /// Of device memory, while no work is using it.
   virtual Result<ExportedMemory> exportDmabuf(Memory& memory, size_t bytes) = 0;
 

@@ -107,6 +107,10 @@ CUresult cuCtxCreate_v2(CUcontext* context, unsigned flags, CUdevice device) {
   return createCall(__func__, context, {}, flags, device);
 }
 
+CUresult cuGLCtxCreate_v2(CUcontext* context, unsigned flags, CUdevice device) {
+  return createCall(__func__, context, {}, flags, device);
+}
+
 CUresult cuCtxCreate_v3(CUcontext* context, CUexecAffinityParam* affinities, int count, unsigned flags,
                         CUdevice device) {
   return createCall(__func__, context, {affinities, count, nullptr}, flags, device);

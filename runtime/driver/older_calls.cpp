@@ -18,6 +18,9 @@ CUresult cuDevicePrimaryCtxSetFlags(CUdevice device, unsigned flags) {
 CUresult cuCtxCreate(CUcontext* context, unsigned flags, CUdevice device) {
   return cuCtxCreate_v2(context, flags, device);
 }
+CUresult cuGLCtxCreate(CUcontext* context, unsigned flags, CUdevice device) {
+  return cuGLCtxCreate_v2(context, flags, device);
+}
 CUresult cuCtxDestroy(CUcontext context) { return cuCtxDestroy_v2(context); }
 CUresult cuCtxPushCurrent(CUcontext context) { return cuCtxPushCurrent_v2(context); }
 CUresult cuCtxPopCurrent(CUcontext* context) { return cuCtxPopCurrent_v2(context); }

@@ -21,6 +21,7 @@ __VERNIER_DRIVER_API CUresult cuIpcOpenMemHandle(CUdeviceptr* pointer, CUipcMemH
 __VERNIER_DRIVER_API CUresult cuStreamDestroy(CUstream created);
 __VERNIER_DRIVER_API CUresult cuEventDestroy(CUevent event);
 __VERNIER_DRIVER_API CUresult cuGraphicsResourceSetMapFlags(CUgraphicsResource resource, unsigned flags);
+__VERNIER_DRIVER_API CUresult cuGLCtxCreate(CUcontext* context, unsigned flags, CUdevice device);
 __VERNIER_DRIVER_API CUresult cuGLGetDevices(unsigned* count, CUdevice* devices, unsigned capacity,
                                              CUGLDeviceList list);
 __VERNIER_DRIVER_API CUresult cuStreamBeginCapture(CUstream stream);

@@ -1,5 +1,7 @@
 // The calls that differ from one of the runtime API only in the names of their types.
 
+#include <cudaEGL.h>
+#include <cuda_egl_interop.h>
 #include <cuda_profiler_api.h>
 
 #include "runtime/driver/older_calls.h"
@@ -151,6 +153,13 @@ IN_CONTEXT(cuGraphicsGLRegisterBuffer, cudaGraphicsGLRegisterBuffer)
 IN_CONTEXT(cuGraphicsGLRegisterImage, cudaGraphicsGLRegisterImage)
 IN_CONTEXT(cuImportExternalMemory, cudaImportExternalMemory)
 IN_CONTEXT(cuImportExternalSemaphore, cudaImportExternalSemaphore)
+IN_CONTEXT(cuGraphicsEGLRegisterImage, cudaGraphicsEGLRegisterImage)
+IN_CONTEXT(cuEventCreateFromEGLSync, cudaEventCreateFromEGLSync)
+IN_CONTEXT(cuGLRegisterBufferObject, cudaGLRegisterBufferObject)
+IN_CONTEXT(cuGLUnregisterBufferObject, cudaGLUnregisterBufferObject)
+IN_CONTEXT(cuGLSetBufferObjectMapFlags, cudaGLSetBufferObjectMapFlags)
+IN_CONTEXT(cuGLUnmapBufferObject, cudaGLUnmapBufferObject)
+IN_CONTEXT(cuGLUnmapBufferObjectAsync, cudaGLUnmapBufferObjectAsync)
 ANYWHERE(cuGLGetDevices, cudaGLGetDevices)
 ANYWHERE(cuGLGetDevices_v2, cudaGLGetDevices)
 ANYWHERE(cuGraphicsUnregisterResource, cudaGraphicsUnregisterResource)

@@ -37,6 +37,7 @@ add_library(amdsim_driver MODULE
   isa/transfers.cpp
   isa/wave.cpp
   kernel/buffers.cpp
+  kernel/dmabufs.cpp
   kernel/driver.cpp
   kernel/events.cpp
   kernel/libc.cpp

@@ -91,3 +91,23 @@ foreach(chip IN LISTS shim_chips)
   shim_test(zink.${chip} ${chip} ${with_zink} ${gl} egl --gtest_filter=RadeonsiShapes.*)
   shim_test(radeonsi.${chip}.without_scaleenv ${chip} ${gl} egl --gtest_filter=RadeonsiWithoutScaleenv.*)
 endforeach()
+
+# Frames from cameras, decoders and compositors, and the driver API.
+vernier_cuda_program(frame_interop EXCLUDE_FROM_ALL
+  SOURCES driver_calls.cu foreign_dmabufs.cu frame_makers.cpp main.cpp support.cu tiled_frames.cu
+  LIBRARIES amdsim_images vernier_common cuda gbm va va-drm GTest::gmock GTest::gtest OpenGL::OpenGL OpenGL::EGL OpenGL::GLX X11::X11)
+# With code for the GPU, since compiling in the guest is slow.
+vernier_cuda_program(camera_for_guest EXCLUDE_FROM_ALL
+  SOURCES ${PROJECT_SOURCE_DIR}/samples/camera/camera.cpp ../../samples/camera/main.cu
+  OPTIONS -arch=gfx1030
+  LIBRARIES sample_display)
+add_dependencies(tests frame_interop camera_for_guest)
+
+set(frames $<TARGET_FILE:frame_interop> egl)
+interop_test(frames ${exporting} ${frames})
+vernier_simulated_test(interop.frames.gfx1030 gfx1030 COMMAND ${exporting} ${frames})
+foreach(chip IN LISTS shim_chips)
+  shim_test(frames.${chip} ${chip} SHIM_VIDEO=1 ${frames} --gtest_filter=TiledFrames.*)
+endforeach()
+interop_test(guest.camera ${in_guest} ${software} ${CMAKE_CURRENT_SOURCE_DIR}/camera_test ${stack}
+  $<TARGET_FILE:camera_for_guest> $<TARGET_FILE:amdsim>)

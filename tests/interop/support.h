@@ -12,6 +12,16 @@
 
 using Bytes = std::vector<unsigned char>;
 
+/// The call fails with this code, and a message that has these words.
+#define EXPECT_REFUSED(call, code, words)            \
+  do {                                               \
+    const char* message = "";                        \
+    EXPECT_EQ(call, code);                           \
+    scalePeekAtLastError(&message);                  \
+    EXPECT_THAT(message, testing::HasSubstr(words)); \
+    EXPECT_EQ(cudaGetLastError(), code);             \
+  } while (false)
+
 /// Small enough that, read as any float type, no texel is a NaN even after a few increments.
 inline Bytes pattern(size_t size, int added = 0) {
   return tabulate(static_cast<int>(size),

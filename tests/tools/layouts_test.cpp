@@ -16,7 +16,9 @@ class Layouts : public ShellTest {
     theirs_ = output(R"(for folder in /usr/local/cuda/include /opt/cuda/include /usr/include; do
                           if grep -qs NVIDIA $folder/cuda.h; then echo -n $folder; break; fi; done)");
     if (theirs_.empty()) GTEST_SKIP() << "NVIDIA's headers are not installed";
-    write("all.h", "#include <cudaGL.h>\n#include <cuda_gl_interop.h>\n#include <nvrtc.h>\n");
+    write("all.h",
+          "#include <cudaEGL.h>\n#include <cudaGL.h>\n#include <cuda_egl_interop.h>\n#include <cuda_gl_interop.h>\n"
+          "#include <nvrtc.h>\n");
     isOurRelease_ = run("grep -q 'define CUDA_VERSION 12080' " + theirs_ + "/cuda.h").status == 0;
   }
 

@@ -2,7 +2,9 @@
 
 #include "runtime/device/amd/amd_queue.h"
 #include "runtime/device/amd/dispatch.h"
+#include "runtime/device/amd/foreign_dmabufs.h"
 #include "runtime/device/amd/image_records.h"
+#include "runtime/device/amd/modifiers.h"
 #include "runtime/device/amd/properties.h"
 #include "runtime/device/jit.h"
 
@@ -83,12 +85,15 @@ class AmdDevice final : public Gpu {
     size_t metadataBytes = 0;
     const void* metadata = nullptr;
     if (rocr.amd_interop_map_buffer(1, &user, fd, 0, &bytes, &address, &metadataBytes, &metadata) != HSA_STATUS_SUCCESS)
-      return fail(cudaErrorInvalidValue, "file descriptor ", fd, " is not a DMABUF that ", properties_.name,
-                  " can map");
+      return importForeignDmabuf(agent, fd);
     return ImportedMemory{
         std::make_unique<MappedMemory>(address, rocr.amd_interop_unmap_buffer, address), bytes,
         ImageLayout::fromMetadata({static_cast<const uint32_t*>(metadata), metadataBytes / sizeof(uint32_t)},
                                   agentInfo<uint32_t>(agent, HSA_AMD_AGENT_INFO_CHIP_ID), imageGenerationOf(target_))};
+  }
+
+  Result<ImageLayout> layoutOf(const ImageLayout::Plane& plane) const override {
+    return layoutOfPlane(agent, target_, plane);
   }
 
   Result<ExportedMemory> exportDmabuf(Memory& memory, size_t bytes) override {

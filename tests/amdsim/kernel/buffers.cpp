@@ -2,11 +2,11 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 
 #include "common/arithmetic.h"
+#include "tests/amdsim/kernel/dmabufs.h"
 #include "tests/amdsim/machine.h"
 #include "tests/amdsim/stop.h"
 
@@ -14,14 +14,15 @@ namespace vernier::amdsim {
 namespace {
 
 char* mapShared(void* place, size_t bytes, int fd, uint64_t offset) {
-  void* pages = mmap(place, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | (place != nullptr ? MAP_FIXED : 0), fd, offset);
+  const int access = (fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDONLY ? PROT_READ : PROT_READ | PROT_WRITE;
+  void* pages = mmap(place, bytes, access, MAP_SHARED | (place != nullptr ? MAP_FIXED : 0), fd, offset);
   if (pages == MAP_FAILED) stopRun("cannot map ", bytes, " bytes: ", lastSystemError());
   return static_cast<char*>(pages);
 }
 
-std::string nameOf(int fd) {
-  std::error_code noFile;
-  return std::filesystem::read_symlink(concat("/proc/self/fd/", fd), noFile);
+uint32_t importFlagsOf(int dmabuf) {
+  return (exporterOf(dmabuf) == Exporter::Amdgpu ? KFD_IOC_ALLOC_MEM_FLAGS_VRAM : KFD_IOC_ALLOC_MEM_FLAGS_GTT) |
+         KFD_IOC_ALLOC_MEM_FLAGS_WRITABLE;
 }
 
 }  // namespace
@@ -56,7 +57,7 @@ Buffer::Buffer(PhysicalMemory& memory, kfd_ioctl_alloc_memory_of_gpu_args& reque
 Buffer::Buffer(const kfd_ioctl_import_dmabuf_args& request, size_t size)
     : address(request.va_addr),
       bytes(size),
-      flags(KFD_IOC_ALLOC_MEM_FLAGS_VRAM | KFD_IOC_ALLOC_MEM_FLAGS_WRITABLE),
+      flags(importFlagsOf(request.dmabuf_fd)),
       gpuId(request.gpu_id),
       data(mapShared(nullptr, size, request.dmabuf_fd, 0)) {}
 
@@ -77,21 +78,6 @@ int Buffer::exportDmabuf() {
     memory_->discard(offset_, bytes);
   }
   return fcntl(exported_.get(), F_DUPFD_CLOEXEC, 0);
-}
-
-size_t dmabufBytes(int fd) {
-  struct stat status{};
-  const bool known = nameOf(fd).starts_with("/memfd:amdgpu") || nameOf(fd).starts_with("/memfd:lp_dma_buf");
-  return known && fstat(fd, &status) == 0 ? status.st_size : 0;
-}
-
-std::vector<uint32_t> dmabufMetadata(int fd) {
-  std::istringstream words(nameOf(fd));
-  std::string kind;
-  words >> kind >> std::hex;
-  std::vector<uint32_t> metadata;
-  for (uint32_t word = 0; words >> word;) metadata.push_back(word);
-  return metadata;
 }
 
 }  // namespace vernier::amdsim

@@ -59,9 +59,4 @@ class Buffer {
   OwnedFd exported_;
 };
 
-/// A memfd whose name starts with "amdgpu" stands for a DMABUF, and so does llvmpipe's. Gives 0 for other files.
-size_t dmabufBytes(int fd);
-/// The words that follow in its name, in hexadecimal.
-std::vector<uint32_t> dmabufMetadata(int fd);
-
 }  // namespace vernier::amdsim

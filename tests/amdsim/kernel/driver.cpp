@@ -9,6 +9,8 @@
 #include <csignal>
 #include <thread>
 
+#include "tests/amdsim/images/chip.h"
+#include "tests/amdsim/kernel/dmabufs.h"
 #include "tests/interop/stack/shim_buffer.h"
 
 namespace vernier::amdsim {
@@ -42,6 +44,7 @@ std::span<const uint32_t> gpuIdsOf(const Request& request) {
 }
 
 int describeDmabuf(kfd_ioctl_get_dmabuf_info_args& request) {
+  if (exporterOf(request.dmabuf_fd) != Exporter::Amdgpu) return EINVAL;
   request.size = dmabufBytes(request.dmabuf_fd);
   const std::vector<uint32_t> metadata = dmabufMetadata(request.dmabuf_fd);
   const size_t metadataBytes = metadata.size() * sizeof(uint32_t);
@@ -165,7 +168,9 @@ int Driver::ioctlWhilePaused(unsigned number, void* arguments) {
     }
     case _IOC_NR(AMDKFD_IOC_GET_TILE_CONFIG): {
       auto& request = as<kfd_ioctl_get_tile_config_args>(arguments);
-      request.num_tile_configs = request.num_macro_tile_configs = request.gb_addr_config = 0;
+      request.num_tile_configs = request.num_macro_tile_configs = 0;
+      const auto* chip = std::ranges::find(kChips, machine_.model->name, &Chip::gpu);
+      request.gb_addr_config = chip != kChips.end() ? chip->addressConfig : 0;
       return 0;
     }
     // These set up hardware that is not modelled.
@@ -218,6 +223,8 @@ int Driver::allocate(kfd_ioctl_alloc_memory_of_gpu_args& request) {
       msync(reinterpret_cast<void*>(request.mmap_offset), request.size, MS_ASYNC) != 0) {
     return EFAULT;
   }
+  if ((request.flags & KFD_IOC_ALLOC_MEM_FLAGS_USERPTR) != 0 && isDmabufMappedIn(request.mmap_offset, request.size))
+    return EFAULT;
   request.handle = nextHandle_++;
   buffers_.try_emplace(request.handle, memory_, request);
   return 0;
@@ -250,8 +257,11 @@ int Driver::setMapped(uint64_t handle, std::span<const uint32_t> gpuIds, uint32_
 }
 
 int Driver::importDmabuf(kfd_ioctl_import_dmabuf_args& request) {
+  const Exporter exporter = exporterOf(request.dmabuf_fd);
   const size_t bytes = dmabufBytes(request.dmabuf_fd);
-  if (bytes == 0) return EINVAL;
+  if (findGpu(request.gpu_id) == nullptr || bytes == 0 || exporter == Exporter::None ||
+      exporter == Exporter::Unattachable)
+    return EINVAL;
   request.handle = nextHandle_++;
   buffers_.try_emplace(request.handle, request, bytes);
   return 0;

@@ -130,6 +130,17 @@ void describeGfx1201(unsigned number, void* arguments) {
   }
 }
 
+/// radeonsi makes tiled video surfaces only on a chip with a video engine, and those of Mesa's shim have none.
+std::optional<int> answerForVideo(unsigned number, void* arguments) {
+  if (number != _IOC_NR(DRM_IOCTL_AMDGPU_INFO) || std::getenv("SHIM_VIDEO") == nullptr) return std::nullopt;
+  const auto& question = as<drm_amdgpu_info>(arguments);
+  if (question.query != AMDGPU_INFO_HW_IP_INFO || question.query_hw_ip.type != AMDGPU_HW_IP_VCN_JPEG)
+    return std::nullopt;
+  auto& engine = *reinterpret_cast<drm_amdgpu_info_hw_ip*>(question.return_pointer) = {};
+  engine.available_rings = 1;
+  return 0;
+}
+
 bool isGfx1201() {
   const char* chip = std::getenv("SHIM_CHIP");
   return chip != nullptr && chip == std::string_view("gfx1201");
@@ -165,7 +176,7 @@ INTERPOSE int ioctl(int fd, unsigned long request, ...) noexcept {
   if (_IOC_TYPE(request) != DRM_IOCTL_BASE) return ORIGINAL(ioctl)(fd, request, arguments);
 
   const std::lock_guard lock(mutex);
-  for (const auto answer : {answerForBuffers, answerForSyncObjects}) {
+  for (const auto answer : {answerForBuffers, answerForSyncObjects, answerForVideo}) {
     const std::optional<int> error = answer(_IOC_NR(request), arguments);
     if (!error) continue;
     if (*error == 0) return 0;
