@@ -87,7 +87,7 @@ shim_test(radeonsi.leaks navi21 ${gl} egl --gtest_filter=Leaks.TenThousandMaps)
 shim_test(zink.leaks_on_glx navi21 ${with_zink} LIBGL_KOPPER_DRI2=1 MESA_VK_WSI_DEBUG=sw
   ${PROJECT_SOURCE_DIR}/tests/corpus/with_display env -u LIBGL_ALWAYS_SOFTWARE ${gl} glx --gtest_filter=Leaks.TenThousandMaps)
 foreach(chip IN LISTS shim_chips)
-  shim_test(radeonsi.${chip} ${chip} ${VERNIER_BIN}/scaleenv ${gl} egl --gtest_filter=RadeonsiUnderScaleenv.*:RadeonsiShapes.*)
+  shim_test(radeonsi.${chip} ${chip} ${VERNIER_BIN}/scaleenv ${gl} egl --gtest_filter=RadeonsiUnderScaleenv.*:RadeonsiShapes.*:RadeonsiSampling.*)
   shim_test(zink.${chip} ${chip} ${with_zink} ${gl} egl --gtest_filter=RadeonsiShapes.*)
   shim_test(radeonsi.${chip}.without_scaleenv ${chip} ${gl} egl --gtest_filter=RadeonsiWithoutScaleenv.*)
 endforeach()

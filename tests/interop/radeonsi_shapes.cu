@@ -154,6 +154,11 @@ class VendorStorage {
     EXPECT_CUDA(cudaDestroySurfaceObject(surface));
   }
 
+  /// The first byte of a texel.
+  unsigned char at(unsigned x, unsigned y, unsigned slice, unsigned level) const {
+    return data_[image_.offset(x, y, slice, level)];
+  }
+
  private:
   size_t bytes_;
   unsigned char* data_;
@@ -313,6 +318,74 @@ TEST_F(RadeonsiShapes, GlIsPairedWithItsOwnGpuAndStagedForAnother) {
   EXPECT_EQ(device, 1);
   ASSERT_CUDA(cudaSetDevice(0));
   EXPECT_EQ(registerImage(GlImage(GL_TEXTURE_2D, kRgba8, 67, 45)), "staged");
+}
+
+/// Halfway between the first two texels of a level's last row, in its last slice.
+__global__ void filterLastRow(cudaTextureObject_t texture, GLenum target, cudaExtent size, float level, float* result) {
+  const float x = 1.0F / size.width;
+  const float y = 1 - 0.5F / size.height;
+  if (target == GL_TEXTURE_2D) *result = tex2DLod<float4>(texture, x, y, level).x;
+  if (target == GL_TEXTURE_2D_ARRAY) *result = tex2DLayeredLod<float4>(texture, x, y, size.depth - 1, level).x;
+  if (target == GL_TEXTURE_3D) *result = tex3DLod<float4>(texture, x, y, 1 - 0.5F / size.depth, level).x;
+  if (target == GL_TEXTURE_CUBE_MAP) *result = texCubemapLod<float4>(texture, 1 - 2 * x, 1 - 2 * y, -1, level).x;
+}
+
+class RadeonsiSampling : public RadeonsiShapes {
+ protected:
+  void TearDown() override {
+    EXPECT_CUDA(cudaDestroyTextureObject(texture_));
+    RadeonsiShapes::TearDown();
+  }
+
+  void createTexture() {
+    cudaResourceDesc whole{};
+    whole.resType = cudaResourceTypeMipmappedArray;
+    ASSERT_CUDA(cudaGraphicsResourceGetMappedMipmappedArray(&whole.res.mipmap.mipmap, resource));
+    cudaTextureDesc sampling{};
+    sampling.filterMode = cudaFilterModeLinear;
+    sampling.readMode = cudaReadModeNormalizedFloat;
+    sampling.normalizedCoords = 1;
+    sampling.maxMipmapLevelClamp = 9;
+    ASSERT_CUDA(cudaDestroyTextureObject(texture_));
+    ASSERT_CUDA(cudaCreateTextureObject(&texture_, &whole, &sampling, nullptr));
+  }
+
+  void expectFiltered(const GlImage& image) const {
+    const VendorStorage storage(exportStorage(image.target, image.name));
+    const DeviceArray<float> result(1);
+    for (int level = 0; level < image.levels; ++level) {
+      const cudaExtent size = sizeOf(image, level);
+      filterLastRow<<<1, 1>>>(texture_, image.target, size, static_cast<float>(level), result);
+      const auto texel = [&](unsigned x) { return storage.at(x, size.height - 1, size.depth - 1, level) / 255.0; };
+      EXPECT_NEAR(result.read()[0], (texel(0) + texel(1)) / 2, 1e-3)
+          << "target " << image.target << ", level " << level;
+    }
+  }
+
+ private:
+  cudaTextureObject_t texture_ = 0;
+};
+
+TEST_F(RadeonsiSampling, EachShapeIsFilteredWhereItLies) {
+  for (const GLenum target : {GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_3D, GL_TEXTURE_CUBE_MAP}) {
+    const GlImage image(target, kRgba8, 67, 67, target == GL_TEXTURE_2D ? 1 : 6, 3);
+    ASSERT_EQ(registerImage(image), "dmabuf") << reason();
+    map();
+    createTexture();
+    expectFiltered(image);
+    ASSERT_CUDA(cudaGraphicsUnmapResources(1, &resource));
+  }
+}
+
+TEST_F(RadeonsiSampling, ATextureObjectFollowsItsImageToNewStorage) {
+  const GlImage image(GL_TEXTURE_2D_ARRAY, kRgba8, 33, 21, 3);
+  ASSERT_EQ(registerImage(image), "dmabuf");
+  map();
+  createTexture();
+  ASSERT_CUDA(cudaGraphicsUnmapResources(1, &resource));
+  glGenerateMipmap(image.target);
+  map();
+  expectFiltered(image);
 }
 
 }  // namespace
