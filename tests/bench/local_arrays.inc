@@ -1,11 +1,13 @@
 // Kernels whose local arrays are indexed at run time, for CUDA and HIP. Only their code is compared.
 
 template <int Count>
-__device__ void sortNeighbours(const float* a, float* out) {
+__device__ __forceinline__ void sortNeighbours(const float* a, float* out) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   float window[Count];
+#pragma unroll 1
   for (int taken = 0; taken < Count; ++taken) {
     int place = taken;
+#pragma unroll 1
     for (; place > 0 && window[place - 1] > a[i + taken]; --place) window[place] = window[place - 1];
     window[place] = a[i + taken];
   }
