@@ -1,7 +1,20 @@
-add_executable(scaleinfo scaleinfo/main.cpp scaleinfo/printing.cpp scaleinfo/routes.cpp)
-target_compile_definitions(scaleinfo PRIVATE VERNIER_AMD_TARGETS="${VERNIER_AMD_TARGETS}")
-target_link_libraries(scaleinfo PRIVATE cudart_static)
-add_dependencies(scaleinfo vernier vernier-interop)
+# The self-test has code for every target, since the runtime package has no compiler.
+vernier_cuda_program(scaleinfo
+  SOURCES
+    scaleinfo/gl_context.cpp
+    scaleinfo/main.cpp
+    scaleinfo/printing.cpp
+    scaleinfo/routes.cpp
+    scaleinfo/self_test/checks.cpp
+    scaleinfo/self_test/execution.cpp
+    scaleinfo/self_test/gl.cpp
+    scaleinfo/self_test/kernels.cu
+    scaleinfo/self_test/memory.cpp
+    scaleinfo/self_test/runner.cpp
+    scaleinfo/self_test/textures.cpp
+    scaleinfo/self_test/vulkan.cpp
+  OPTIONS -arch=${VERNIER_AMD_TARGETS})
+target_compile_definitions(scaleinfo PRIVATE GL_GLEXT_PROTOTYPES VERNIER_AMD_TARGETS="${VERNIER_AMD_TARGETS}")
 vernier_toolkit_target(scaleinfo)
 
 # scaleenv accepts the GPUs that this LLVM knows, from gfx900 on.

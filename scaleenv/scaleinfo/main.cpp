@@ -7,13 +7,17 @@
 #include <string_view>
 
 #include "scaleenv/scaleinfo/findings.h"
+#include "scaleenv/scaleinfo/self_test/runner.h"
 
 namespace {
 
 constexpr const char* kUsage =
-    "Usage: scaleinfo [--json | --help | --version]\n\n"
+    "Usage: scaleinfo [--json | --help | --version]\n"
+    "       scaleinfo --self-test [--time-limit=SECONDS] [CHECK...]\n\n"
     "Lists devices, targets and interop routes, and the troubles of this machine with a remedy for each.\n"
-    "The exit status is 1 if a program would have no device.\n";
+    "The exit status is 1 if a program would have no device.\n\n"
+    "--self-test runs kernels, copies, faults, textures and interop on the first device, and prints a report to paste\n"
+    "into a bug. Each check has 20 seconds. The exit status is 1 if one fails.\n";
 
 Findings look() {
   Findings findings;
@@ -44,6 +48,7 @@ Findings look() {
 }  // namespace
 
 int main(int argc, char** argv) {
+  if (argc > 1 && argv[1] == std::string_view("--self-test")) return self_test::run({argv + 2, argv + argc});
   const std::string_view option = argc == 2 ? argv[1] : "";
   if (option == "--help" || option == "--version") {
     std::fputs(option == "--help" ? kUsage : "scaleinfo (Vernier) " VERNIER_VERSION "\n", stdout);

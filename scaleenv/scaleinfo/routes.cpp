@@ -1,28 +1,10 @@
-#include <EGL/egl.h>
-#include <EGL/eglext.h>
-#include <GL/glcorearb.h>
 #include <cuda_gl_interop.h>
-#include <dlfcn.h>
 #include <scale.h>
 
 #include "scaleenv/scaleinfo/findings.h"
+#include "scaleenv/scaleinfo/gl_context.h"
 
 namespace {
-
-/// EGL is opened at run time, so that scaleinfo also starts on a machine that has none.
-PFNEGLGETPROCADDRESSPROC findFunction = nullptr;
-#define CALL(TYPE, NAME) reinterpret_cast<TYPE>(findFunction(#NAME))
-
-bool makeContextCurrent() {
-  void* library = dlopen("libEGL.so.1", RTLD_NOW);
-  if (library == nullptr) return false;
-  findFunction = reinterpret_cast<PFNEGLGETPROCADDRESSPROC>(dlsym(library, "eglGetProcAddress"));
-  EGLDisplay display = CALL(PFNEGLGETPLATFORMDISPLAYPROC, eglGetPlatformDisplay)(EGL_PLATFORM_SURFACELESS_MESA, {}, {});
-  if (CALL(PFNEGLINITIALIZEPROC, eglInitialize)(display, nullptr, nullptr) == 0) return false;
-  CALL(PFNEGLBINDAPIPROC, eglBindAPI)(EGL_OPENGL_API);
-  EGLContext context = CALL(PFNEGLCREATECONTEXTPROC, eglCreateContext)(display, nullptr, nullptr, nullptr);
-  return context != nullptr && CALL(PFNEGLMAKECURRENTPROC, eglMakeCurrent)(display, nullptr, nullptr, context) != 0;
-}
 
 template <typename Register>
 Route tryRoute(const char* object, Register registerObject) {
@@ -42,18 +24,18 @@ Route tryRoute(const char* object, Register registerObject) {
 }  // namespace
 
 void tryRoutes(Findings& findings) {
-  if (!makeContextCurrent()) {
+  if (!makeGlContextCurrent()) {
     findings.troubles.push_back({"there is no OpenGL context through EGL, so interop was not tried",
                                  "for interop, install Mesa's EGL (libegl-mesa0 and libgl1-mesa-dri)"});
     return;
   }
-  findings.renderer = reinterpret_cast<const char*>(CALL(PFNGLGETSTRINGPROC, glGetString)(GL_RENDERER));
+  findings.renderer = reinterpret_cast<const char*>(GL_CALL(glGetString)(GL_RENDERER));
   constexpr GLuint kName = 1;
   constexpr int kSide = 256;
-  CALL(PFNGLBINDBUFFERPROC, glBindBuffer)(GL_ARRAY_BUFFER, kName);
-  CALL(PFNGLBUFFERDATAPROC, glBufferData)(GL_ARRAY_BUFFER, kSide * kSide, nullptr, GL_DYNAMIC_DRAW);
-  CALL(PFNGLBINDTEXTUREPROC, glBindTexture)(GL_TEXTURE_2D, kName);
-  CALL(PFNGLTEXSTORAGE2DPROC, glTexStorage2D)(GL_TEXTURE_2D, 1, GL_RGBA8, kSide, kSide);
+  GL_CALL(glBindBuffer)(GL_ARRAY_BUFFER, kName);
+  GL_CALL(glBufferData)(GL_ARRAY_BUFFER, kSide * kSide, nullptr, GL_DYNAMIC_DRAW);
+  GL_CALL(glBindTexture)(GL_TEXTURE_2D, kName);
+  GL_CALL(glTexStorage2D)(GL_TEXTURE_2D, 1, GL_RGBA8, kSide, kSide);
   findings.routes = {
       tryRoute("buffer", [](auto* resource) { return cudaGraphicsGLRegisterBuffer(resource, kName, 0); }),
       tryRoute("texture",

@@ -59,6 +59,9 @@ set_property(TEST interop.glx.auto interop.glx.staged interop.glx.exporting PROP
 interop_test(guest.egl ${in_guest} ${software} SCALE_DEVICE=host VGEM_NODE=/dev/dri/card0 ${gl} egl)
 set(with_layer ${in_guest} VK_LAYER_PATH=${CMAKE_CURRENT_BINARY_DIR} VK_INSTANCE_LAYERS=VK_LAYER_VERNIER_semaphores)
 interop_test(guest.vulkan ${with_layer} SCALE_DEVICE=host ${vulkan})
+interop_test(guest.self_test ${with_layer} ${software} SCALE_DEVICE=host
+  ${VERNIER_BIN}/scaleinfo --self-test --time-limit=200 gl-dmabuf egl-image dmabuf vulkan vulkan-timeline)
+set_property(TEST interop.guest.self_test PROPERTY PASS_REGULAR_EXPRESSION "5 passed")
 interop_test(guest.vulkan.gfx1030 ${with_layer} SCALE_DEVICE=amd $<TARGET_FILE:amdsim> --gpu gfx1030 -- ${vulkan})
 
 foreach(gpu IN LISTS VERNIER_SIMULATED_GPUS)

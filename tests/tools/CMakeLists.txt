@@ -25,6 +25,7 @@ add_executable(tool_tests EXCLUDE_FROM_ALL
   runtime_test.cpp
   scaleenv_test.cpp
   scaleinfo_test.cpp
+  self_test_test.cpp
   shell.cpp
   simulator_test.cpp)
 target_include_directories(tool_tests SYSTEM PRIVATE ${VERNIER_STB})
@@ -36,7 +37,7 @@ add_dependencies(tool_tests toolkit heat hello particles post_processing reactio
 add_dependencies(tests tool_tests)
 
 foreach(suite AmdCode AmdDiscovery Builds Debugger Demo Docs Footprint Hardship Independence Install JitHelper KernelPaths Layouts Nvcc
-    Processes RandomKernels Released Runtime RustSample Scaleenv Scaleinfo)
+    Processes RandomKernels Released Runtime RustSample Scaleenv Scaleinfo SelfTest)
   vernier_test(tools.${suite} COMMAND tool_tests --gtest_filter=${suite}.*)
 endforeach()
 foreach(gpu IN LISTS VERNIER_SIMULATED_GPUS)
@@ -50,6 +51,7 @@ foreach(gpu gfx1030 gfx942 gfx1201)
 endforeach()
 foreach(gpu IN LISTS VERNIER_SIMULATED_GPUS VERNIER_FURTHER_GPUS)
   vernier_simulated_test(tools.AmdMachine.${gpu} ${gpu} COMMAND $<TARGET_FILE:tool_tests> --gtest_filter=AmdMachine.*/${gpu})
+  vernier_simulated_test(tools.SelfTest.${gpu} ${gpu} COMMAND $<TARGET_FILE:tool_tests> --gtest_filter=SelfTestOnGpu.*/${gpu})
 endforeach()
 foreach(device host gfx1030 gfx90a)
   vernier_test(tools.Driver.${device} COMMAND tool_tests --gtest_filter=Driver.*/${device})

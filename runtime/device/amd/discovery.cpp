@@ -38,6 +38,21 @@ Error noGpuOnWsl() {
       "in /opt/rocm or $ROCM_PATH");
 }
 
+/// For a ROCr that offers no GPU which can be used. It always fails.
+Status whyNoGpu(const Status& started) {
+  if (isWsl()) return noGpuOnWsl();
+  const std::vector<PresentGpu> present = presentGpus();
+  if (present.empty()) return failure("no AMD GPU was found (the amdgpu driver lists none)");
+  const auto usable = std::ranges::find_if(present, [](const PresentGpu& gpu) { return checkGpu(gpu).ok(); });
+  if (usable == present.end()) TRY(checkGpu(present.front()));
+  if (std::getenv("ROCR_VISIBLE_DEVICES") != nullptr && started.ok())
+    return failure("ROCR_VISIBLE_DEVICES hides the GPU, or ROCr does not know it; unset that variable");
+  return failure("the installed ROCr does not accept the ", usable->target,
+                 started.ok() ? "" : " (" + started.error().message + ")",
+                 whyNoNewerRocr().empty() ? "" : ", and a newer " + whyNoNewerRocr(),
+                 "; install a newer ROCr, on the library path, in /opt/rocm or in $ROCM_PATH");
+}
+
 }  // namespace
 
 void preload() {
@@ -64,19 +79,7 @@ Result<std::vector<std::unique_ptr<Device>>> discoverGpus(const Settings& settin
     return typeOf(agent) == HSA_DEVICE_TYPE_GPU && isSupported(targetOf(agent));
   });
 
-  if (gpus.empty() || cpu == agents.end()) {
-    if (isWsl()) return noGpuOnWsl();
-    const std::vector<PresentGpu> present = presentGpus();
-    if (present.empty()) return failure("no AMD GPU was found (the amdgpu driver lists none)");
-    const auto usable = std::ranges::find_if(present, [](const PresentGpu& gpu) { return checkGpu(gpu).ok(); });
-    if (usable == present.end()) TRY(checkGpu(present.front()));
-    if (std::getenv("ROCR_VISIBLE_DEVICES") != nullptr && started.ok())
-      return failure("ROCR_VISIBLE_DEVICES hides the GPU, or ROCr does not know it; unset that variable");
-    return failure("the installed ROCr does not accept the ", usable->target,
-                   started.ok() ? "" : " (" + started.error().message + ")",
-                   whyNoNewerRocr().empty() ? "" : ", and a newer " + whyNoNewerRocr(),
-                   "; install a newer ROCr, on the library path, in /opt/rocm or in $ROCM_PATH");
-  }
+  if (gpus.empty() || cpu == agents.end()) return whyNoGpu(started).error();
 
   Platform& platform = *TRY(Platform::create(*cpu, gpus));
   std::vector<std::unique_ptr<Device>> devices;
