@@ -108,7 +108,7 @@ class AmdModule final : public Module {
       : executable_(std::move(executable)), sites_(std::make_shared<FaultSites>(std::move(sites))) {}
 
   Result<std::shared_ptr<const Kernel>> kernel(const std::string& name) const override {
-    const std::shared_ptr<AmdKernel> found = TRY(variant(name));
+    std::shared_ptr<AmdKernel> found = TRY(variant(name));
     found->tag = executable_->reports().tagFor(name, sites_);
     const Result<uint64_t> table =
         executable_->info<uint64_t>(name + abi::kImageTableSuffix, HSA_EXECUTABLE_SYMBOL_INFO_VARIABLE_ADDRESS);
