@@ -314,8 +314,9 @@ TEST_F(AmdDiscovery, OfTwoRocrsTheNewerIsUsedWhereverItIs) {
   }
   expectReason(oldOnPath + "ROCM_PATH=broken ", "the installed ROCr does not accept .*a newer ROCr cannot be loaded");
   // Two cannot share a process.
-  expectReason(oldOnPath + R"(ROCM_PATH="$TOOLKIT/tests/rocr6" bash -c 'LD_PRELOAD+=:libhsa-runtime64.so.1 "$@"' - )",
-               "the installed ROCr");
+  expectReason(
+      oldOnPath + R"(ROCM_PATH="$TOOLKIT/tests/rocr6" bash -c 'LD_PRELOAD+=:libhsa-runtime64.so.1 env "$@"' - )",
+      "the installed ROCr");
 }
 
 TEST_F(AmdDiscovery, Wsl2HasAnotherDeviceNode) {
