@@ -6,6 +6,7 @@
 
 #include "common/arithmetic.h"
 #include "common/row_chain.h"
+#include "common/stored_formats.h"
 
 namespace vernier {
 namespace {
@@ -97,6 +98,14 @@ uint32_t formatOf(const TexelCoding& coding, unsigned generation) {
 uint32_t channelSourcesOf(const TexelCoding& coding) {
   constexpr uint32_t kChannelsInOrder = 07654;
   return kChannelsInOrder & ((1U << 3 * coding.channels) - 1);
+}
+
+/// 0 to 6 for BC1 to BC7.
+std::optional<uint32_t> blockFormatOf(const ImageLayout& layout) {
+  const uint32_t format = fieldsOf(layout.generation).format.in(layout.words);
+  const uint32_t index =
+      layout.generation == 9 ? format % 64 - 35 : (format - (layout.generation == 10 ? 169 : 109)) / 2;
+  return index < 7 ? std::optional(index) : std::nullopt;
 }
 
 /// The base-2 logarithm of a tile's bytes. Rows start at multiples of the smallest.
@@ -263,6 +272,34 @@ std::array<uint32_t, 8> ImageLayout::descriptorAt(const void* address, const Vie
     kCompressesWrites.set(descriptor, 0);
   }
   return descriptor;
+}
+
+size_t storedBytesOf(const ImageLayout& layout) {
+  const unsigned generation = layout.generation;
+  if (const std::optional<uint32_t> block = blockFormatOf(layout)) return *block == 0 || *block == 3 ? 8 : 16;
+  struct Run {
+    uint32_t last;
+    size_t bytes;
+  };
+  using Runs = std::array<Run, 11>;
+  constexpr Runs kGfx9{{{1, 1}, {3, 2}, {10, 4}, {12, 8}, {13, 12}, {14, 16}, {19, 2}}};
+  constexpr Runs kGfx10{{{6, 1}, {19, 2}, {61, 4}, {71, 8}, {74, 12}, {77, 16}, {128, 1}, {129, 2}, {130, 4}}};
+  constexpr Runs kGfx11{{{6, 1}, {19, 2}, {47, 4}, {57, 8}, {60, 12}, {63, 16}, {64, 1}, {65, 2}, {67, 4}, {71, 2}}};
+  const uint32_t format = fieldsOf(generation).format.in(layout.words) % (generation == 9 ? 64 : 512);
+  for (const Run& run : generation == 9 ? kGfx9 : (generation == 10 ? kGfx10 : kGfx11)) {
+    if (format != 0 && format <= run.last) return run.bytes;
+  }
+  return 0;
+}
+
+ImageLayout inStoredUnits(const ImageLayout& layout) {
+  if (!blockFormatOf(layout)) return layout;
+  ImageLayout blocks = layout;
+  blocks.width = divideRoundingUp(layout.width, 4);
+  blocks.height = divideRoundingUp(layout.height, 4);
+  fieldsOf(layout.generation).width.set(blocks.words, blocks.width - 1);
+  fieldsOf(layout.generation).height.set(blocks.words, blocks.height - 1);
+  return blocks;
 }
 
 size_t ImageLayout::pitch(size_t texelBytes) const {

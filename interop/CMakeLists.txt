@@ -20,6 +20,8 @@ add_library(vernier-interop MODULE
   gl/stored_format.cpp
   gl/texture_calls.cpp
   plugin.cpp
+  vulkan/instance.cpp
+  vulkan/radv.cpp
   vulkan/semaphores.cpp
   vulkan/software_device.cpp)
 target_include_directories(vernier-interop SYSTEM PRIVATE ${VERNIER_DRM_INCLUDE})

@@ -3,6 +3,7 @@
 #include "interop/gl/buffer.h"
 #include "interop/gl/image.h"
 #include "interop/gl/mesa.h"
+#include "interop/vulkan/radv.h"
 #include "interop/vulkan/semaphores.h"
 #include "interop/vulkan/software_device.h"
 
@@ -16,6 +17,7 @@ extern "C" __attribute__((visibility("default"))) const Plugin* vernierInteropPl
                                   .findGlDevice = gl::findCurrentDevice,
                                   .wrapEglSync = egl::wrapSync,
                                   .importSemaphore = vulkan::importSemaphore,
-                                  .findSoftwareVulkanUuid = vulkan::findSoftwareUuid};
+                                  .findSoftwareVulkanUuid = vulkan::findSoftwareUuid,
+                                  .openRadv = vulkan::openRadv};
   return interfaceVersion == kInterfaceVersion ? &kPlugin : nullptr;
 }

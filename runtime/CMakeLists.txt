@@ -76,6 +76,8 @@ add_library(vernier SHARED
   core/event.cpp
   core/executable.cpp
   core/external.cpp
+  core/external_layouts.cpp
+  core/formats.cpp
   core/graph.cpp
   core/graph_memory.cpp
   core/graphics.cpp
@@ -99,6 +101,7 @@ add_library(vernier SHARED
   core/spares.cpp
   core/virtual_memory.cpp
   core/work.cpp
+  driver/array_formats.cpp
   driver/boundary.cpp
   driver/contexts.cpp
   driver/copies.cpp

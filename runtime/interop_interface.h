@@ -17,7 +17,7 @@
 namespace vernier::interop {
 
 /// Raised with any change to this file.
-inline constexpr uint32_t kInterfaceVersion = 6;
+inline constexpr uint32_t kInterfaceVersion = 7;
 inline constexpr const char* kPluginLibrary = "libvernier-interop.so";
 inline constexpr const char* kPluginEntry = "vernierInteropPlugin";
 
@@ -41,6 +41,8 @@ struct Storage {
   ImageLayout layout{};
   /// Whether the device's driver has mapped it for another driver, whose layouts it does not know.
   bool isForeign = false;
+  /// Whether the layout is that of an image like the one that the application described, for want of its own.
+  bool isLayoutInferred = false;
 };
 
 /// The device for which an object is shared. It outlives the object.
@@ -153,6 +155,35 @@ class Semaphore {
   virtual Status signal(uint64_t value) = 0;
 };
 
+/// All that decides how RADV lays out a colour image that can be exported.
+struct VulkanImage {
+  /// As for cudaMalloc3DArray.
+  cudaExtent extent;
+  unsigned flags;
+  unsigned levels;
+  /// Of a block, if it is compressed.
+  size_t texelBytes;
+  bool isCompressed;
+  bool isLinear;
+};
+
+/// A device of our own on RADV, which is asked how it lays out images. Any thread may use it.
+class Radv {
+ public:
+  struct Needs {
+    size_t bytes;
+    size_t alignment;
+  };
+
+  virtual ~Radv() = default;
+  /// Memory from another driver or another GPU is not.
+  virtual bool isInOwnVram(int dmabuf) const = 0;
+  /// Nothing if there can be no such image.
+  virtual std::optional<Needs> needsOf(const VulkanImage& image) const = 0;
+  /// A DMABUF that is dedicated to such an image, and so has its metadata.
+  virtual Result<OwnedFd> exportTwin(const VulkanImage& image) const = 0;
+};
+
 struct PciAddress {
   bool isOf(const cudaDeviceProp& gpu) const {
     return domain == gpu.pciDomainID && bus == gpu.pciBusID && device == gpu.pciDeviceID;
@@ -175,6 +206,8 @@ struct Plugin {
   Result<std::unique_ptr<Semaphore>> (*importSemaphore)(int fd, bool timeline);
   /// Of the Vulkan device that is the CPU, if the process has loaded Vulkan and there is one.
   std::optional<cudaUUID_t> (*findSoftwareVulkanUuid)();
+  /// Fails unless RADV is the one Vulkan driver of that GPU. Callers share the device while any of them keeps it.
+  Result<std::shared_ptr<const Radv>> (*openRadv)(const cudaUUID_t& gpu);
 };
 
 /// Null if the plugin does not speak that version.

@@ -27,11 +27,12 @@ vernier_device_library(portable nvptx64-nvidia-cuda
   portable/rounded_arithmetic.cpp
   portable/phased_barriers.cpp portable/threads.cpp portable/warp.cpp)
 vernier_device_library(independent_progress nvptx64-nvidia-cuda amdgpu/reschedule.cpp)
-vernier_device_library(host x86_64-unknown-linux-gnu host/math.cpp)
+vernier_device_library(host x86_64-unknown-linux-gnu host/math.cpp packed/unpack.cpp)
 # For x86, clang would pack the words of a texel into pairs, which a gang has to take apart again.
 vernier_device_library(host_images nvptx64-nvidia-cuda surfaces.cpp textures.cpp)
 vernier_device_library(host_inline_math x86_64-unknown-linux-gnu host/inline_math.cpp)
-vernier_device_library(amdgpu amdgcn-amd-amdhsa amdgpu/math.cpp amdgpu/reports.cpp amdgpu/threads.cpp)
+vernier_device_library(amdgpu amdgcn-amd-amdhsa amdgpu/math.cpp amdgpu/reports.cpp amdgpu/threads.cpp
+  packed/unpack.cpp)
 vernier_device_library(amdgpu_images amdgcn-amd-amdhsa
   amdgpu/image_instructions.cpp amdgpu/sampler.cpp surfaces.cpp textures.cpp)
 

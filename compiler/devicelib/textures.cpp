@@ -1,16 +1,21 @@
 // Texture sampling by code, with CUDA's addressing and its 8-bit weights. A result is four words: floats, or else
 // integers.
 
+#include "common/texel_packing.h"
 #include "compiler/devicelib/images.h"
 
 EXPORT __attribute__((const)) float __nv_powf(float, float);
 EXPORT __attribute__((const)) float __nv_log2f(float);
+/// Gives the channels that the texture's descriptor names. `texel` is its number in the block.
+EXPORT __attribute__((const)) uint64_t __vernier_unpack_texel(uint32_t packing, uint64_t low, uint64_t high,
+                                                              uint32_t texel);
 
 namespace {
 
 using vernier::abi::AddressMode;
 using vernier::abi::ChannelKind;
 using vernier::abi::Fault;
+using vernier::abi::Packing;
 using Texture = DESCRIPTOR vernier::abi::TextureDescriptor;
 
 // The shapes that device_textures.h asks for. From kGather on, the rest is the channel.
@@ -52,6 +57,18 @@ INLINE Words loadRaw(Image* image, uint32_t x, uint32_t y, uint32_t z) {
   return {{words[0], bytes > 4 ? words[1] : 0, bytes > 8 ? words[2] : 0, bytes > 8 ? words[3] : 0}};
 }
 
+INLINE Words loadUnpacked(Texture* texture, Image* image, uint32_t x, uint32_t y, uint32_t z) {
+  const Packing packing = packingOf(texture->kind);
+  const uint32_t shift = isBlock(packing) ? 2 : 0;
+  const Words raw = loadRaw(image, x >> shift, y >> shift, z);
+  if (packing == Packing::None) [[likely]]
+    return raw;
+  const uint64_t channels =
+      __vernier_unpack_texel(static_cast<uint32_t>(packing), uint64_t{raw.at[1]} << 32 | raw.at[0],
+                             uint64_t{raw.at[3]} << 32 | raw.at[2], y % 4 * 4 + x % 4);
+  return {{static_cast<uint32_t>(channels), static_cast<uint32_t>(channels >> 32), raw.at[2], raw.at[3]}};
+}
+
 INLINE uint32_t halfToFloat(uint32_t half) {
   const uint32_t magnitude = (half & 0x7fff) << 13;
   return ((half & 0x7c00) == 0x7c00 ? magnitude | 0x7f800000 : asBits(asFloat(magnitude) * 0x1p112F)) | (half & 0x8000)
@@ -63,8 +80,8 @@ INLINE uint32_t decodeChannel(Texture* texture, const Words& raw, uint32_t chann
   if (texture->channelBytes == 4) return raw.at[channel];
   const bool wide = texture->channelBytes == 2;
   const uint32_t value = wide ? raw.at[channel / 2] >> channel % 2 * 16 & 0xffff : raw.at[0] >> channel * 8 & 0xff;
-  if (texture->kind == ChannelKind::Float) return halfToFloat(value);
-  if (texture->kind == ChannelKind::Signed) {
+  if (unpacked(texture->kind) == ChannelKind::Float) return halfToFloat(value);
+  if (unpacked(texture->kind) == ChannelKind::Signed) {
     const int32_t number = wide ? static_cast<int16_t>(value) : static_cast<int32_t>(value << 24) >> 24;
     return texture->readsUnit ? asBits(__builtin_fmaxf(number / (wide ? 32767.0F : 127.0F), -1)) : number;
   }
@@ -167,7 +184,7 @@ INLINE Words cornerOf(Texture* texture, Image* image, const Footprint& around, u
   int32_t z = (corner & 4) != 0 ? around.z.high : around.z.low;
   if (around.crossesFaces) crossEdge(image->height, x, y, z);
   if ((x | y | z) < 0) return {{texture->border[0], texture->border[1], texture->border[2], texture->border[3]}};
-  return decode(texture, loadRaw(image, x, y, z));
+  return decode(texture, loadUnpacked(texture, image, x, y, z));
 }
 
 INLINE float weightOf(const Axis& axis, uint32_t high) { return high != 0 ? axis.weight : 1 - axis.weight; }
@@ -304,7 +321,7 @@ EXPORT void __vernier_texture_element(uint64_t handle, int32_t index, uint32_t* 
   Texture* texture = textureAt(handle);
   Image* image = levelOf(texture, 0);
   const bool inside = static_cast<uint32_t>(index) < image->rowBytes >> __builtin_ctz(image->texelBytes);
-  give(result, inside ? decode(texture, loadRaw(image, index, 0, 0)) : Words{});
+  give(result, inside ? decode(texture, loadUnpacked(texture, image, index, 0, 0)) : Words{});
 }
 
 EXPORT uint32_t __vernier_texture_property(uint64_t handle, uint32_t which, int32_t level) {

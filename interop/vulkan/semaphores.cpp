@@ -46,10 +46,12 @@ class SyncObject final : public Semaphore {
 
   /// A sync object belongs to no one GPU, so any node that has them will do.
   Status open(int fd) {
-    std::error_code absent;
-    for (const auto& entry : std::filesystem::directory_iterator("/dev/dri", absent)) {
-      if (!entry.path().filename().native().starts_with("renderD")) continue;
-      node_ = keepDescriptor(OwnedFd(::open(entry.path().c_str(), O_RDWR | O_CLOEXEC)).get());
+    constexpr int kFirstNode = 128;
+    constexpr int kNodes = 64;
+    for (int number = kFirstNode; number < kFirstNode + kNodes; ++number) {
+      const OwnedFd node(::open(concat("/dev/dri/renderD", number).c_str(), O_RDWR | O_CLOEXEC));
+      if (!node.valid()) continue;
+      node_ = keepDescriptor(node.get());
       uint64_t capable = 0;
       if (DRM(drmGetCap)(node_.get(), timeline_ ? DRM_CAP_SYNCOBJ_TIMELINE : DRM_CAP_SYNCOBJ, &capable) != 0 ||
           capable == 0)

@@ -13,6 +13,8 @@ namespace {
 Status ownedElsewhere(const Array& array) {
   if (array.owner() == Array::Owner::MipmappedArray)
     return fail(cudaErrorInvalidValue, "the array is a level of a mipmapped array, and goes with that");
+  if (array.owner() == Array::Owner::PlanarArray)
+    return fail(cudaErrorInvalidValue, "the array is a plane of another, and goes with that");
   return fail(cudaErrorArrayIsMapped, "the array belongs to a graphics resource, and goes when that is unregistered");
 }
 
@@ -65,6 +67,12 @@ cudaError_t cudaArrayGetInfo(cudaChannelFormatDesc* format, cudaExtent* extent, 
     if (extent != nullptr) *extent = {shape.width, shape.height, shape.depth};
     if (flags != nullptr) *flags = shape.flags;
     return {};
+  });
+}
+
+cudaError_t cudaArrayGetPlane(cudaArray_t* plane, cudaArray_t array, unsigned index) {
+  return apiCall(__func__, [&](Context&) -> Status {
+    return give(plane, TRY(TRY(runtime().arrays.find(array))->plane(index, runtime().arrays)));
   });
 }
 

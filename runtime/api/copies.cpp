@@ -73,11 +73,23 @@ Result<size_t> texelBytesOf(const Volume& volume) {
   return TRY(runtime().arrays.find(const_cast<cudaArray_t>(volume.array)))->shape().texelBytes();
 }
 
+/// A 3D copy counts texels, also where they are stored in blocks.
+Result<size_t> blockSideOf(const Volume& volume) {
+  if (volume.array == nullptr) return size_t{1};
+  return core::blockSideOf(TRY(runtime().arrays.find(const_cast<cudaArray_t>(volume.array)))->shape().format);
+}
+
+Result<size_t> blockSideOf(const Volume& to, const Volume& from) {
+  return std::max(TRY(blockSideOf(to)), TRY(blockSideOf(from)));
+}
+
 Result<Operand> resolve(const Volume& place, Extent extent, cudaMemcpyKind kind, End end) {
   const auto [x, y, z] = place.position;
   if (place.array != nullptr) {
     if (x > UINT32_MAX) return fail(cudaErrorInvalidValue, "the array has no texel at ", x, ", ", y, ", ", z);
-    return resolve(ArrayPlace{place.array, x * TRY(texelBytesOf(place)), y, z}, extent, kind, end);
+    const size_t side = TRY(blockSideOf(place));
+    if ((x | y) % side != 0) return fail(cudaErrorInvalidValue, "no compressed block starts at texel ", x, ", ", y);
+    return resolve(ArrayPlace{place.array, x / side * TRY(texelBytesOf(place)), y / side, z}, extent, kind, end);
   }
   const Operand operand = TRY(resolve(pointerTo(place.memory, place.position), extent, kind, end));
   const bool hasSlices = extent.depth > 1 || z > 0;
@@ -95,6 +107,8 @@ Volume describe(ArrayPlace place, const Operand& /*found*/, Extent /*extent*/) {
   Volume volume{place.array, {0, place.y, place.z}, {}};
   if (const Result<size_t> texelBytes = texelBytesOf(volume); texelBytes.ok())
     volume.position.x = place.x / *texelBytes;
+  if (const Result<size_t> side = blockSideOf(volume); side.ok())
+    volume.position = {volume.position.x * *side, place.y * *side, place.z};
   return volume;
 }
 
@@ -110,6 +124,7 @@ Result<core::CopyWork> prepareCopy(auto to, auto from, Extent extent, cudaMemcpy
   const Volume outOf = describe(from, source, extent);
   const Volume& counted = into.array != nullptr ? into : outOf;
   const size_t width = extent.rowBytes / (counted.array != nullptr ? TRY(texelBytesOf(counted)) : 1);
+  const size_t side = TRY(blockSideOf(into, outOf));
   return core::CopyWork{destination,
                         source,
                         extent,
@@ -119,7 +134,7 @@ Result<core::CopyWork> prepareCopy(auto to, auto from, Extent extent, cudaMemcpy
                          const_cast<cudaArray_t>(into.array),
                          into.position,
                          into.memory,
-                         {width, extent.height, extent.depth},
+                         {width * side, extent.height * side, extent.depth},
                          kind}};
 }
 
@@ -165,8 +180,10 @@ Result<core::CopyWork> prepareVolumeCopy(const auto& copy) {
   const size_t fromTexel = TRY(texelBytesOf(from));
   if (toTexel != 0 && fromTexel != 0 && toTexel != fromTexel)
     return fail(cudaErrorInvalidValue, "the arrays have texels of ", fromTexel, " and ", toTexel, " bytes");
-  Extent extent{0, copy.extent.height, copy.extent.depth};
-  if (__builtin_mul_overflow(copy.extent.width, std::max({toTexel, fromTexel, size_t{1}}), &extent.rowBytes))
+  const size_t side = TRY(blockSideOf(to, from));
+  Extent extent{0, divideRoundingUp(copy.extent.height, side), copy.extent.depth};
+  if (__builtin_mul_overflow(divideRoundingUp(copy.extent.width, side), std::max({toTexel, fromTexel, size_t{1}}),
+                             &extent.rowBytes))
     return fail(cudaErrorInvalidValue, "a width of ", copy.extent.width, " does not fit in memory");
   return prepareCopy(to, from, extent, TRY(kindOf(copy)));
 }

@@ -21,15 +21,6 @@ ImageLayout::Shape hardwareShapeOf(const ArrayShape& shape) {
 
 }  // namespace
 
-Status checkFormat(const cudaChannelFormatDesc& format) {
-  const auto [x, y, z, w, kind] = format;
-  const bool knownSize = x == 16 || x == 32 || (x == 8 && kind != cudaChannelFormatKindFloat);
-  const bool channelsAlike = z == w && (y == x ? z == x || z == 0 : y == 0 && z == 0);
-  if (knownSize && channelsAlike && static_cast<unsigned>(kind) <= cudaChannelFormatKindFloat) return {};
-  return fail(cudaErrorInvalidChannelDescriptor, "channels of ", x, ", ", y, ", ", z, " and ", w, " bits, of kind ",
-              static_cast<int>(kind), ", are not a format; use 1, 2 or 4 alike of 8, 16 or 32 bits");
-}
-
 Status ArrayShape::check(const cudaDeviceProp& limits) const {
   TRY(checkFormat(format));
   constexpr unsigned kKnown = cudaArraySurfaceLoadStore | cudaArrayTextureGather | cudaArrayLayered | cudaArrayCubemap |
@@ -40,6 +31,9 @@ Status ArrayShape::check(const cudaDeviceProp& limits) const {
       (width != height || depth % 6 != 0 || (depth != 6 && (flags & cudaArrayLayered) == 0)))
     return fail(cudaErrorInvalidValue, "a cube map cannot be ", width, " by ", height, " by ", depth,
                 "; it has six square faces");
+  if (hasPlanes() && (height == 0 || depth != 0 || (width | height) % 2 != 0))
+    return fail(cudaErrorInvalidValue, "an array of ", nameOf(format),
+                " has an even width and height and no depth, and cannot be ", width, " by ", height, " by ", depth);
   const auto [maxWidth, maxHeight] = limits.maxSurface2D;
   const int maxDepth = limits.maxSurface3D[2];
   if (width == 0 || std::cmp_greater(width, maxWidth) || std::cmp_greater(height, maxHeight) ||
@@ -50,7 +44,9 @@ Status ArrayShape::check(const cudaDeviceProp& limits) const {
   return {};
 }
 
-unsigned ArrayShape::mostLevels() const { return std::bit_width(std::max({width, height, hasLayers() ? 0 : depth})); }
+unsigned ArrayShape::mostLevels() const {
+  return hasPlanes() ? 1 : std::bit_width(std::max({width, height, hasLayers() ? 0 : depth}));
+}
 
 ArrayShape ArrayShape::atLevel(unsigned level) const {
   const auto halved = [level](size_t size) { return size != 0 ? std::max<size_t>(size >> level, 1) : 0; };
@@ -65,6 +61,13 @@ Result<std::vector<std::shared_ptr<Array>>> Array::allocateLevels(Context& conte
                                                                   const ArrayShape& shape, unsigned levels,
                                                                   Owner owner) {
   TRY(shape.check(context.device().properties()));
+  std::vector<std::shared_ptr<Array>> arrays;
+  if (levels > 1 && blockSideOf(shape.format) != 1) {
+    // A level may have more than half the blocks of the one before, and the sampler does not read these anyway.
+    for (unsigned level = 0; level < levels; ++level)
+      arrays.push_back(TRY(allocateLevels(context, allocations, shape.atLevel(level), 1, owner)).front());
+    return arrays;
+  }
   const std::string& target = context.device().target();
   const unsigned generation =
       levels == 1 || SamplerFeatures::of(target).hasLevelsAndBorders ? imageGenerationOf(target) : 0;
@@ -75,7 +78,6 @@ Result<std::vector<std::shared_ptr<Array>>> Array::allocateLevels(Context& conte
   const std::shared_ptr<device::Memory> memory =
       TRY(allocations.obtain(context, chain.bytes, device::MemoryKind::Device));
 
-  std::vector<std::shared_ptr<Array>> arrays;
   for (unsigned level = 0; level < levels; ++level) {
     const auto [offset, pitch, slicePitch] = chain.levels[level];
     interop::Storage storage{memory, memory->address() + offset, chain.bytes - offset, false};
@@ -124,6 +126,35 @@ Status Array::follow() {
   return moveTo(std::move(storage), pitch, slicePitch);
 }
 
+Result<std::shared_ptr<Array>> Array::as(const cudaChannelFormatDesc& format) {
+  ArrayShape shape = shape_;
+  shape.format = format;
+  if (const size_t side = blockSideOf(format); side != blockSideOf(shape_.format)) {
+    shape.width = shape_.columns() * side;
+    shape.height = shape_.height != 0 ? shape_.rows() * side : 0;
+  }
+  return derive(shape, 0);
+}
+
+Result<cudaArray_t> Array::plane(unsigned index, ArrayTable& table) {
+  if (!shape_.hasPlanes()) return fail(cudaErrorInvalidValue, "an array of ", nameOf(shape_.format), " has no planes");
+  if (index > 1)
+    return fail(cudaErrorInvalidValue, "plane ", index, " was asked for, and ", nameOf(shape_.format), " has two");
+  const std::lock_guard lock(mutex_);
+  if (planes_[index]) return planes_[index]->handle;
+  const ArrayShape shape{{8, index == 0 ? 0 : 8, 0, 0, cudaChannelFormatKindUnsigned},
+                         shape_.width >> index,
+                         shape_.height >> index,
+                         0,
+                         shape_.flags};
+  interop::Storage storage = storage_;
+  storage.layout = {};
+  storage.address += index * pitch_ * shape_.height;
+  planes_[index] = std::make_shared<ListedArray>(
+      table, TRY(over(*context_, shape, std::move(storage), pitch_, pitch_ * shape.height, Owner::PlanarArray)));
+  return planes_[index]->handle;
+}
+
 Status Array::moveTo(interop::Storage storage, size_t pitch, size_t slicePitch) {
   if (storage.isTiled() && reinterpret_cast<uintptr_t>(storage.address) % storage.layout.alignment() != 0)
     return fail(cudaErrorInvalidValue, "a tiled image has to start at a multiple of ", storage.layout.alignment(),
@@ -168,8 +199,8 @@ device::ImageLevel Array::describe() {
   const std::lock_guard lock(mutex_);
   abi::ImageDescriptor image{.form = abi::ImageForm::Pitch,
                              .texelBytes = static_cast<uint8_t>(shape_.texelBytes()),
-                             .rowBytes = static_cast<uint32_t>(shape_.rowBytes()),
-                             .height = static_cast<uint32_t>(shape_.rows()),
+                             .rowBytes = static_cast<uint32_t>(shape_.width * shape_.texelBytes()),
+                             .height = static_cast<uint32_t>(std::max<size_t>(shape_.height, 1)),
                              .pitch = static_cast<uint32_t>(pitch_),
                              .base = storage_.address,
                              .hardware = {},

@@ -4,8 +4,10 @@
 #include <atomic>
 #include <memory>
 
+#include "common/arithmetic.h"
 #include "common/kernel_abi.h"
 #include "runtime/core/copies.h"
+#include "runtime/core/formats.h"
 #include "runtime/core/handle_table.h"
 #include "runtime/interop_interface.h"
 
@@ -13,11 +15,6 @@ namespace vernier::core {
 
 /// The pitch of cudaMallocPitch is a multiple of this.
 inline constexpr size_t kPitchAlignment = 256;
-
-Status checkFormat(const cudaChannelFormatDesc& format);
-inline size_t texelBytesOf(const cudaChannelFormatDesc& format) {
-  return (format.x + format.y + format.z + format.w) / 8;
-}
 
 struct ArrayShape {
   cudaChannelFormatDesc format{};
@@ -28,16 +25,23 @@ struct ArrayShape {
   size_t depth = 0;
   unsigned flags = 0;
 
+  // These four count what is stored: blocks, if the format has them, and NV12's rows of chroma after those of luma.
   size_t texelBytes() const { return texelBytesOf(format); }
-  size_t rowBytes() const { return width * texelBytes(); }
-  size_t rows() const { return std::max<size_t>(height, 1); }
+  size_t columns() const { return divideRoundingUp(width, blockSideOf(format)); }
+  size_t rowBytes() const { return columns() * texelBytes(); }
+  size_t rows() const {
+    return hasPlanes() ? height + height / 2 : divideRoundingUp(std::max<size_t>(height, 1), blockSideOf(format));
+  }
   size_t slices() const { return std::max<size_t>(depth, 1); }
   bool hasLayers() const { return (flags & (cudaArrayLayered | cudaArrayCubemap)) != 0; }
+  bool hasPlanes() const { return format.f == cudaChannelFormatKindNV12; }
 
   Status check(const cudaDeviceProp& limits) const;
   unsigned mostLevels() const;
   ArrayShape atLevel(unsigned level) const;
 };
+
+class ListedArray;
 
 /// Something that describes an array's storage, and so has to hear when that moves.
 class ArrayFollower {
@@ -50,7 +54,7 @@ class ArrayFollower {
 
 class Array final : public ArrayFollower, public std::enable_shared_from_this<Array> {
  public:
-  enum class Owner : uint8_t { Application, MipmappedArray, GraphicsResource };
+  enum class Owner : uint8_t { Application, MipmappedArray, PlanarArray, GraphicsResource };
 
   static Result<std::shared_ptr<Array>> allocate(Context& context, Allocations& allocations, const ArrayShape& shape);
   /// The levels of a mipmapped array, in one piece of memory that the device's sampler can read.
@@ -67,6 +71,10 @@ class Array final : public ArrayFollower, public std::enable_shared_from_this<Ar
   const interop::Storage& storage() const { return storage_; }
   /// Some of its slices, in the same storage, wherever that moves.
   Result<std::shared_ptr<Array>> slices(size_t first, size_t count);
+  /// The same storage as texels, or blocks, of another format of the same size.
+  Result<std::shared_ptr<Array>> as(const cudaChannelFormatDesc& format);
+  /// One plane of an NV12 array, in the same storage. Its handle stays in the table for as long as this array lives.
+  Result<cudaArray_t> plane(unsigned index, HandleTable<cudaArray_t, Array>& table);
 
   device::ImageLevel describe();
   void addFollower(std::weak_ptr<ArrayFollower> follower);
@@ -98,6 +106,7 @@ class Array final : public ArrayFollower, public std::enable_shared_from_this<Ar
   size_t firstSlice_ = 0;
   std::mutex mutex_;
   std::vector<std::weak_ptr<ArrayFollower>> followers_;
+  std::array<std::shared_ptr<ListedArray>, 2> planes_;
 };
 
 using ArrayTable = HandleTable<cudaArray_t, Array>;

@@ -1,64 +1,10 @@
 #include "runtime/core/external.h"
 
-#include <fstream>
-
 #include "common/arithmetic.h"
 #include "common/kept_descriptor.h"
+#include "runtime/core/external_layouts.h"
 
 namespace vernier::core {
-namespace {
-
-using Layout = ImageLayout::Kind;
-
-struct Pitches {
-  size_t row;
-  size_t slice;
-};
-
-/// CUDA's call has no pitches, so these are the rules of the drivers that can make such memory: lavapipe in system
-/// memory, and RADV's linear layout on a GPU.
-Pitches pitchesOf(const ArrayShape& shape, bool inSystemMemory) {
-  constexpr size_t kSoftwareBlock = 4;
-  constexpr size_t kCacheLine = 64;
-  if (!inSystemMemory) return {roundUp(shape.rowBytes(), 256), roundUp(shape.rowBytes(), 256) * shape.rows()};
-  const size_t row = roundUp(roundUp(shape.width, kSoftwareBlock) * shape.texelBytes(), kCacheLine);
-  return {row, row * (shape.height != 0 ? roundUp(shape.height, kSoftwareBlock) : 1)};
-}
-
-/// A GPU's driver may have tiled what it exports, and a mapping of its pages does not tell.
-Status checkSoftwareLayout(const OwnedFd& file) {
-  std::ifstream info(concat("/proc/self/fdinfo/", file.get()));
-  for (std::string word; info >> word;) {
-    if (word == "exp_name:" && info >> word && word != "udmabuf" && word != "system") {
-      return fail(
-          cudaErrorNotSupported, "the memory is from the driver '", word,
-          "', whose layout of images this device cannot know; share a buffer, or run Vulkan on the same device");
-    }
-  }
-  return {};
-}
-
-/// For memory that a GPU's driver has laid out.
-Status checkDriverLayout(const ImageLayout& layout, size_t offset, const ArrayShape& shape, unsigned levels) {
-  if (layout.kind == Layout::Unknown)
-    return fail(cudaErrorNotSupported,
-                "the memory does not say how its image is laid out; give the image a dedicated allocation");
-  if (layout.kind == Layout::Compressed || layout.kind == Layout::Unusable || shape.depth != 0 ||
-      (layout.kind == Layout::Linear && (levels != 1 || layout.levels != 1))) {
-    return fail(cudaErrorNotSupported,
-                "a GPU's image can be mapped only if it has two dimensions and no compression, and is either tiled for "
-                "this gfx10 or gfx11 GPU or linear with one level");
-  }
-  if (levels > layout.levels)
-    return fail(cudaErrorInvalidValue, "the memory holds an image of ", layout.levels, " levels, not ", levels);
-  if (offset != 0 || (layout.kind == Layout::Tiled && (layout.width != shape.width || layout.height != shape.rows()))) {
-    return fail(cudaErrorInvalidValue, "the memory holds an image of ", layout.width, " by ", layout.height,
-                " at offset 0, not of ", shape.width, " by ", shape.rows(), " at ", offset);
-  }
-  return {};
-}
-
-}  // namespace
 
 Result<std::shared_ptr<ExternalMemory>> ExternalMemory::import(Context& context, int fd, size_t bytes) {
   const size_t available = TRY(DeviceImporter(context.device()).import(fd)).bytes;
@@ -84,32 +30,36 @@ Result<interop::Storage> ExternalMemory::mapBuffer(size_t offset, size_t bytes) 
 }
 
 Result<std::shared_ptr<MipmappedArray>> ExternalMemory::mapImage(size_t offset, const ArrayShape& shape,
-                                                                 unsigned levels, ArrayTable& arrays) const {
+                                                                 unsigned levels, ArrayTable& arrays) {
   TRY(shape.check(context_.device().properties()));
   if (levels == 0 || levels > shape.mostLevels())
     return fail(cudaErrorInvalidValue, "the image can have from 1 to ", shape.mostLevels(), " levels, not ", levels);
-  const interop::Storage whole = TRY(mapBuffer(0, bytes_));
-  const bool inSystemMemory = whole.isPinned || whole.isForeign;
-  TRY(inSystemMemory ? checkSoftwareLayout(file_) : checkDriverLayout(whole.layout, offset, shape, levels));
-
+  if (shape.hasPlanes()) {
+    return fail(cudaErrorNotSupported, "external memory does not say where the planes of ", nameOf(shape.format),
+                " are; map each as an image of its own, at its offset");
+  }
+  const ExternalImage wanted{file_, TRY(DeviceImporter(context_.device()).import(file_.get())), bytes_, offset, shape,
+                             levels};
+  const std::vector<interop::View> views = TRY(findLevels(wanted));
   auto image = std::make_shared<MipmappedArray>();
-  for (unsigned index = 0; index < levels; ++index) {
-    const ArrayShape level = shape.atLevel(index);
-    const Pitches pitches = pitchesOf(level, inSystemMemory);
-    const size_t bytes =
-        whole.layout.kind == Layout::Tiled ? level.rowBytes() * level.rows() : pitches.slice * level.slices();
-    if (!fitsWithin(offset, bytes, bytes_))
-      return fail(cudaErrorInvalidValue, "level ", index, " needs ", bytes, " bytes at offset ", offset,
-                  ", and the memory has ", bytes_);
-    interop::Storage storage = whole;
-    storage.layout.level = index;
-    if (whole.layout.kind != Layout::Tiled) storage.address += offset;
-    image->levels.push_back(
-        std::make_unique<ListedArray>(arrays, TRY(Array::over(context_, level, std::move(storage), pitches.row,
-                                                              pitches.slice, Array::Owner::MipmappedArray))));
-    offset += bytes;
+  for (const interop::View& view : views) {
+    image->levels.push_back(std::make_unique<ListedArray>(
+        arrays, TRY(Array::over(context_, shape.atLevel(image->levels.size()), view.storage, view.pitch,
+                                view.slicePitch, Array::Owner::MipmappedArray))));
   }
   return image;
+}
+
+Result<std::vector<interop::View>> ExternalMemory::findLevels(const ExternalImage& image) {
+  if (image.memory.isPinned || image.memory.isForeign) return levelsInSoftware(image);
+  if (image.memory.layout.kind != ImageLayout::Kind::Unknown) return levelsByMetadata(image);
+  const std::lock_guard lock(mutex_);
+  if (!radv_) {
+    const auto opened = TRY(interopPlugin())->openRadv(context_.device().properties().uuid);
+    if (!opened.ok()) return unknownLayout(opened.error().message);
+    radv_ = *opened;
+  }
+  return levelsByTwin(image, *radv_, DeviceImporter(context_.device()));
 }
 
 Status waitFor(Stream& stream, const std::shared_ptr<ExternalSemaphore>& external, uint64_t value) {

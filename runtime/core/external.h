@@ -6,6 +6,8 @@
 
 namespace vernier::core {
 
+struct ExternalImage;
+
 class ExternalMemory {
  public:
   /// Closes the descriptor, if it succeeds.
@@ -18,12 +20,17 @@ class ExternalMemory {
   // What these return is independent of this object.
   Result<interop::Storage> mapBuffer(size_t offset, size_t bytes) const;
   Result<std::shared_ptr<MipmappedArray>> mapImage(size_t offset, const ArrayShape& shape, unsigned levels,
-                                                   ArrayTable& arrays) const;
+                                                   ArrayTable& arrays);
 
  private:
+  Result<std::vector<interop::View>> findLevels(const ExternalImage& image);
+
   Context& context_;
   OwnedFd file_;
   size_t bytes_;
+  std::mutex mutex_;
+  /// Kept once it has been needed, since it is slow to open.
+  std::shared_ptr<const interop::Radv> radv_;
 };
 
 struct ExternalSemaphore {

@@ -21,21 +21,30 @@ Status checkSampling(const cudaTextureDesc& sampling, const cudaChannelFormatDes
   return {};
 }
 
-Result<cudaChannelFormatDesc> formatOf(const cudaResourceViewDesc& view, const cudaChannelFormatDesc& own) {
+/// Gives the view's format. Levels are replaced where their descriptors would differ.
+Result<cudaChannelFormatDesc> reinterpret(const cudaResourceViewDesc& view,
+                                          std::vector<std::shared_ptr<Array>>& levels) {
+  const cudaChannelFormatDesc own = levels.front()->shape().format;
   if (view.format == cudaResViewFormatNone) return own;
-  if (static_cast<unsigned>(view.format) > cudaResViewFormatFloat4)
-    return fail(cudaErrorNotSupported, "view format ", static_cast<int>(view.format),
-                " is block-compressed or unknown");
-  // They come in threes, of one, two and four channels.
-  const int family = (view.format - 1) / 3;
-  const int channels = 1 << (view.format - 1) % 3;
-  const int bits = family < 6 ? 8 << family / 2 : 16 << (family - 6);
-  const auto integers = family % 2 == 0 ? cudaChannelFormatKindUnsigned : cudaChannelFormatKindSigned;
-  const cudaChannelFormatDesc format{bits, channels > 1 ? bits : 0, channels > 2 ? bits : 0, channels > 2 ? bits : 0,
-                                     family < 6 ? integers : cudaChannelFormatKindFloat};
-  if (texelBytesOf(format) == texelBytesOf(own)) return format;
-  return fail(cudaErrorInvalidValue, "the view has texels of ", texelBytesOf(format), " bytes, and the array of ",
-              texelBytesOf(own));
+  const cudaChannelFormatDesc format = TRY(formatOfView(view.format));
+  if (texelBytesOf(format) != texelBytesOf(own)) {
+    return fail(cudaErrorInvalidValue, "the view's format, ", nameOf(format), ", takes ", texelBytesOf(format),
+                " bytes, and the array's, ", nameOf(own), ", takes ", texelBytesOf(own));
+  }
+  if (blockSideOf(format) == blockSideOf(own)) return format;
+  if (const interop::Storage& storage = levels.front()->storage(); storage.isLayoutInferred && storage.isTiled()) {
+    return fail(cudaErrorNotSupported, "Vulkan lays out ", nameOf(format), " and ", nameOf(own),
+                " differently, and the memory does not say which it holds; map it in the image's own format, or give "
+                "the image a dedicated allocation");
+  }
+  for (std::shared_ptr<Array>& level : levels) level = TRY(level->as(format));
+  return format;
+}
+
+Status checkOnePlane(const ArrayShape& shape) {
+  if (!shape.hasPlanes()) return {};
+  return fail(cudaErrorInvalidValue, "kernels reach an array of ", nameOf(shape.format),
+              " by its planes; call cudaArrayGetPlane");
 }
 
 Status narrowTo(const cudaResourceViewDesc& view, std::vector<std::shared_ptr<Array>>& levels) {
@@ -86,25 +95,32 @@ device::ImageContents ImageObject::contents() const {
 }
 
 Result<std::shared_ptr<ImageObject>> createSurface(std::shared_ptr<Array> array, const cudaResourceDesc& resource) {
+  TRY(checkOnePlane(array->shape()));
+  if (const cudaChannelFormatDesc& format = array->shape().format; blockSideOf(format) != 1)
+    return fail(cudaErrorInvalidValue, "an array of ", nameOf(format),
+                " cannot be a surface; write blocks to one of 32-bit integers, and sample that through a view");
   std::shared_ptr<ImageObject> object = TRY(ImageObject::create({std::move(array)}, std::nullopt));
   object->resource = resource;
   return object;
 }
 
 Result<std::shared_ptr<ImageObject>> createTexture(std::vector<std::shared_ptr<Array>> levels,
-                                                   const cudaResourceDesc& resource, const cudaTextureDesc& sampling,
+                                                   const cudaResourceDesc& resource, const cudaTextureDesc& given,
                                                    const cudaResourceViewDesc* view) {
-  cudaChannelFormatDesc format = levels.front()->shape().format;
+  TRY(checkOnePlane(levels.front()->shape()));
+  cudaChannelFormatDesc stored = levels.front()->shape().format;
   if (view != nullptr) {
     if (resource.resType > cudaResourceTypeMipmappedArray)
       return fail(cudaErrorInvalidValue, "only an array can have a view");
-    format = TRY(formatOf(*view, format));
+    stored = TRY(reinterpret(*view, levels));
     TRY(narrowTo(*view, levels));
   }
+  const auto [format, sampling] = plainReadingOf(stored, given);
+  if (packingOf(stored) != abi::Packing::None) hasMadePackedTexture = true;
   TRY(checkSampling(sampling, format, resource.resType));
   const bool mipmapped = resource.resType == cudaResourceTypeMipmappedArray;
   abi::TextureDescriptor texture{};
-  texture.kind = static_cast<abi::ChannelKind>(format.f);
+  texture.kind = withPacking(static_cast<abi::ChannelKind>(format.f), packingOf(stored));
   texture.channelBytes = format.x / 8;
   texture.channels = texelBytesOf(format) / texture.channelBytes;
   texture.isNormalised = sampling.normalizedCoords != 0;
@@ -128,7 +144,7 @@ Result<std::shared_ptr<ImageObject>> createTexture(std::vector<std::shared_ptr<A
   const device::Sampling settings{texture, shapeOf(levels.front()->shape(), resource.resType)};
   std::shared_ptr<ImageObject> object = TRY(ImageObject::create(std::move(levels), settings));
   object->resource = resource;
-  object->sampling = sampling;
+  object->sampling = given;
   if (view != nullptr) object->view = *view;
   return object;
 }
@@ -139,6 +155,8 @@ Result<std::shared_ptr<Array>> arrayOver(Context& context, const Allocations& al
   const auto& pitched = resource.res.pitch2D;
   // The two begin alike.
   TRY(checkFormat(linear.desc));
+  if (blockSideOf(linear.desc) != 1 || linear.desc.f == cudaChannelFormatKindNV12)
+    return fail(cudaErrorInvalidChannelDescriptor, "only an array can be of ", nameOf(linear.desc));
   const size_t texelBytes = texelBytesOf(linear.desc);
   const bool isLinear = resource.resType == cudaResourceTypeLinear;
   const ArrayShape shape{linear.desc, isLinear ? linear.sizeInBytes / texelBytes : pitched.width,

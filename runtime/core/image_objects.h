@@ -32,9 +32,12 @@ class ImageObject final : public ArrayFollower {
   std::unique_ptr<device::ImageRecord> record_;
 };
 
+/// From then on, a kernel that cannot unpack texels is not launched: it might be handed such a texture.
+inline std::atomic<bool> hasMadePackedTexture = false;
+
 Result<std::shared_ptr<ImageObject>> createSurface(std::shared_ptr<Array> array, const cudaResourceDesc& resource);
 Result<std::shared_ptr<ImageObject>> createTexture(std::vector<std::shared_ptr<Array>> levels,
-                                                   const cudaResourceDesc& resource, const cudaTextureDesc& sampling,
+                                                   const cudaResourceDesc& resource, const cudaTextureDesc& given,
                                                    const cudaResourceViewDesc* view);
 
 /// Linear or pitched memory, as the one level of a texture.

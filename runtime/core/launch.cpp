@@ -5,6 +5,7 @@
 
 #include "common/log.h"
 #include "runtime/core/graph.h"
+#include "runtime/core/image_objects.h"
 #include "runtime/core/occupancy.h"
 #include "runtime/device/symbols.h"
 
@@ -34,6 +35,11 @@ bool fits(const Dimensions& sizes, std::span<const int, 3> limits) {
 [[gnu::cold, gnu::noinline]] Error tooManyBytes(const KernelInfo& kernel) {
   return fail(cudaErrorInvalidKernelImage, device::demangled(kernel.name), " has ", kernel.parameterBytes(),
               " bytes of parameters");
+}
+
+[[gnu::cold, gnu::noinline]] Error cannotUnpack(const KernelInfo& kernel) {
+  return fail(cudaErrorNotSupported, "the program has made a block-compressed or 10-bit texture, and ",
+              device::demangled(kernel.name), " was built before Vernier could read those; build it again");
 }
 
 std::string describe(const Dimensions& sizes) { return concat(sizes[0], " by ", sizes[1], " by ", sizes[2]); }
@@ -113,6 +119,7 @@ Status checkLaunch(const Context& context, const LoadedKernel& kernel, const Lau
   const Dimensions block = dimensionsOf(configuration.block);
   if (!fits(grid, limits.maxGridSize)) return misfit("gridDim", grid, limits.maxGridSize);
   if (!fits(block, limits.maxThreadsDim)) return misfit("blockDim", block, limits.maxThreadsDim);
+  if (!kernel.unpacksTexels && hasMadePackedTexture) return cannotUnpack(kernel.info);
   TRY(checkResources(limits, kernel, block, configuration.dynamicSharedBytes));
   return configuration.attributes.isCooperative() ? checkResidence(limits, kernel, configuration) : Status();
 }

@@ -221,7 +221,8 @@ Result<std::shared_ptr<const LoadedKernel>> Programs::kernel(Context& context, c
     }
     if (info->mayUseHeap != 0) TRY(connectHeap(loaded, context));
     std::shared_ptr<const device::Kernel> code = TRY(loaded.module->kernel(name));
-    cached = std::make_shared<LoadedKernel>(*info, std::move(code));
+    const Image* compiled = loaded.container.findImage(ImageKind::HostCode, kHostTarget);
+    cached = std::make_shared<LoadedKernel>(*info, std::move(code), compiled == nullptr || compiled->version >= 4);
   }
   const std::lock_guard recentLock(recentMutex_);
   recentFor(stub) = {stub, &context, cached};

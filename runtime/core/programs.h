@@ -20,6 +20,7 @@ struct LoadedKernel {
 
   KernelInfo info;
   std::shared_ptr<const device::Kernel> code;
+  bool unpacksTexels = true;
   /// What cudaFuncSetAttribute sets.
   mutable std::atomic<uint32_t> mostDynamicSharedBytes = abi::kMaxStaticSharedBytes - info.staticSharedBytes;
   mutable std::atomic<int> sharedCarveout = cudaSharedmemCarveoutDefault;

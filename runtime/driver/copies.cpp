@@ -33,6 +33,16 @@ Result<size_t> texelBytesOf(cudaArray_t array) {
   return array != nullptr ? TRY(runtime().arrays.find(array))->shape().texelBytes() : 1;
 }
 
+/// This API counts the bytes and rows of compressed blocks, and the runtime's 3D copy their texels.
+Result<size_t> blockSideOf(cudaArray_t array) {
+  return array != nullptr ? core::blockSideOf(TRY(runtime().arrays.find(array))->shape().format) : 1;
+}
+
+Status countTexels(size_t side, size_t& x, size_t& y) {
+  if (!__builtin_mul_overflow(x, side, &x) && !__builtin_mul_overflow(y, side, &y)) return {};
+  return fail(cudaErrorInvalidValue, "the copy does not fit the array");
+}
+
 Result<size_t> inTexels(const char* what, size_t bytes, cudaArray_t array) {
   const size_t texelBytes = TRY(texelBytesOf(array));
   if (bytes % texelBytes == 0) return bytes / texelBytes;
@@ -44,7 +54,7 @@ Status describe(const Place& place, cudaExtent extent, cudaArray_t& array, cudaP
   if (place.type == CU_MEMORYTYPE_ARRAY) {
     array = twin<cudaArray_t>(place.array);
     position.x = TRY(inTexels("an offset", position.x, array));
-    return {};
+    return countTexels(TRY(blockSideOf(array)), position.x, position.y);
   }
   if (place.type < CU_MEMORYTYPE_HOST || place.type > CU_MEMORYTYPE_UNIFIED)
     return fail(cudaErrorInvalidValue, static_cast<int>(place.type), " is not a CUmemorytype");
@@ -62,6 +72,8 @@ Result<cudaMemcpy3DParms> describe(const Place& to, const Place& from, cudaExten
   TRY(describe(from, extent, copy.srcArray, copy.srcPos, copy.srcPtr));
   copy.extent = extent;
   copy.extent.width = TRY(inTexels("a width", extent.width, copy.dstArray != nullptr ? copy.dstArray : copy.srcArray));
+  TRY(countTexels(std::max(TRY(blockSideOf(copy.dstArray)), TRY(blockSideOf(copy.srcArray))), copy.extent.width,
+                  copy.extent.height));
   copy.kind =
       static_cast<cudaMemcpyKind>((to.type != CU_MEMORYTYPE_HOST ? 1 : 0) | (from.type != CU_MEMORYTYPE_HOST ? 2 : 0));
   if (to.type == CU_MEMORYTYPE_UNIFIED || from.type == CU_MEMORYTYPE_UNIFIED) copy.kind = cudaMemcpyDefault;
@@ -150,8 +162,11 @@ Result<CUDA_MEMCPY3D> driver::driverForm(const cudaMemcpy3DParms& copy) {
   };
   const size_t fromTexel = TRY(texelBytesOf(copy.srcArray));
   const size_t toTexel = TRY(texelBytesOf(copy.dstArray));
-  return CUDA_MEMCPY3D{copy.srcPos.x * fromTexel,
-                       copy.srcPos.y,
+  const size_t fromSide = TRY(blockSideOf(copy.srcArray));
+  const size_t toSide = TRY(blockSideOf(copy.dstArray));
+  const size_t side = std::max(fromSide, toSide);
+  return CUDA_MEMCPY3D{copy.srcPos.x / fromSide * fromTexel,
+                       copy.srcPos.y / fromSide,
                        copy.srcPos.z,
                        0,
                        typeOf(copy.srcArray, 2),
@@ -161,8 +176,8 @@ Result<CUDA_MEMCPY3D> driver::driverForm(const cudaMemcpy3DParms& copy) {
                        nullptr,
                        copy.srcPtr.pitch,
                        copy.srcPtr.ysize,
-                       copy.dstPos.x * toTexel,
-                       copy.dstPos.y,
+                       copy.dstPos.x / toSide * toTexel,
+                       copy.dstPos.y / toSide,
                        copy.dstPos.z,
                        0,
                        typeOf(copy.dstArray, 1),
@@ -172,8 +187,8 @@ Result<CUDA_MEMCPY3D> driver::driverForm(const cudaMemcpy3DParms& copy) {
                        nullptr,
                        copy.dstPtr.pitch,
                        copy.dstPtr.ysize,
-                       copy.extent.width * std::max(fromTexel, toTexel),
-                       copy.extent.height,
+                       divideRoundingUp(copy.extent.width, side) * std::max(fromTexel, toTexel),
+                       divideRoundingUp(copy.extent.height, side),
                        copy.extent.depth};
 }
 

@@ -2,46 +2,12 @@
 
 #include <algorithm>
 
-#include "runtime/driver/twins.h"
+#include "runtime/driver/array_formats.h"
 
 using namespace vernier;
 using namespace vernier::driver;
 
 namespace {
-
-struct Format {
-  CUarray_format name;
-  cudaChannelFormatKind kind;
-  int bits;
-};
-
-constexpr std::array kFormats = std::to_array<Format>({
-    {CU_AD_FORMAT_UNSIGNED_INT8, cudaChannelFormatKindUnsigned, 8},
-    {CU_AD_FORMAT_UNSIGNED_INT16, cudaChannelFormatKindUnsigned, 16},
-    {CU_AD_FORMAT_UNSIGNED_INT32, cudaChannelFormatKindUnsigned, 32},
-    {CU_AD_FORMAT_SIGNED_INT8, cudaChannelFormatKindSigned, 8},
-    {CU_AD_FORMAT_SIGNED_INT16, cudaChannelFormatKindSigned, 16},
-    {CU_AD_FORMAT_SIGNED_INT32, cudaChannelFormatKindSigned, 32},
-    {CU_AD_FORMAT_HALF, cudaChannelFormatKindFloat, 16},
-    {CU_AD_FORMAT_FLOAT, cudaChannelFormatKindFloat, 32},
-});
-
-Result<cudaChannelFormatDesc> channelsOf(CUarray_format name, unsigned count) {
-  const auto* format = std::ranges::find(kFormats, name, &Format::name);
-  if (format == kFormats.end())
-    return fail(cudaErrorInvalidValue, static_cast<int>(name), " is not a CUarray_format that Vernier has");
-  if (count != 1 && count != 2 && count != 4)
-    return fail(cudaErrorInvalidValue, "a texel has ", count, " channels; it must have 1, 2 or 4");
-  const auto bits = [&](unsigned channel) { return channel < count ? format->bits : 0; };
-  return cudaChannelFormatDesc{bits(0), bits(1), bits(2), bits(3), format->kind};
-}
-
-void split(const cudaChannelFormatDesc& channels, CUarray_format& name, unsigned& count) {
-  for (const Format& format : kFormats) {
-    if (format.kind == channels.f && format.bits == channels.x) name = format.name;
-  }
-  count = (channels.x + channels.y + channels.z + channels.w) / channels.x;
-}
 
 /// `make` gets the format and the extent.
 CUresult createCall(const char* name, const CUDA_ARRAY3D_DESCRIPTOR* shape, auto make) {
@@ -111,7 +77,7 @@ CUDA_RESOURCE_DESC driverForm(const cudaResourceDesc& resource) {
   return same;
 }
 
-/// Only small integers are ever read as fractions.
+/// Only small integers can be read either as fractions or as they are.
 Result<bool> canBeNormalized(const cudaResourceDesc& resource, const cudaResourceViewDesc* view) {
   if (view != nullptr && view->format != cudaResViewFormatNone) return view->format <= cudaResViewFormatSignedShort4;
   cudaChannelFormatDesc channels =
@@ -120,7 +86,7 @@ Result<bool> canBeNormalized(const cudaResourceDesc& resource, const cudaResourc
     channels = TRY(runtime().arrays.find(resource.res.array.array))->shape().format;
   if (resource.resType == cudaResourceTypeMipmappedArray)
     channels = TRY(runtime().mipmappedArrays.find(resource.res.mipmap.mipmap))->levels.front()->array->shape().format;
-  return channels.f != cudaChannelFormatKindFloat && channels.x < 32;
+  return channels.f < cudaChannelFormatKindFloat && channels.x < 32;
 }
 
 constexpr std::array kSwitches = std::to_array<std::pair<unsigned, int cudaTextureDesc::*>>({

@@ -141,6 +141,7 @@ ANYWHERE(cuDeviceGetMemPool, cudaDeviceGetMemPool)
 ANYWHERE(cuDeviceSetMemPool, cudaDeviceSetMemPool)
 
 // Arrays, textures and surfaces
+ANYWHERE(cuArrayGetPlane, cudaArrayGetPlane)
 ANYWHERE(cuArrayDestroy, cudaFreeArray)
 ANYWHERE(cuMipmappedArrayGetLevel, cudaGetMipmappedArrayLevel)
 ANYWHERE(cuMipmappedArrayDestroy, cudaFreeMipmappedArray)

@@ -156,6 +156,7 @@ __VERNIER_API cudaError_t cudaFreeMipmappedArray(cudaMipmappedArray_t array);
 __VERNIER_API cudaError_t cudaFreeArray(cudaArray_t array);
 __VERNIER_API cudaError_t cudaArrayGetInfo(struct cudaChannelFormatDesc* format, struct cudaExtent* extent,
                                            unsigned int* flags, cudaArray_t array);
+__VERNIER_API cudaError_t cudaArrayGetPlane(cudaArray_t* plane, cudaArray_t array, unsigned int index);
 __VERNIER_API cudaError_t cudaGetChannelDesc(struct cudaChannelFormatDesc* format, cudaArray_const_t array);
 __VERNIER_API cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t x, size_t y, const void* from, size_t pitch,
                                               size_t rowBytes, size_t height, enum cudaMemcpyKind kind);

@@ -13,7 +13,7 @@ void check(VkResult result);
 /// A structure of the given type with nothing else set.
 template <typename T>
 T blank(VkStructureType type, const void* next = nullptr) {
-  T structure{};
+  T structure{};  // NOLINT(bugprone-invalid-enum-default-initialization): the caller or Vulkan sets those
   structure.sType = type;
   structure.pNext = const_cast<void*>(next);
   return structure;

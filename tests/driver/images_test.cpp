@@ -41,6 +41,52 @@ TEST_F(Images, SmallIntegersAreReadAsFractions) {
   EXPECT_EQ(told.flags, sampling.flags);
 }
 
+TEST_F(Images, CompressedBlocksAreCopiedInBytesAndRowsOfBlocks) {
+  CUarray array = nullptr;
+  CUDA_ARRAY_DESCRIPTOR shape{8, 8, CU_AD_FORMAT_BC4_UNORM, 1};
+  EXPECT_DRIVER(cuArrayCreate(&array, &shape));
+  shape = zeroed<CUDA_ARRAY_DESCRIPTOR>();
+  EXPECT_DRIVER(cuArrayGetDescriptor(&shape, array));
+  EXPECT_THAT(shape, testing::FieldsAre(8, 8, CU_AD_FORMAT_BC4_UNORM, 1));
+  // In the first, all texels are of the first endpoint.
+  std::array<uint64_t, 4> blocks{51, 2, 3, 4};
+  auto copy = zeroed<CUDA_MEMCPY2D>();
+  copy.srcMemoryType = CU_MEMORYTYPE_HOST;
+  copy.srcHost = blocks.data();
+  copy.dstMemoryType = CU_MEMORYTYPE_ARRAY;
+  copy.dstArray = array;
+  copy.WidthInBytes = 16;
+  copy.Height = 2;
+  EXPECT_DRIVER(cuMemcpy2D(&copy));
+  copy.dstY = 1;
+  EXPECT_REFUSED(cuMemcpy2D(&copy), CUDA_ERROR_INVALID_VALUE, "2 rows of 16 bytes");
+  EXPECT_DRIVER(cuMemcpyAtoH(blocks.data(), array, 8, 8));
+  EXPECT_EQ(blocks[0], 2);
+
+  const CUDA_RESOURCE_DESC resource = resourceOf(array);
+  const CUDA_TEXTURE_DESC sampling{};
+  CUtexObject texture = 0;
+  EXPECT_DRIVER(cuTexObjectCreate(&texture, &resource, &sampling, nullptr));
+  const CUdeviceptr out = upload<float>({0, 0});
+  EXPECT_DRIVER(launch(find(loadKernels(), "sample"), 2, texture, out));
+  EXPECT_THAT(download<float>(out, 2), testing::Each(testing::FloatEq(0.2F)));
+}
+
+TEST_F(Images, Nv12HasPlanesAndOtherVideoFormatsAreRefusedByName) {
+  CUarray frame = nullptr;
+  CUarray chroma = nullptr;
+  CUDA_ARRAY_DESCRIPTOR shape{6, 4, CU_AD_FORMAT_NV12, 3};
+  EXPECT_DRIVER(cuArrayCreate(&frame, &shape));
+  EXPECT_DRIVER(cuArrayGetPlane(&chroma, frame, 1));
+  EXPECT_DRIVER(cuArrayGetDescriptor(&shape, chroma));
+  EXPECT_THAT(shape, testing::FieldsAre(3, 2, CU_AD_FORMAT_UNSIGNED_INT8, 2));
+  const CUDA_RESOURCE_DESC resource = resourceOf(frame);
+  CUsurfObject surface = 0;
+  EXPECT_REFUSED(cuSurfObjectCreate(&surface, &resource), CUDA_ERROR_INVALID_VALUE, "cudaChannelFormatKindNV12");
+  shape.Format = CU_AD_FORMAT_Y216;
+  EXPECT_REFUSED(cuArrayCreate(&frame, &shape), CUDA_ERROR_NOT_SUPPORTED, "CU_AD_FORMAT_Y216");
+}
+
 TEST_F(Images, ASurfaceIsWrittenAndCopiedOutInBytes) {
   CUarray array = nullptr;
   const CUDA_ARRAY3D_DESCRIPTOR shape{3, 2, 0, CU_AD_FORMAT_UNSIGNED_INT32, 1, CUDA_ARRAY3D_SURFACE_LDST};

@@ -5,14 +5,17 @@ find_program(VERNIER_XVFB_RUN xvfb-run REQUIRED)
 find_library(VERNIER_DRM drm REQUIRED)
 
 vernier_cuda_program(gl_interop EXCLUDE_FROM_ALL
-  SOURCES converted_formats.cu dmabufs.cu egl_objects.cu gl_interop.cu kept_mappings.cu leaks.cu main.cpp radeonsi.cu
-    radeonsi_shapes.cu round_trips.cu support.cu
+  SOURCES compressed_formats.cu converted_formats.cu dmabufs.cu egl_objects.cu gl_interop.cu kept_mappings.cu leaks.cu
+    main.cpp radeonsi.cu radeonsi_shapes.cu round_trips.cu support.cu
   LIBRARIES amdsim_images vernier_common GTest::gmock GTest::gtest OpenGL::OpenGL OpenGL::EGL OpenGL::GLX X11::X11)
 vernier_cuda_program(vulkan_interop EXCLUDE_FROM_ALL
   SOURCES ${PROJECT_SOURCE_DIR}/samples/vulkan_image/vulkan.cpp support.cu vulkan_interop.cu
   OPTIONS -arch=gfx1030
   LIBRARIES GTest::gmock GTest::gtest_main Vulkan::Vulkan)
-foreach(module amdgpu_exports glut_on_egl semaphore_layer udmabuf_stand_in)
+vernier_cuda_program(radv_interop EXCLUDE_FROM_ALL
+  SOURCES ${PROJECT_SOURCE_DIR}/samples/vulkan_image/vulkan.cpp radv.cu support.cu
+  LIBRARIES amdsim_images GTest::gmock GTest::gtest_main Vulkan::Vulkan)
+foreach(module amdgpu_exports glfw_headless glut_on_egl semaphore_layer udmabuf_stand_in)
   add_library(${module} MODULE EXCLUDE_FROM_ALL stack/${module}.cpp)
   target_include_directories(${module} SYSTEM PRIVATE ${VERNIER_DRM_INCLUDE})
   target_link_libraries(${module} PRIVATE vernier_common)
@@ -20,9 +23,10 @@ foreach(module amdgpu_exports glut_on_egl semaphore_layer udmabuf_stand_in)
 endforeach()
 target_sources(amdgpu_exports PRIVATE stack/amdgpu_buffers.cpp)
 target_link_libraries(semaphore_layer PRIVATE ${VERNIER_DRM})
+target_link_libraries(glfw_headless PRIVATE Vulkan::Vulkan)
 target_link_libraries(glut_on_egl PRIVATE OpenGL::EGL)
 configure_file(stack/semaphore_layer.json . COPYONLY)
-add_dependencies(tests gl_interop vulkan_interop)
+add_dependencies(tests gl_interop radv_interop vulkan_interop)
 
 set(stack ${PROJECT_BINARY_DIR}/tests/stack)
 set(with_mesa ${CMAKE_CURRENT_SOURCE_DIR}/stack/with_mesa ${stack})
@@ -82,6 +86,10 @@ function(shim_test name chip)
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/stack/on_shim ${PROJECT_BINARY_DIR}/tests ${chip} ${ARGN})
   set_property(TEST interop.${name} APPEND PROPERTY ENVIRONMENT INTEROP_MANUAL=${PROJECT_SOURCE_DIR}/docs/interop.md)
 endfunction()
+
+foreach(chip IN LISTS shim_chips)
+  shim_test(radv.${chip} ${chip} $<TARGET_FILE:radv_interop>)
+endforeach()
 
 shim_test(radeonsi.vega10 vega10 ${gl} egl --gtest_filter=RadeonsiWithCopies.*)
 set(with_zink env MESA_LOADER_DRIVER_OVERRIDE=zink)

@@ -119,6 +119,34 @@ TEST_F(VulkanInterop, EveryLevelOfAnImageGoesBothWays) {
   }
 }
 
+TEST_F(VulkanInterop, EveryLevelOfACompressedImageHasItsBlocks) {
+  constexpr VkExtent3D kSize{36, 20, 1};
+  const Vulkan::Buffer transfer = vulkan().createBuffer(512);
+  std::ranges::copy(pattern(512), transfer.contents);
+  const Vulkan::Image image = vulkan().createImage(VK_FORMAT_BC1_RGBA_UNORM_BLOCK, kSize, 3, 1, kOpaque);
+  const cudaExternalMemoryMipmappedArrayDesc description{
+      0, cudaCreateChannelDesc<cudaChannelFormatKindUnsignedBlockCompressed1>(), {kSize.width, kSize.height, 0}, 0, 3};
+  cudaExternalMemory_t imported = import(image.memory);
+  cudaMipmappedArray_t whole = nullptr;
+  ASSERT_CUDA(cudaExternalMemoryGetMappedMipmappedArray(&whole, imported, &description));
+  for (uint32_t level = 0; level < 3; ++level) {
+    const VkBufferImageCopy region = wholeLevel(kSize, level, 1);
+    vulkan().submit([&](VkCommandBuffer commands) {
+      vkCmdCopyBufferToImage(commands, transfer.handle, image.handle, VK_IMAGE_LAYOUT_GENERAL, 1, &region);
+    });
+    vulkan().finish();
+    const size_t rowBytes = size_t{8} * ((region.imageExtent.width + 3) / 4);
+    const size_t rows = (region.imageExtent.height + 3) / 4;
+    Bytes blocks(rowBytes * rows);
+    cudaArray_t array = nullptr;
+    ASSERT_CUDA(cudaGetMipmappedArrayLevel(&array, whole, level));
+    ASSERT_CUDA(cudaMemcpy2DFromArray(blocks.data(), rowBytes, array, 0, 0, rowBytes, rows, cudaMemcpyDeviceToHost));
+    EXPECT_EQ(blocks, pattern(blocks.size())) << "level " << level;
+  }
+  EXPECT_CUDA(cudaFreeMipmappedArray(whole));
+  EXPECT_CUDA(cudaDestroyExternalMemory(imported));
+}
+
 TEST_F(VulkanInterop, AnImportThatFailsLeavesTheFileToItsCaller) {
   const Vulkan::Buffer buffer = vulkan().createBuffer(4096, kOpaque);
   const int fd = vulkan().exportFd(buffer.memory);

@@ -6,6 +6,7 @@
 
 #include "common/row_chain.h"
 #include "common/sampler_features.h"
+#include "common/texel_packing.h"
 
 namespace vernier::device::amd {
 namespace {
@@ -206,6 +207,7 @@ abi::SamplerDescriptors describeForSampler(std::string_view targetName, const Sa
                                            std::span<const ImageLevel> levels) {
   const Target target(targetName);
   abi::SamplerDescriptors hardware{};
+  if (packingOf(sampling.texture.kind) != abi::Packing::None) return hardware;
   const abi::ImageUses asImage = describeImage(target, sampling, levels, hardware);
   const abi::ImageUses asBuffer = describeBuffer(target, sampling.texture, levels.front().descriptor, hardware);
   hardware.uses = (asImage | asBuffer) & target.features.uses;

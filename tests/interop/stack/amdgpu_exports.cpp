@@ -100,6 +100,8 @@ std::optional<int> answerForSyncObjects(unsigned number, void* arguments) {
       syncObjects.insert(as<drm_syncobj_create>(arguments).handle = ++lastSyncObject);
       return 0;
     case _IOC_NR(DRM_IOCTL_SYNCOBJ_DESTROY): syncObjects.erase(as<drm_syncobj_destroy>(arguments).handle); return 0;
+    case _IOC_NR(DRM_IOCTL_SYNCOBJ_SIGNAL):
+    case _IOC_NR(DRM_IOCTL_SYNCOBJ_TIMELINE_SIGNAL): return 0;
     case _IOC_NR(DRM_IOCTL_SYNCOBJ_HANDLE_TO_FD):
       as<drm_syncobj_handle>(arguments).fd = nextFence >= 0 ? std::exchange(nextFence, -1) : eventfd(1, EFD_CLOEXEC);
       return 0;
