@@ -24,10 +24,11 @@ enum class Fault : uint8_t {
   StackOverflow,
   Deadlock,
   PartOfTiledTexel,
-  LongPrint
+  LongPrint,
+  LostAtomic
 };
 
-/// A fault is reported as one word, so that one compare-and-swap lets the first fault win.
+/// A fault is reported as one word, so that its fields are all of one fault.
 constexpr uint64_t packFault(Fault fault, uint32_t blockX, uint32_t blockY, uint32_t blockZ) {
   return static_cast<uint64_t>(fault) << 48 | uint64_t{blockZ & 0xffff} << 32 | uint64_t{blockY & 0xffff} << 16 |
          (blockX & 0xffff);
@@ -39,7 +40,7 @@ inline constexpr uint32_t kFaultSiteShift = 8;
 /// Above the site, AMD code keeps the lane.
 inline constexpr uint32_t kFaultLaneShift = 26;
 
-/// The second word, which only the winner of the swap stores. Its site is the launch's tag plus the module's number.
+/// The second word, which only the first thread to fail stores. Its site is the launch's tag plus the module's number.
 struct FaultDetail {
   static constexpr uint32_t kLastSite = (1U << 23) - 1;
 
@@ -114,19 +115,38 @@ struct HardwareTexture {
   uint32_t sampler[4];
 };
 
-/// Where an AMD kernel leaves its fault and its printed records. The records follow this header in memory.
+/// Where an AMD kernel leaves its fault. Up to version 3, its printed records follow this header in memory.
 struct DeviceChannel {
-  /// Since version 4. The first record that does not fit leaves this as its size, and waits for the host to make room.
-  static constexpr uint32_t kEndOfRecords = UINT32_MAX;
-
   uint64_t fault;
   uint64_t printedBytes;
   uint64_t printCapacity;
 };
 
-/// The word before a channel gets the FaultDetail. Code of version 2 leaves only the tag there, and of version 1
-/// nothing.
-inline constexpr uint32_t kChannelPrefixBytes = 8;
+/// All that a channel's kernels change by atomics. It is in VRAM, since some machines have no atomics on the bus.
+struct ChannelCounters {
+  /// Of all records ever.
+  uint64_t claimedBytes;
+  /// Whoever changes this to the channel's epoch has the first fault.
+  uint32_t faultEpoch;
+};
+
+/// What lies just before a DeviceChannel. All but the last word is new in version 4.
+struct ChannelPrefix {
+  ChannelCounters* counters;
+  /// A record starts at its claim modulo `ringBytes`, which is a power of two. It may run on past the ring's end.
+  char* ring;
+  uint64_t ringBytes;
+  uint64_t mostRecordBytes;
+  /// How much the host has written out and zeroed, and how much a kernel that waits needs that to be.
+  uint64_t consumedBytes;
+  uint64_t wantedBytes;
+  /// The host raises it to clear a fault.
+  uint32_t epoch;
+  /// The tag of a kernel that did an atomic which the bus could not carry.
+  uint32_t lostAtomicTag;
+  /// A FaultDetail. Code of version 2 leaves only the tag here, and of version 1 nothing.
+  uint64_t faultDetail;
+};
 
 /// What follows an AMD kernel's parameters: the start of the hidden arguments of code object version 5.
 struct HiddenArguments {
@@ -147,6 +167,16 @@ struct HiddenArguments {
   /// Since version 4. One tick of the GPU's real-time counter, in cycles at `clockRate` and in nanoseconds.
   uint32_t cyclesPerTick;
   uint32_t nanosecondsPerTick;
+  /// Since version 4. This many HostRanges follow, in order, for a kernel that has a symbol with kAtomicsSuffix.
+  uint32_t hostRangeCount;
+  /// The same number if the machine has no PCIe atomics, and otherwise 0.
+  uint32_t unreachableRangeCount;
+};
+
+/// Addresses at which an atomic may have to cross the bus.
+struct HostRange {
+  uint64_t start;
+  uint64_t end;
 };
 
 /// The two lengths of a tick have this many bits after the binary point.
@@ -180,5 +210,9 @@ inline constexpr const char* kDeviceChannelSymbol = "__vernier_channel";
 /// Since version 4. An AMD code object has this if its kernels print, and so may wait for the host to empty the
 /// channel.
 inline constexpr const char* kPrintsSymbol = "__vernier_prints";
+/// Since version 4. An AMD code object has a kernel's name with this ending if its atomics may be on the host's memory.
+inline constexpr const char* kAtomicsSuffix = ".atomics";
+/// And with this one if the kernel may wait for the host, or the host for what the kernel writes.
+inline constexpr const char* kConcurrentSuffix = ".concurrent";
 
 }  // namespace vernier::abi

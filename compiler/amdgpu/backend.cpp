@@ -8,7 +8,9 @@
 #include "compiler/amdgpu/barrier_votes.h"
 #include "compiler/amdgpu/faults.h"
 #include "compiler/amdgpu/float_atomics.h"
+#include "compiler/amdgpu/host_atomics.h"
 #include "compiler/amdgpu/image_calls.h"
+#include "compiler/amdgpu/kernel_marks.h"
 #include "compiler/amdgpu/loop_results.h"
 #include "compiler/amdgpu/resource_usage.h"
 #include "compiler/amdgpu/retarget.h"
@@ -94,6 +96,7 @@ bool isAmdTarget(const std::string& name) {
 Result<TargetCode> compileForAmd(Module& module, const BackendJob& job) {
   leaveAssertionsToHost(module);
   borrowWordForVotes(module);
+  markConcurrentKernels(module);
   TargetCode code;
   for (Function* kernel : kernelsOf(module)) {
     const std::optional<Obstacle> obstacle = TRY(needsStateMachine(*kernel, waveSizeOf(job.target)));
@@ -127,6 +130,11 @@ Result<TargetCode> compileForAmd(Module& module, const BackendJob& job) {
   TRY(verify(module, "retargeting"));
   runPasses(module, "default<O3>", machine.get());
   releaseJoins(module);
+  if (guardHostAtomics(module, *machine)) {
+    TRY(linkLibrary(module, job.toolkit.deviceLibrary("amdgpu_host_atomics")));
+    defineLibraryVariables(module, job.target);
+    runPasses(module, "always-inline,globaldce,function(early-cse)", machine.get());
+  }
   useNativeConversions(module);
   clampWideConversions(module);
   // The code generator would do this too, but without our way around its fault.

@@ -1,8 +1,9 @@
-// Hints about managed memory. It never moves, so it is already wherever it is wanted.
+// Hints about managed memory.
 
 #include <algorithm>
 
 #include "runtime/api/boundary.h"
+#include "runtime/device/migration.h"
 
 using namespace vernier;
 using namespace vernier::api;
@@ -19,8 +20,11 @@ Result<core::Allocation> managedRange(const void* pointer, size_t bytes) {
 
 Status forEachPart(const void* pointer, size_t bytes, auto visit) {
   const core::Allocation allocation = TRY(managedRange(pointer, bytes));
-  allocation.advice->forEach(allocation.offsetOf(pointer), bytes, visit);
-  return {};
+  Status status;
+  allocation.advice->forEach(allocation.offsetOf(pointer), bytes, [&](Part& part, size_t offset, size_t size) {
+    if (status.ok()) status = visit(part, std::span<const char>(allocation.address + offset, size));
+  });
+  return status;
 }
 
 Status checkLocation(int device) {
@@ -33,27 +37,57 @@ int deviceAt(cudaMemLocation location) {
   return location.type == cudaMemLocationTypeDevice ? location.id : cudaCpuDeviceId;
 }
 
+/// Any device can move memory to the host. Null if memory never moves.
+Result<device::Migration*> migrationFor(Context& current, int device) {
+  return (device >= 0 ? *TRY(runtime().context(device)) : current).device().migration();
+}
+
+Status follow(Context& current, const Part& advice, std::span<const char> range) {
+  using device::Placement;
+  device::Migration* migration = TRY(migrationFor(current, advice.preferredLocation));
+  if (migration == nullptr) return {};
+  // A device that is to have its own mapping takes no fault, and so draws no pages to itself.
+  const bool isMapped = std::ranges::any_of(advice.accessedBy, [](int device) { return device >= 0; });
+  Placement placement = isMapped ? Placement::Settled : Placement::Automatic;
+  if (advice.preferredLocation != cudaInvalidDeviceId)
+    placement = advice.preferredLocation == cudaCpuDeviceId ? Placement::Host : Placement::ThisDevice;
+  // CUDA gives each reader a copy. With only one, it is best in VRAM.
+  if (advice.isReadMostly && placement != Placement::ThisDevice) placement = Placement::Automatic;
+  return migration->place(range, placement, advice.isReadMostly);
+}
+
 cudaError_t prefetchCall(const char* name, const void* pointer, size_t bytes, int device, unsigned flags,
                          cudaStream_t stream) {
-  return apiCall(name, [&](Context&) -> Status {
-    TRY(runtime().stream(stream));
+  return apiCall(name, [&](Context& context) -> Status {
+    const std::shared_ptr<core::Stream> queue = TRY(runtime().stream(stream));
     TRY(checkFlags(flags, 0));
     TRY(checkLocation(device));
-    return forEachPart(pointer, bytes, [&](Part& part) { part.lastPrefetchLocation = device; });
+    TRY(forEachPart(pointer, bytes, [&](Part& part, std::span<const char>) {
+      part.lastPrefetchLocation = device;
+      return Status();
+    }));
+    device::Migration* migration = TRY(migrationFor(context, device));
+    // A graph has no node for it. Its kernels get their memory as any others do.
+    if (migration == nullptr || bytes == 0 || queue->isCaptured) return {};
+    TRY(queue->submit(device::HostCall{[=, range = std::span(static_cast<const char*>(pointer), bytes)] {
+      std::ignore = migration->prefetch(range, device == cudaCpuDeviceId);
+    }}));
+    return {};
   });
 }
 
 cudaError_t adviseCall(const char* name, const void* pointer, size_t bytes, cudaMemoryAdvise advice, int device) {
-  return apiCall(name, [&](Context&) -> Status {
+  return apiCall(name, [&](Context& context) -> Status {
     if (advice < cudaMemAdviseSetReadMostly || advice > cudaMemAdviseUnsetAccessedBy)
       return fail(cudaErrorInvalidValue, static_cast<int>(advice), " is not a cudaMemoryAdvise");
     if (advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy) TRY(checkLocation(device));
-    return forEachPart(pointer, bytes, [&](Part& part) {
+    return forEachPart(pointer, bytes, [&](Part& part, std::span<const char> range) {
       if (advice <= cudaMemAdviseUnsetReadMostly) part.isReadMostly = advice == cudaMemAdviseSetReadMostly;
       if (advice == cudaMemAdviseSetPreferredLocation) part.preferredLocation = device;
       if (advice == cudaMemAdviseUnsetPreferredLocation) part.preferredLocation = cudaInvalidDeviceId;
       if (advice == cudaMemAdviseSetAccessedBy) part.accessedBy.insert(device);
       if (advice == cudaMemAdviseUnsetAccessedBy) part.accessedBy.erase(device);
+      return follow(context, part, range);
     });
   });
 }
@@ -61,13 +95,14 @@ cudaError_t adviseCall(const char* name, const void* pointer, size_t bytes, cuda
 /// What holds for the whole range.
 Result<Part> commonAdvice(const void* pointer, size_t bytes) {
   std::optional<Part> common;
-  TRY(forEachPart(pointer, bytes, [&](const Part& part) {
+  TRY(forEachPart(pointer, bytes, [&](const Part& part, std::span<const char>) {
     if (!common) common = part;
     common->isReadMostly = common->isReadMostly && part.isReadMostly;
     for (const auto location : {&Part::preferredLocation, &Part::lastPrefetchLocation}) {
       if ((*common).*location != part.*location) (*common).*location = cudaInvalidDeviceId;
     }
     std::erase_if(common->accessedBy, [&](int device) { return !part.accessedBy.contains(device); });
+    return Status();
   }));
   if (!common) return fail(cudaErrorInvalidValue, "the range is empty");
   return *common;

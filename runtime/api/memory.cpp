@@ -98,7 +98,7 @@ cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
     if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost) {
       return fail(cudaErrorInvalidValue, "flags ", flags, " are neither cudaMemAttachGlobal nor cudaMemAttachHost");
     }
-    return allocate(context, pointer, bytes, MemoryKind::Managed, Origin::Managed);
+    return allocate(context, pointer, bytes, MemoryKind::Migrating, Origin::Managed);
   });
 }
 

@@ -8,8 +8,7 @@
 
 namespace vernier::core {
 
-/// What the application has said of the parts of one managed allocation. The memory never moves, so this is only kept
-/// for the asking. Thread-safe.
+/// What the application has said of the parts of one managed allocation. Thread-safe.
 class Advice {
  public:
   struct Part {
@@ -19,14 +18,15 @@ class Advice {
     std::set<int> accessedBy;
   };
 
-  /// Calls `visit` with each part of the range, in order.
+  /// Calls `visit` with each part of the range, its offset and its size, in order.
   template <typename Visit>
   void forEach(size_t offset, size_t bytes, Visit visit) {
     const std::lock_guard lock(mutex_);
     const auto split = [&](size_t at) {
       return parts_.try_emplace(at, std::prev(parts_.upper_bound(at))->second).first;
     };
-    for (auto end = split(offset + bytes), part = split(offset); part != end; ++part) visit(part->second);
+    for (auto end = split(offset + bytes), part = split(offset); part != end; ++part)
+      visit(part->second, part->first, std::next(part)->first - part->first);
   }
 
  private:

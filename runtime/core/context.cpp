@@ -6,6 +6,7 @@
 #include "common/arithmetic.h"
 #include "runtime/core/capture.h"
 #include "runtime/core/kept_mappings.h"
+#include "runtime/device/migration.h"
 
 namespace vernier::core {
 
@@ -175,6 +176,7 @@ Status Context::synchronize() { return waitFor(unfinishedWork(nullptr)); }
 
 Status Context::observe() {
   device_->flushPrinted();
+  if (device::Migration* migration = device_->migration()) migration->expectHostAccess();
   std::optional<Error> fault = device_->fault();
   {
     const std::lock_guard lock(mutex_);

@@ -9,6 +9,7 @@ namespace {
 /// An asynchronous copy may return only when pageable memory can be reused. Up to this size it takes a snapshot of the
 /// source; past it, waiting costs less than copying twice.
 constexpr size_t kLargestSnapshot = size_t{4} << 20;
+constexpr size_t kLargestHostCopyOfManaged = 4096;
 
 const char* nameOf(End end) { return end == End::Source ? "source" : "destination"; }
 
@@ -120,7 +121,10 @@ Result<Operand> findOperand(const Allocations& allocations, Pointer place, devic
     return fail(cudaErrorInvalidValue, "the destination ", place.address, " can only be read");
   operand.rows.address = allocation->deviceAddress(pointer);
   if (allocation->isHostMemory() || allocation->isManaged()) {
-    operand.rows.hostAddress = allocation->address + allocation->offsetOf(pointer);
+    // The CPU would bring the pages back from the device.
+    const bool mayHaveMoved = allocation->isManaged() && allocation->context->device().migration() != nullptr &&
+                              bytes > kLargestHostCopyOfManaged;
+    if (!mayHaveMoved) operand.rows.hostAddress = allocation->address + allocation->offsetOf(pointer);
   } else {
     operand.context = allocation->context;
     if (!allocation->isPinnedUnderneath) operand.rows.home = &allocation->context->device();

@@ -37,7 +37,7 @@ class ManagedVariable {
   /// `original` is the module's own variable, which holds the initial value.
   static Result<ManagedVariable> create(Context& context, std::span<char> original) {
     ManagedVariable made;
-    made.memory_ = TRY(context.device().allocate(original.size(), device::MemoryKind::Managed));
+    made.memory_ = TRY(context.device().allocate(original.size(), device::MemoryKind::Migrating));
     made.bytes_ = {made.memory_->address(), original.size()};
     TRY(readVariable(context, original, made.bytes_));
     const std::string_view value(made.bytes_.data(), made.bytes_.size());

@@ -1,21 +1,12 @@
 #include "runtime/core/virtual_memory.h"
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "common/arithmetic.h"
-#include "common/kept_descriptor.h"
-#include "common/shared_file.h"
 #include "runtime/core/handle_table.h"
 
 namespace vernier::core {
 namespace {
-
-constexpr int kReserving = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
 
 Status checkMultiple(const char* what, size_t value) {
   if (value % VirtualMemory::kGranularity == 0) return {};
@@ -26,37 +17,28 @@ Status checkSize(size_t bytes) {
   return bytes == 0 ? fail(cudaErrorInvalidValue, "the size is 0") : checkMultiple("the size", bytes);
 }
 
-Error refused(const char* action, size_t bytes) {
-  return fail(cudaErrorMemoryAllocation, "cannot ", action, " ", bytes, " bytes: ", lastSystemError());
+Result<device::VirtualSpace*> spaceOf(const Context& context) { return context.device().virtualSpace(); }
+
+/// Copies run on the device that has the pages, or through it.
+cudaMemAccessFlags accessAtHome(const VirtualMemory::Mapping& mapping) {
+  cudaMemAccessFlags widest = cudaMemAccessFlagsProtNone;
+  for (const auto& [ordinal, access] : mapping.access) widest = std::max(widest, access);
+  return widest;
 }
 
 }  // namespace
 
-Result<char*> VirtualMemory::reserve(size_t bytes, size_t alignment, char* wish) {
+Result<char*> VirtualMemory::reserve(Context& context, size_t bytes, size_t alignment, char* wish) {
   TRY(checkSize(bytes));
   if (std::popcount(alignment) > 1)
     return fail(cudaErrorInvalidValue, "the alignment ", alignment, " is not a power of two");
-  alignment = std::max(alignment, kGranularity);
-  // Room to align in would spoil a wish for the range just before another.
-  void* whole = wish != nullptr && reinterpret_cast<uintptr_t>(wish) % alignment == 0
-                    ? mmap(wish, bytes, PROT_NONE, kReserving | MAP_FIXED_NOREPLACE, -1, 0)
-                    : MAP_FAILED;
-  char* start = static_cast<char*>(whole);
-  if (whole == MAP_FAILED) {
-    whole = mmap(nullptr, fitsWithin(alignment, bytes, SIZE_MAX) ? bytes + alignment : SIZE_MAX, PROT_NONE, kReserving,
-                 -1, 0);
-    if (whole == MAP_FAILED) return refused("reserve", bytes);
-    start = reinterpret_cast<char*>(roundUp(reinterpret_cast<uintptr_t>(whole), alignment));
-    const size_t before = start - static_cast<char*>(whole);
-    if (before != 0) munmap(whole, before);
-    munmap(start + bytes, alignment - before);
-  }
+  char* start = TRY(TRY(spaceOf(context))->reserve(bytes, std::max(alignment, kGranularity), wish));
   const std::lock_guard lock(mutex_);
   reservations_[start] = bytes;
   return start;
 }
 
-Status VirtualMemory::free(char* start, size_t bytes) {
+Status VirtualMemory::free(Context& context, char* start, size_t bytes) {
   const std::lock_guard lock(mutex_);
   const auto found = reservations_.find(start);
   if (found == reservations_.end() || found->second != bytes)
@@ -64,7 +46,7 @@ Status VirtualMemory::free(char* start, size_t bytes) {
                 " are not one whole reservation");
   if (const auto first = mappings_.lower_bound(start); first != mappings_.lower_bound(start + bytes))
     return fail(cudaErrorInvalidValue, static_cast<const void*>(first->first), " is still mapped");
-  munmap(start, bytes);
+  TRY(TRY(spaceOf(context))->free(start, bytes));
   reservations_.erase(found);
   return {};
 }
@@ -80,19 +62,11 @@ Result<uintptr_t> VirtualMemory::create(Context& context, size_t bytes, bool isE
   TRY(checkSize(bytes));
   if (const size_t left = context.device().freeBytes(); bytes > left)
     return fail(cudaErrorMemoryAllocation, bytes, " bytes were asked for, and ", left, " are free");
-  OwnedFd file = TRY(createSharedFile(""));
-  if (ftruncate(file.get(), bytes) != 0) return refused("allocate", bytes);
-  return add({&context, std::move(file), bytes, isExportable});
+  return add({&context, TRY(TRY(spaceOf(context))->create(bytes)), isExportable});
 }
 
 Result<uintptr_t> VirtualMemory::import(Context& context, int fd) {
-  OwnedFd file = keepDescriptor(fd);
-  struct stat status{};
-  // A file that could shrink would take the pages from under a mapping.
-  if (const int seals = fcntl(file.get(), F_GET_SEALS);
-      seals < 0 || (seals & F_SEAL_SHRINK) == 0 || fstat(file.get(), &status) != 0)
-    return fail(cudaErrorInvalidValue, "file descriptor ", fd, " is not one from cuMemExportToShareableHandle");
-  return add({&context, std::move(file), static_cast<size_t>(status.st_size), true});
+  return add({&context, TRY(TRY(spaceOf(context))->import(fd)), true});
 }
 
 Result<uintptr_t> VirtualMemory::retain(const char* pointer) {
@@ -130,14 +104,13 @@ Status VirtualMemory::map(char* start, size_t bytes, size_t offset, uintptr_t ha
   const std::lock_guard lock(mutex_);
   TRY(checkReserved(start, bytes));
   std::shared_ptr<Pages> mapped = TRY(pages(handle));
-  if (!fitsWithin(offset, bytes, mapped->bytes))
-    return fail(cudaErrorInvalidValue, bytes, " bytes at offset ", offset, " do not fit memory of ", mapped->bytes,
-                " bytes");
+  if (!fitsWithin(offset, bytes, mapped->memory->bytes))
+    return fail(cudaErrorInvalidValue, bytes, " bytes at offset ", offset, " do not fit memory of ",
+                mapped->memory->bytes, " bytes");
   if (mappingAt(start).ok() || mappings_.lower_bound(start) != mappings_.lower_bound(start + bytes))
     return fail(cudaErrorInvalidValue, "some of the ", bytes, " bytes at ", static_cast<void*>(start),
                 " are mapped already");
-  if (mmap(start, bytes, PROT_NONE, MAP_SHARED | MAP_FIXED, mapped->file.get(), offset) == MAP_FAILED)
-    return refused("map", bytes);
+  TRY(TRY(spaceOf(*mapped->context))->map(start, bytes, offset, *mapped->memory));
   mappings_[start] = {start, bytes, std::move(mapped)};
   return {};
 }
@@ -158,20 +131,43 @@ Result<std::vector<VirtualMemory::Mapping*>> VirtualMemory::wholeMappings(char* 
 Status VirtualMemory::unmap(char* start, size_t bytes) {
   const std::lock_guard lock(mutex_);
   const std::vector<Mapping*> found = TRY(wholeMappings(start, bytes));
-  if (mmap(start, bytes, PROT_NONE, kReserving | MAP_FIXED, -1, 0) == MAP_FAILED) return refused("unmap", bytes);
-  mappings_.erase(mappings_.lower_bound(start), mappings_.lower_bound(start + bytes));
+  Status status;
+  for (const Mapping* mapping : found) {
+    status = TRY(spaceOf(*mapping->pages->context))->unmap(mapping->start, mapping->bytes);
+    if (!status.ok()) break;
+    mappings_.erase(mappings_.find(mapping->start));
+  }
   publish({start, bytes});
-  return {};
+  return status;
 }
 
-Status VirtualMemory::setAccess(char* start, size_t bytes, cudaMemAccessFlags access) {
-  static_assert(cudaMemAccessFlagsProtRead == PROT_READ && cudaMemAccessFlagsProtReadWrite == (PROT_READ | PROT_WRITE));
+Status VirtualMemory::setAccess(Context& user, char* start, size_t bytes, cudaMemAccessFlags access) {
   const std::lock_guard lock(mutex_);
   const std::vector<Mapping*> found = TRY(wholeMappings(start, bytes));
-  if (mprotect(start, bytes, access) != 0) return refused("protect", bytes);
-  for (Mapping* mapping : found) mapping->access = access;
+  for (const Mapping* mapping : found) {
+    const Context& home = *mapping->pages->context;
+    if (access != cudaMemAccessFlagsProtNone && &home.device() != &user.device() &&
+        !user.device().canReach(home.device())) {
+      return fail(cudaErrorInvalidDevice, "device ", user.ordinal(), " cannot reach the memory of device ",
+                  home.ordinal());
+    }
+  }
+  Status status;
+  for (Mapping* mapping : found) {
+    if (status.ok()) status = setAccess(user, *mapping, access);
+  }
   publish({start, bytes});
-  return {};
+  return status;
+}
+
+Status VirtualMemory::setAccess(const Context& user, Mapping& mapping, cudaMemAccessFlags access) {
+  const Context& home = *mapping.pages->context;
+  const bool isPeer = &user.device() != &home.device();
+  if (isPeer && (access != cudaMemAccessFlagsProtNone || mapping.access.contains(user.ordinal())))
+    TRY(TRY(spaceOf(user))->setAccess(mapping.start, mapping.bytes, access));
+  mapping.access[user.ordinal()] = access;
+  std::erase_if(mapping.access, [](const auto& each) { return each.second == cudaMemAccessFlagsProtNone; });
+  return TRY(spaceOf(home))->setAccess(mapping.start, mapping.bytes, accessAtHome(mapping));
 }
 
 /// Neighbours with equal access count as one allocation, since a copy may run from one into the next.
@@ -189,15 +185,21 @@ void VirtualMemory::publish(std::span<char> changed) {
   for (auto next = mappings_.lower_bound(start), last = mappings_.lower_bound(end); next != last;) {
     const Mapping& first = next->second;
     size_t bytes = 0;
-    for (; next != last && next->first == first.start + bytes && next->second.access == first.access; ++next)
+    const cudaMemAccessFlags access = accessAtHome(first);
+    // A copy is made by the device of the first, which has to reach them all.
+    const auto isAlike = [&](const Mapping& other) {
+      return accessAtHome(other) == access &&
+             (other.pages->context == first.pages->context || other.access.contains(first.pages->context->ordinal()));
+    };
+    for (; next != last && next->first == first.start + bytes && isAlike(next->second); ++next)
       bytes += next->second.bytes;
-    if (first.access == cudaMemAccessFlagsProtNone) continue;
+    if (access == cudaMemAccessFlagsProtNone) continue;
     allocations_.add({.context = first.pages->context,
                       .origin = Origin::Virtual,
                       .address = first.start,
                       .bytes = bytes,
                       .memory = nullptr,
-                      .isReadOnly = first.access == cudaMemAccessFlagsProtRead});
+                      .isReadOnly = access == cudaMemAccessFlagsProtRead});
     published_[first.start] = bytes;
   }
 }

@@ -1,10 +1,11 @@
-// Address ranges and pages that the application pairs itself. Only the host device has this, as mappings of files.
+// Address ranges and pages that the application pairs itself.
 #pragma once
 
 #include <map>
 #include <mutex>
 
 #include "runtime/core/allocations.h"
+#include "runtime/device/virtual_space.h"
 
 namespace vernier::core {
 
@@ -15,8 +16,7 @@ class VirtualMemory {
 
   struct Pages {
     Context* context;
-    OwnedFd file;
-    size_t bytes;
+    std::unique_ptr<device::Pages> memory;
     bool isExportable;
     uintptr_t handle = 0;
     /// The application's. Mappings keep the pages without these.
@@ -27,13 +27,14 @@ class VirtualMemory {
     char* start;
     size_t bytes;
     std::shared_ptr<Pages> pages;
-    cudaMemAccessFlags access = cudaMemAccessFlagsProtNone;
+    /// By the ordinal of each device that has any.
+    std::map<int, cudaMemAccessFlags> access{};
   };
 
   explicit VirtualMemory(Allocations& allocations) : allocations_(allocations) {}
 
-  Result<char*> reserve(size_t bytes, size_t alignment, char* wish);
-  Status free(char* start, size_t bytes);
+  Result<char*> reserve(Context& context, size_t bytes, size_t alignment, char* wish);
+  Status free(Context& context, char* start, size_t bytes);
 
   /// These give a handle.
   Result<uintptr_t> create(Context& context, size_t bytes, bool isExportable);
@@ -46,7 +47,7 @@ class VirtualMemory {
   Status map(char* start, size_t bytes, size_t offset, uintptr_t handle);
   /// No work may be using the range.
   Status unmap(char* start, size_t bytes);
-  Status setAccess(char* start, size_t bytes, cudaMemAccessFlags access);
+  Status setAccess(Context& user, char* start, size_t bytes, cudaMemAccessFlags access);
   Result<Mapping> mappingAt(const char* pointer) const;
 
  private:
@@ -54,6 +55,7 @@ class VirtualMemory {
   Status checkReserved(char* start, size_t bytes) const;
   /// The mappings that make up exactly this range.
   Result<std::vector<Mapping*>> wholeMappings(char* start, size_t bytes);
+  static Status setAccess(const Context& user, Mapping& mapping, cudaMemAccessFlags access);
   void publish(std::span<char> changed);
 
   Allocations& allocations_;

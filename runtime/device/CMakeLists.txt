@@ -14,7 +14,9 @@ add_custom_command(OUTPUT embedded_kernels.o
 add_library(vernier_device STATIC
   amd/amd_device.cpp
   amd/amd_queue.cpp
+  amd/amd_virtual_space.cpp
   amd/architecture.cpp
+  amd/channel.cpp
   amd/clocks.cpp
   amd/copy_engines.cpp
   amd/discovery.cpp
@@ -23,10 +25,13 @@ add_library(vernier_device STATIC
   amd/foreign_dmabufs.cpp
   amd/hardware_queues.cpp
   amd/heap.cpp
+  amd/host_ranges.cpp
   amd/image_records.cpp
   amd/image_registry.cpp
   amd/kernel_arguments.cpp
   amd/kfd.cpp
+  amd/managed_memory.cpp
+  amd/memory_server.cpp
   amd/modifiers.cpp
   amd/module.cpp
   amd/platform.cpp
@@ -39,6 +44,8 @@ add_library(vernier_device STATIC
   amd/sampler.cpp
   amd/scratch.cpp
   amd/sequence.cpp
+  amd/svm.cpp
+  amd/system_memory.cpp
   amd/transfers.cpp
   command_thread.cpp
   discovery.cpp
@@ -50,6 +57,7 @@ add_library(vernier_device STATIC
   host/host_memory.cpp
   host/host_module.cpp
   host/host_queue.cpp
+  host/host_virtual_space.cpp
   host/reports.cpp
   host/residency.cpp
   host/variants.cpp
@@ -61,6 +69,7 @@ add_library(vernier_device STATIC
   jit.cpp
   printing.cpp
   properties.cpp
+  reserving.cpp
   rows.cpp
   symbols.cpp
   threads.cpp

@@ -24,14 +24,18 @@ inline constexpr size_t kDefaultPrintBytes = size_t{1} << 20;
 inline constexpr int kLeastPriority = 0;
 inline constexpr int kGreatestPriority = -5;
 
-/// Pinned memory is coherent with the host while kernels run. Managed memory need be so only between them.
-enum class MemoryKind : uint8_t { Device, Pinned, Managed };
+/// Pinned memory is coherent with the host while kernels run. Managed memory need be so only between them, and stays
+/// in system memory. Migrating memory is that of cudaMallocManaged.
+enum class MemoryKind : uint8_t { Device, Pinned, Managed, Migrating };
+
+class Migration;
+class VirtualSpace;
 
 /// Freed on destruction, when no queued work may use it any more.
 class Memory {
  public:
   virtual ~Memory() = default;
-  /// As kernels see it. For pinned and managed memory the host sees it there too.
+  /// As kernels see it. For all but device memory the host sees it there too.
   virtual char* address() const = 0;
   /// It is being kept only so that its address is not used again.
   virtual void countAsFree() {}
@@ -115,6 +119,12 @@ class Device {
   virtual Result<std::unique_ptr<Memory>> allocate(size_t bytes, MemoryKind kind) = 0;
   /// Lets kernels reach memory that the caller owns, as if it were pinned or managed.
   virtual Result<std::unique_ptr<Memory>> registerHostMemory(std::span<char> memory, MemoryKind kind) = 0;
+  /// Null if memory never moves.
+  virtual Migration* migration() { return nullptr; }
+  /// Fails where the device has no virtual memory management.
+  virtual Result<VirtualSpace*> virtualSpace() = 0;
+  /// The NUMA node whose memory is nearest, or -1.
+  virtual int nearestNumaNode() const { return -1; }
   /// Through the device's own driver. The descriptor stays the caller's.
   virtual Result<ImportedMemory> importDmabuf(int fd) = 0;
   /// For a plane that a DRM modifier says is tiled. The error tells why the device cannot read it.

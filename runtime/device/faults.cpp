@@ -28,6 +28,10 @@ Error describeFault(abi::Fault fault, const std::string& kernel, const Dimension
     case abi::Fault::LongPrint:
       return error(cudaErrorLaunchFailure,
                    "printed more in one call than the buffer holds; raise cudaLimitPrintfFifoSize");
+    case abi::Fault::LostAtomic:
+      return fail(cudaErrorNotSupported, demangled(kernel),
+                  " did an atomic on memory that it shares with the host, and this machine has no PCIe atomics; use "
+                  "memory from cudaMalloc, or a slot that is wired to the CPU");
     case abi::Fault::Deadlock:
       return error(cudaErrorLaunchFailure,
                    "cannot go on: its threads wait for each other at different barriers or warp operations");

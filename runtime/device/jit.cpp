@@ -63,8 +63,9 @@ Result<DiskCache> openCache(const Settings& settings) {
   return settings.cacheFolder.empty() ? failure("there is no home folder") : DiskCache::open(settings.cacheFolder);
 }
 
-Result<std::string> amdCodeFor(const Container& container, const std::string& target, const Settings& settings) {
-  const Image* image = container.findImage(ImageKind::AmdCode, target);
+Result<std::string> amdCodeFor(const Container& container, const std::string& target, const Settings& settings,
+                               bool compilesAfresh) {
+  const Image* image = compilesAfresh ? nullptr : container.findImage(ImageKind::AmdCode, target);
   const Image* ir = container.findImage(ImageKind::PortableIr, "");
   const bool canCompile = ir != nullptr && (image == nullptr || image->version == 1) && hasCompiler();
   // Code of kernel ABI 1 cannot use tiled images, so it is replaced where that is possible.

@@ -1,7 +1,5 @@
 // Virtual memory management.
 
-#include <fcntl.h>
-
 #include "runtime/driver/boundary.h"
 
 using namespace vernier;
@@ -12,8 +10,7 @@ namespace {
 
 CUresult virtualCall(const char* name, auto body) {
   return driverCall(name, [&]() -> Status {
-    if (!runtime().currentContext().device().isHost())
-      return fail(cudaErrorNotSupported, "only the host device has virtual memory management");
+    TRY(runtime().currentContext().device().virtualSpace());
     return body(runtime().virtualMemory);
   });
 }
@@ -60,12 +57,14 @@ CUresult cuMemAddressReserve(CUdeviceptr* pointer, size_t bytes, size_t alignmen
   return virtualCall(__func__, [&](VirtualMemory& memory) -> Status {
     TRY(notNull(pointer, "pointer"));
     TRY(checkNoFlags(flags));
-    return give(pointer, addressOf(TRY(memory.reserve(bytes, alignment, pointerOf(wish)))));
+    return give(pointer, addressOf(TRY(memory.reserve(runtime().currentContext(), bytes, alignment, pointerOf(wish)))));
   });
 }
 
 CUresult cuMemAddressFree(CUdeviceptr pointer, size_t bytes) {
-  return virtualCall(__func__, [&](VirtualMemory& memory) { return memory.free(pointerOf(pointer), bytes); });
+  return virtualCall(__func__, [&](VirtualMemory& memory) {
+    return memory.free(runtime().currentContext(), pointerOf(pointer), bytes);
+  });
 }
 
 CUresult cuMemCreate(CUmemGenericAllocationHandle* handle, size_t bytes, const CUmemAllocationProp* properties,
@@ -121,12 +120,12 @@ CUresult cuMemSetAccess(CUdeviceptr pointer, size_t bytes, const CUmemAccessDesc
   return virtualCall(__func__, [&](VirtualMemory& memory) -> Status {
     if (count == 0 || accesses == nullptr) return fail(cudaErrorInvalidValue, "there is no list of accesses");
     for (const CUmemAccessDesc& access : std::span(accesses, count)) {
-      TRY(contextAt(access.location));
+      Context& user = *TRY(contextAt(access.location));
       if (access.flags != CU_MEM_ACCESS_FLAGS_PROT_READWRITE) {
         TRY(checkFlags(access.flags, CU_MEM_ACCESS_FLAGS_PROT_READ));
         TRY(runtime().synchronizeAll());
       }
-      TRY(memory.setAccess(pointerOf(pointer), bytes, static_cast<cudaMemAccessFlags>(access.flags)));
+      TRY(memory.setAccess(user, pointerOf(pointer), bytes, static_cast<cudaMemAccessFlags>(access.flags)));
     }
     return {};
   });
@@ -136,7 +135,7 @@ CUresult cuMemGetAccess(unsigned long long* flags, const CUmemLocation* location
   return virtualCall(__func__, [&](VirtualMemory& memory) -> Status {
     TRY(notNull(location, "location"));
     TRY(contextAt(*location));
-    return give(flags, TRY(memory.mappingAt(pointerOf(pointer))).access);
+    return give(flags, TRY(memory.mappingAt(pointerOf(pointer))).access[location->id]);
   });
 }
 
@@ -148,9 +147,7 @@ CUresult cuMemExportToShareableHandle(void* fd, CUmemGenericAllocationHandle han
     TRY(checkIsFd(type));
     const std::shared_ptr<VirtualMemory::Pages> pages = TRY(memory.pages(handle));
     if (!pages->isExportable) return fail(cudaErrorInvalidValue, "the memory was made without requestedHandleTypes");
-    const int copy = fcntl(pages->file.get(), F_DUPFD_CLOEXEC, 0);
-    if (copy < 0) return fail(cudaErrorOperatingSystem, "cannot make a file descriptor: ", lastSystemError());
-    return give(static_cast<int*>(fd), copy);
+    return give(static_cast<int*>(fd), TRY(pages->memory->share()).release());
   });
 }
 

@@ -40,8 +40,10 @@ add_library(amdsim_driver MODULE
   kernel/dmabufs.cpp
   kernel/driver.cpp
   kernel/events.cpp
+  kernel/host_memory.cpp
   kernel/libc.cpp
-  kernel/libdrm.cpp)
+  kernel/libdrm.cpp
+  kernel/svm.cpp)
 target_include_directories(amdsim_driver SYSTEM PRIVATE 
   ${LLVM_INCLUDE_DIRS} ${VERNIER_DRM_INCLUDE} ${CMAKE_CURRENT_BINARY_DIR})
 # Each instruction rounds by itself.

@@ -22,6 +22,7 @@ void Machine::putInEnvironment() const {
   std::ostringstream fields;
   fields << model->name << ' ' << gpus << ' ' << largeBar << ' ' << permitted << ' ' << counting << ' ';
   fields << listingPackets << ' ' << isWsl << ' ' << static_cast<int>(defect) << ' ';
+  fields << cpus << ' ' << hasPcieAtomics << ' ' << hasSvm << ' ' << countingBytes << ' ';
   fields << topology;
   setenv(kVariable, fields.str().c_str(), 1);
 }
@@ -36,6 +37,7 @@ std::optional<Machine> Machine::fromEnvironment() {
   int defect = 0;
   fields >> machine.listingPackets >> machine.isWsl >> defect;
   machine.defect = static_cast<Defect>(defect);
+  fields >> machine.cpus >> machine.hasPcieAtomics >> machine.hasSvm >> machine.countingBytes;
   std::getline(fields >> std::ws, machine.topology);
   machine.model = findModel(name);
   return machine.model != nullptr && !fields.fail() ? std::optional(machine) : std::nullopt;

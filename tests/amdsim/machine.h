@@ -27,6 +27,13 @@ struct Machine {
   unsigned gpus = 1;
   /// Whether the CPU and other GPUs can reach VRAM.
   bool largeBar = false;
+  /// NUMA nodes.
+  unsigned cpus = 1;
+  bool hasPcieAtomics = true;
+  /// Whether the driver was built with shared virtual memory.
+  bool hasSvm = true;
+  /// Whether the run ends with a report of the bytes that crossed the bus.
+  bool countingBytes = false;
   /// Whether the user may open the driver.
   bool permitted = true;
   /// Whether each dispatch reports how many instructions it executed.

@@ -88,6 +88,26 @@ TEST(Atomics, EveryOperationCountsEveryThreadInGlobalMemory) {
   expectTotals(totals.read()[0], 30000);
 }
 
+TEST(Atomics, EveryOperationCountsEveryThreadInTheHostsMemory) {
+  Totals* pinned = nullptr;
+  Totals* managed = nullptr;
+  Totals registered;
+  ASSERT_CUDA(cudaHostAlloc(&pinned, sizeof(Totals), cudaHostAllocMapped));
+  ASSERT_CUDA(cudaMallocManaged(&managed, sizeof(Totals)));
+  ASSERT_CUDA(cudaHostRegister(&registered, sizeof registered, cudaHostRegisterMapped));
+  for (Totals* totals : {pinned, managed, &registered}) {
+    *totals = {};
+    Totals* onDevice = totals;
+    if (totals != managed) ASSERT_CUDA(cudaHostGetDevicePointer(&onDevice, totals, 0));
+    contributeInGlobal<<<3, 100>>>(onDevice);
+    ASSERT_CUDA(cudaDeviceSynchronize());
+    expectTotals(*totals, 300);
+  }
+  EXPECT_CUDA(cudaHostUnregister(&registered));
+  EXPECT_CUDA(cudaFree(managed));
+  EXPECT_CUDA(cudaFreeHost(pinned));
+}
+
 TEST(Atomics, EveryOperationCountsEveryThreadInSharedMemory) {
   const DeviceArray<Totals> totals(1);
   contributeInShared<<<1, 500>>>(totals);

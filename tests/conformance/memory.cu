@@ -1,3 +1,5 @@
+#include <thread>
+
 #include "support.h"
 
 namespace {
@@ -37,6 +39,44 @@ TEST(Memory, KernelsAndTheHostShareManagedPinnedAndRegisteredMemory) {
   EXPECT_FAILS(cudaHostUnregister(registered.data()), cudaErrorHostMemoryNotRegistered);
   EXPECT_CUDA(cudaFreeHost(pinned));
   EXPECT_CUDA(cudaFree(managed));
+}
+
+TEST(Memory, AKernelCanBeGivenTheHostsPointerToRegisteredMemory) {
+  int canUseIt = 0;
+  ASSERT_CUDA(cudaDeviceGetAttribute(&canUseIt, cudaDevAttrCanUseHostPointerForRegisteredMem, 0));
+  if (canUseIt == 0) GTEST_SKIP() << "this device knows registered memory by another address";
+  std::vector<int> values(1024, 41);
+  ASSERT_CUDA(cudaHostRegister(values.data(), values.size() * sizeof(int), cudaHostRegisterMapped));
+  increment<<<4, 256>>>(values.data());
+  ASSERT_CUDA(cudaDeviceSynchronize());
+  EXPECT_THAT(values, Each(42));
+  EXPECT_CUDA(cudaHostUnregister(values.data()));
+}
+
+struct Mailbox {
+  int started;
+  int question;
+  int answer;
+};
+
+__global__ void serve(volatile Mailbox* box) {
+  box->started = 1;
+  __threadfence_system();
+  while (box->question == 0) __threadfence_system();
+  box->answer = 2 * box->question;
+}
+
+TEST(Memory, ARunningKernelAndTheHostTakeTurnsThroughManagedMemory) {
+  Mailbox* memory = nullptr;
+  ASSERT_CUDA(cudaMallocManaged(&memory, sizeof(Mailbox)));
+  *memory = {};
+  volatile Mailbox* box = memory;
+  serve<<<1, 1>>>(box);
+  while (box->started == 0) std::this_thread::yield();
+  box->question = 21;
+  ASSERT_CUDA(cudaDeviceSynchronize());
+  EXPECT_EQ(memory->answer, 42);
+  EXPECT_CUDA(cudaFree(memory));
 }
 
 TEST(Memory, RegisteredMemoryIsAlsoKnownByItsDevicePointer) {

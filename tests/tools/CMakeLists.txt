@@ -3,6 +3,7 @@ add_executable(tool_tests EXCLUDE_FROM_ALL
   amd_code_test.cpp
   amd_launches_test.cpp
   amd_machines_test.cpp
+  amd_memory_test.cpp
   amd_runtime_test.cpp
   amd_textures_test.cpp
   builds_test.cpp
@@ -41,7 +42,7 @@ foreach(suite AmdCode AmdDiscovery Builds Debugger Demo Docs Footprint Hardship 
   vernier_test(tools.${suite} COMMAND tool_tests --gtest_filter=${suite}.*)
 endforeach()
 foreach(gpu IN LISTS VERNIER_SIMULATED_GPUS)
-  foreach(suite AmdRuntime AmdTextures Jit Simulator)
+  foreach(suite AmdMemory AmdRuntime AmdTextures Jit Simulator)
     # The outer simulator only finds out whether this GPU has to be skipped. The tests start their own.
     vernier_simulated_test(tools.${suite}.${gpu} ${gpu} COMMAND $<TARGET_FILE:tool_tests> --gtest_filter=${suite}.*/${gpu})
   endforeach()

@@ -44,7 +44,7 @@ TEST_F(AmdCode, EightAssertsAddAtMostFourRegistersAndNoScratchOrByteStores) {
     compile("gfx1100", concat("#define NDEBUG\n#include <cassert>\n", kernel));
     const int without = registers();
     EXPECT_THAT(compile("gfx1100", concat("#include <cassert>\n", kernel)),
-                AllOf(HasSubstr("global_atomic_cmpswap_b64"), Not(ContainsRegex("store_b8|scratch_"))));
+                AllOf(HasSubstr("global_atomic_swap_b32"), Not(ContainsRegex("store_b8|scratch_"))));
     EXPECT_LE(registers(), without + 4) << kernel;
     EXPECT_THAT(headers(), HasSubstr(".private_segment_fixed_size: 0"));
   }
@@ -111,9 +111,11 @@ TEST_F(AmdCode, ATargetCanBeAFamilyOrHaveSettings) {
     EXPECT_THAT(run("nvcc -c k.cu -arch=" + name).err, HasSubstr("unknown target '" + name + "'"));
 }
 
-TEST_F(AmdCode, AFloatAtomicIsOneInstruction) {
-  EXPECT_THAT(compile("gfx1100", "__global__ void k(float* p) { atomicAdd(p + threadIdx.x, 1.0f); }"),
+TEST_F(AmdCode, AFloatAtomicIsOneInstructionUnlessItMayBeOnTheHost) {
+  EXPECT_THAT(compile("gfx1100", "__device__ float p[64]; __global__ void k() { atomicAdd(p + threadIdx.x, 1.0f); }"),
               AllOf(HasSubstr("global_atomic_add_f32"), Not(HasSubstr("cmpswap"))));
+  EXPECT_THAT(compile("gfx1100", "__global__ void k(float* p) { atomicAdd(p + threadIdx.x, 1.0f); }"),
+              AllOf(HasSubstr("global_atomic_add_f32"), HasSubstr("cmpswap")));
 }
 
 TEST_F(AmdCode, A128BitMemberIsWhereTheHostPutsIt) {

@@ -1,24 +1,16 @@
-// Printed records and faults, left in the host-visible abi::DeviceChannel.
+// Printed records and faults, left in the host-visible abi::DeviceChannel. That gets only plain loads and stores.
 
 #include "common/print_record.h"
+#include "compiler/devicelib/amdgpu/channel.h"
 #include "compiler/devicelib/amdgpu/hidden_arguments.h"
 #include "compiler/devicelib/amdgpu/wave.h"
 
 using namespace vernier::abi;
 
-/// Defined by the back end, and set by the loader.
-EXPORT DeviceChannel* __vernier_channel;
-
 namespace {
 
-/// Null if the channel is full. The host then empties it, and forgets the claims that did not fit.
-PrintRecord* claim(DeviceChannel& channel, uint32_t bytes) {
-  const uint64_t offset = __atomic_fetch_add(&channel.printedBytes, bytes, __ATOMIC_RELAXED);
-  if (offset > channel.printCapacity) return nullptr;
-  auto* record = reinterpret_cast<PrintRecord*>(reinterpret_cast<char*>(&channel + 1) + offset);
-  if (offset + bytes <= channel.printCapacity) return record;
-  __atomic_store_n(&record->bytes, DeviceChannel::kEndOfRecords, __ATOMIC_RELEASE);
-  return nullptr;
+[[gnu::always_inline]] inline auto* counters() {
+  return (__attribute__((address_space(1))) ChannelCounters*)constantChannelPrefix()->counters;
 }
 
 /// Not inlined: a kernel should not pay in code size for each call.
@@ -28,23 +20,27 @@ PrintRecord* claim(DeviceChannel& channel, uint32_t bytes) {
   const uint32_t count = measured.write(format, arguments);
   const uint32_t bytes = measured.bytes();
 
-  DeviceChannel& channel = *__vernier_channel;
-  if (waveBallot(bytes > channel.printCapacity) != 0) failThread(Fault::LongPrint);
+  const auto* layout = constantChannelPrefix();
+  if (waveBallot(bytes > layout->mostRecordBytes) != 0) failThread(Fault::LongPrint);
+  const uint64_t claim =
+      __scoped_atomic_fetch_add(&counters()->claimedBytes, bytes, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
   // The lanes leave together. Otherwise those that have room could be held back by the ones that wait for their
   // records.
-  for (bool isWritten = false;;) {
-    if (PrintRecord* record = isWritten ? nullptr : claim(channel, bytes)) {
+  for (bool isWritten = false;; __builtin_amdgcn_s_sleep(127)) {
+    if (!isWritten &&
+        claim + bytes <= __atomic_load_n(&channelPrefix()->consumedBytes, __ATOMIC_ACQUIRE) + layout->ringBytes) {
+      auto* record = reinterpret_cast<PrintRecord*>(layout->ring + (claim & (layout->ringBytes - 1)));
       PrintRecordWriter(reinterpret_cast<char*>(record), bytes).write(format, arguments);
       record->stream = stream;
       // The host may be reading, and takes a record with a size to be whole.
       __atomic_store_n(&record->bytes, bytes, __ATOMIC_RELEASE);
       isWritten = true;
     }
+    if (!isWritten)
+      __atomic_store_n(&channelPrefix()->wantedBytes, claim + bytes - layout->ringBytes, __ATOMIC_RELAXED);
     // The host must see this wave's last stores before it can make room.
     __atomic_thread_fence(__ATOMIC_RELEASE);
     if (waveBallot(!isWritten) == 0) return static_cast<int32_t>(count);
-    while (waveBallot(__atomic_load_n(&channel.printedBytes, __ATOMIC_RELAXED) > channel.printCapacity) != 0)
-      __builtin_amdgcn_s_sleep(127);
   }
 }
 
@@ -77,17 +73,19 @@ EXPORT __attribute__((always_inline)) uint32_t __vernier_first_thread() {
          -__vernier_wave_size;
 }
 
-/// This is all scalar, and needs only the four vector registers of the swap.
+/// This is all scalar, and needs only the few vector registers of its stores.
 EXPORT __attribute__((always_inline)) void __vernier_report_and_exit(uint32_t faultAndLane, uint32_t firstThread) {
   faultAndLane = __builtin_amdgcn_readfirstlane(faultAndLane);
   const uint32_t blockX = __vernier_block_index(0);
   const uint64_t word =
       packFault(static_cast<Fault>(faultAndLane), blockX, __vernier_block_index(1), __vernier_block_index(2));
-  // Read as a constant, the channel's address is scalar too.
-  const uint64_t channel = *(const __attribute__((address_space(4))) uint64_t*)&__vernier_channel;
-  auto* first = (__attribute__((address_space(1))) uint64_t*)channel;
-  uint64_t none = 0;
-  if (__atomic_compare_exchange_n(first, &none, word, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+  const uint32_t epoch = constantChannelPrefix()->epoch;
+  const uint32_t before =
+      __scoped_atomic_exchange_n(&counters()->faultEpoch, epoch, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+  if (waveBallot(before != epoch) != 0) {
+    __atomic_store_n((__attribute__((address_space(1))) uint64_t*)channelAddress(), word, __ATOMIC_RELAXED);
+    // So that both words can pass through the same registers.
+    __builtin_amdgcn_sched_barrier(0);
     const uint32_t site = (faultAndLane & ((1U << kFaultLaneShift) - 1)) >> kFaultSiteShift;
     const uint32_t thread = firstThread + (faultAndLane >> kFaultLaneShift);
     const uint32_t row = thread / __vernier_block_size(0);
@@ -95,7 +93,8 @@ EXPORT __attribute__((always_inline)) void __vernier_report_and_exit(uint32_t fa
         static_cast<uint32_t>(hiddenArguments()->tag) + site,
         blockX,
         {thread % __vernier_block_size(0), row % __vernier_block_size(1), row / __vernier_block_size(1)}};
-    __atomic_store_n(first - 1, detail.pack(), __ATOMIC_RELAXED);
+    __atomic_store_n(&channelPrefix()->faultDetail, detail.pack(), __ATOMIC_RELAXED);
+    __atomic_thread_fence(__ATOMIC_RELEASE);
   }
   __vernier_exit();
 }

@@ -1,9 +1,11 @@
 #include "runtime/device/amd/amd_device.h"
 
 #include "runtime/device/amd/amd_queue.h"
+#include "runtime/device/amd/amd_virtual_space.h"
 #include "runtime/device/amd/dispatch.h"
 #include "runtime/device/amd/foreign_dmabufs.h"
 #include "runtime/device/amd/image_records.h"
+#include "runtime/device/amd/memory_server.h"
 #include "runtime/device/amd/modifiers.h"
 #include "runtime/device/amd/properties.h"
 #include "runtime/device/jit.h"
@@ -17,36 +19,23 @@ namespace {
 /// Newer than the headers of ROCr 5.2.
 constexpr int kAvailableMemoryInfo = 0xa015;
 
-/// Memory that ROCr has mapped for GPUs, and that something else owns.
-class MappedMemory final : public Memory {
+class PartOfMemory final : public Memory {
  public:
-  MappedMemory(void* address, hsa_status_t (*unmap)(void*), void* key)
-      : address_(static_cast<char*>(address)), mapping_(key, unmap) {}
+  PartOfMemory(std::unique_ptr<Memory> whole, size_t offset) : whole_(std::move(whole)), offset_(offset) {}
 
-  char* address() const override { return address_; }
+  char* address() const override { return whole_->address() + offset_; }
 
  private:
-  char* address_;
-  std::unique_ptr<void, hsa_status_t (*)(void*)> mapping_;
+  std::unique_ptr<Memory> whole_;
+  size_t offset_;
 };
-
-/// ROCr shares only whole blocks.
-struct SharedBlock {
-  hsa_amd_ipc_memory_t handle;
-  uint64_t bytes;
-  uint64_t offset;
-};
-
-Status checkIpc(hsa_status_t status) {
-  if (status == HSA_STATUS_SUCCESS) return {};
-  return fail(cudaErrorNotSupported, rocrError(status, "share memory between processes").message,
-              "; with the kernel's own amdgpu driver that takes ROCr 6.2 or later, and HSA_ENABLE_IPC_MODE_LEGACY=0");
-}
 
 class AmdDevice final : public Gpu {
  public:
   AmdDevice(Platform& shared, hsa_agent_t handle, hsa_amd_memory_pool_t vramPool, const Settings& settings)
-      : Gpu(shared, handle, vramPool), settings_(settings) {}
+      : Gpu(shared, handle, vramPool), settings_(settings) {
+    properties_.canUseHostPointerForRegisteredMem = managed != nullptr ? 1 : 0;
+  }
 
   const cudaDeviceProp& properties() const override { return properties_; }
   const std::string& target() const override { return target_; }
@@ -62,20 +51,30 @@ class AmdDevice final : public Gpu {
   size_t mostStackBytes() const override { return kMostStackBytes; }
 
   Result<std::unique_ptr<Memory>> allocate(size_t bytes, MemoryKind kind) override {
-    Result<std::unique_ptr<Memory>> memory = heapFor(kind).allocate(bytes);
-    if (memory.ok() || !queues.releaseScratch()) return memory;
-    return heapFor(kind).allocate(bytes);
+    if (kind == MemoryKind::Device) {
+      Result<std::unique_ptr<Memory>> memory = vram.allocate(bytes);
+      return memory.ok() || !queues.releaseScratch() ? std::move(memory) : vram.allocate(bytes);
+    }
+    if (kind == MemoryKind::Migrating && managed != nullptr) return managed->allocate(bytes);
+    // Memory that cannot be made coherent later has to be so from the start.
+    return kind == MemoryKind::Managed ? nearestNode.cached.allocate(bytes) : nearestNode.pinned.allocate(bytes);
   }
 
   Result<std::unique_ptr<Memory>> registerHostMemory(std::span<char> memory, MemoryKind kind) override {
-    std::vector<hsa_agent_t> users = platform.gpus;
-    void* address = nullptr;
-    const Status locked =
-        check(rocr.amd_memory_lock_to_pool(memory.data(), memory.size(), users.data(), static_cast<int>(users.size()),
-                                           heapFor(kind).pool(), 0, &address),
-              concat("pin ", memory.size(), " bytes at ", static_cast<void*>(memory.data())));
-    if (!locked.ok()) return fail(cudaErrorInvalidValue, locked.error().message);
-    return std::make_unique<MappedMemory>(address, rocr.amd_memory_unlock, memory.data());
+    return kind == MemoryKind::Managed ? platform.system.registerCached(memory)
+                                       : platform.system.registerCoherent(memory);
+  }
+
+  Migration* migration() override { return managed; }
+
+  Result<VirtualSpace*> virtualSpace() override {
+    if (!virtualSpace_.ok()) return virtualSpace_.error();
+    return virtualSpace_->get();
+  }
+
+  /// The driver numbers the CPUs first, as the kernel does.
+  int nearestNumaNode() const override {
+    return static_cast<int>(agentInfo<uint32_t>(nearestNode.cpu, HSA_AMD_AGENT_INFO_DRIVER_NODE_ID));
   }
 
   Result<ImportedMemory> importDmabuf(int fd) override {
@@ -106,17 +105,14 @@ class AmdDevice final : public Gpu {
   }
 
   Result<IpcHandle> exportToProcess(Memory& memory) override {
-    const auto [start, bytes] = vram.blockOf(memory.address());
-    SharedBlock shared{{}, bytes, reinterpret_cast<uintptr_t>(memory.address()) - start};
-    TRY(checkIpc(rocr.amd_ipc_memory_create(reinterpret_cast<void*>(start), bytes, &shared.handle)));
-    return std::bit_cast<IpcHandle>(shared);
+    return offerToProcesses(vram.blockOf(memory.address()), memory.address());
   }
 
   Result<std::unique_ptr<Memory>> importFromProcess(const IpcHandle& handle) override {
-    const auto shared = std::bit_cast<SharedBlock>(handle);
-    void* start = nullptr;
-    TRY(checkIpc(rocr.amd_ipc_memory_attach(&shared.handle, shared.bytes, 1, &agent, &start)));
-    return std::make_unique<MappedMemory>(static_cast<char*>(start) + shared.offset, rocr.amd_ipc_memory_detach, start);
+    const ExportedMemory shared = TRY(fetchFromProcess(handle));
+    Result<ImportedMemory> imported = importDmabuf(shared.dmabuf.get());
+    if (!imported.ok()) return fail(cudaErrorInvalidDevice, properties_.name, " cannot reach the handle's memory");
+    return std::make_unique<PartOfMemory>(std::move(imported->memory), shared.offset);
   }
 
   Result<std::unique_ptr<ImageRecord>> createImageRecord(const ImageContents& contents) override {
@@ -136,9 +132,16 @@ class AmdDevice final : public Gpu {
 
   Result<std::unique_ptr<Module>> load(const Container& container) override {
     const Image* image = container.findImage(ImageKind::AmdCode, target_);
-    if (image != nullptr && image->version < 4) reports.expectLostRecords();
-    Result<std::unique_ptr<Module>> module =
-        loadModule(platform, agent, reports, TRY(amdCodeFor(container, target_, settings_)), readFaultSites(container));
+    // Such code does atomics on the channel, and on any other memory without a look at the address.
+    const bool isOld = image != nullptr && image->version < 4;
+    const bool isReplaced = isOld && (!hasBusAtomics || managed == nullptr) && hasCompiler();
+    if (isOld && !isReplaced && !hasBusAtomics) {
+      return fail(cudaErrorNotSupported, "'", container.source,
+                  "' needs PCIe atomics to report faults, and this machine has none; build it again");
+    }
+    if (isOld && !isReplaced) TRY(reports.expectOldCode());
+    const std::string code = TRY(amdCodeFor(container, target_, settings_, isReplaced));
+    Result<std::unique_ptr<Module>> module = loadModule(platform, agent, reports, code, readFaultSites(container));
     if (module.ok() || module.error().code != cudaErrorInvalidKernelImage) return module;
     return fail(cudaErrorInvalidKernelImage, "'", container.source, "' for ", target_, ": ", module.error().message);
   }
@@ -170,14 +173,10 @@ class AmdDevice final : public Gpu {
   void flushPrinted() override { reports.flushPrinted(); }
 
  private:
-  Heap& heapFor(MemoryKind kind) {
-    if (kind == MemoryKind::Device) return vram;
-    return kind == MemoryKind::Pinned ? platform.pinned : platform.managed;
-  }
-
   Settings settings_;
   std::string target_ = targetOf(agent);
   cudaDeviceProp properties_ = propertiesOf(agent, vram.totalBytes());
+  Result<std::unique_ptr<VirtualSpace>> virtualSpace_ = createVirtualSpace(agent, vram.pool());
   std::mutex mutex_;
   TransferKernels transferKernels_;
 };

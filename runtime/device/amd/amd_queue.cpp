@@ -26,6 +26,7 @@ class AmdQueue final : public Queue {
   ~AmdQueue() override { sequence_->wait(submitted_); }
 
   Result<Point> submit(Command&& command) override {
+    if (gpu_.managed != nullptr && gpu_.managed->isDue()) TRY(prepareManagedMemory(command));
     const uint64_t number = submitted_ + 1;
     const auto tryDirectly = [&](const auto& each) { return this->tryToIssue(each, number); };
     const bool isIdle = thread_.isIdle();
@@ -54,6 +55,13 @@ class AmdQueue final : public Queue {
   }
 
  private:
+  [[gnu::cold]] Status prepareManagedMemory(const Command& command) const {
+    const bool isLaunch = std::holds_alternative<Launch>(command);
+    if (isLaunch || std::holds_alternative<Copy>(command) || std::holds_alternative<Fill>(command))
+      TRY(gpu_.managed->admit());
+    return isLaunch && !gpu_.reports.faulted() ? gpu_.managed->gather(gpu_) : Status();
+  }
+
   bool isDropped(const Command& command) const {
     return gpu_.reports.faulted() && !std::holds_alternative<HostCall>(command);
   }

@@ -73,15 +73,16 @@ Result<std::vector<std::unique_ptr<Device>>> discoverGpus(const Settings& settin
   std::vector<hsa_agent_t> agents;
   if (started.ok()) rocr.iterate_agents(collect<hsa_agent_t>, &agents);
   const auto typeOf = [](hsa_agent_t agent) { return agentInfo<hsa_device_type_t>(agent, HSA_AGENT_INFO_DEVICE); };
-  const auto cpu = std::ranges::find(agents, HSA_DEVICE_TYPE_CPU, typeOf);
+  std::vector<hsa_agent_t> cpus = agents;
+  std::erase_if(cpus, [&](hsa_agent_t agent) { return typeOf(agent) != HSA_DEVICE_TYPE_CPU; });
   std::vector<hsa_agent_t> gpus;
   std::ranges::copy_if(agents, std::back_inserter(gpus), [&](hsa_agent_t agent) {
     return typeOf(agent) == HSA_DEVICE_TYPE_GPU && isSupported(targetOf(agent));
   });
 
-  if (gpus.empty() || cpu == agents.end()) return whyNoGpu(started).error();
+  if (gpus.empty() || cpus.empty()) return whyNoGpu(started).error();
 
-  Platform& platform = *TRY(Platform::create(*cpu, gpus));
+  Platform& platform = *TRY(Platform::create(cpus, gpus));
   std::vector<std::unique_ptr<Device>> devices;
   for (const hsa_agent_t gpu : gpus) {
     Result<std::unique_ptr<Device>> device = createDevice(platform, gpu, settings);

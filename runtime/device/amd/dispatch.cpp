@@ -43,7 +43,9 @@ Status prepareDispatch(Gpu& gpu, const Launch& launch, uint32_t part, Work& work
   const uint32_t firstBlock = part * blocksPerDispatch(launch);
 
   const size_t hiddenOffset = roundUp(launch.parameters.size(), alignof(abi::HiddenArguments));
-  const size_t usedBytes = hiddenOffset + sizeof(abi::HiddenArguments);
+  const auto hostRanges = kernel.hasAtomics ? gpu.platform.system.coherentRanges.list() : nullptr;
+  const size_t usedBytes =
+      hiddenOffset + sizeof(abi::HiddenArguments) + (hostRanges ? std::span(*hostRanges).size_bytes() : 0);
   Result<KernargPool::Block> block = gpu.arguments.take(std::max<size_t>(kernel.argumentBytes, usedBytes + 1));
   if (!block.ok()) return block.error();
   work.resources.arguments = block.take();
@@ -65,6 +67,11 @@ Status prepareDispatch(Gpu& gpu, const Launch& launch, uint32_t part, Work& work
   hidden.privateBytes = kernel.hasDynamicStack ? privateBytesFor(kernel, launch.stackBytes) : UINT32_MAX;
   hidden.cyclesPerTick = gpu.tick.cycles;
   hidden.nanosecondsPerTick = gpu.tick.nanoseconds;
+  if (hostRanges) {
+    std::ranges::copy(*hostRanges, reinterpret_cast<abi::HostRange*>(&hidden + 1));
+    hidden.hostRangeCount = hostRanges->size();
+    hidden.unreachableRangeCount = gpu.hasBusAtomics ? 0 : hostRanges->size();
+  }
   gpu.arguments.finishWriting(arguments + usedBytes);
 
   work.isCooperative = launch.isCooperative;

@@ -10,25 +10,6 @@
 namespace vernier::device::amd {
 namespace {
 
-struct ImportRequest {
-  uint64_t address;
-  uint64_t handle;
-  uint32_t gpuId;
-  uint32_t fd;
-};
-
-struct MapRequest {
-  uint64_t handle;
-  const uint32_t* gpuIds;
-  uint32_t count;
-  uint32_t done;
-};
-
-constexpr unsigned long kFree = _IOW('K', 0x17, uint64_t);
-constexpr unsigned long kMap = _IOWR('K', 0x18, MapRequest);
-constexpr unsigned long kUnmap = _IOWR('K', 0x19, MapRequest);
-constexpr unsigned long kImport = _IOWR('K', 0x1d, ImportRequest);
-
 /// The largest block of a tiled image.
 constexpr size_t kAlignment = size_t{256} << 10;
 
@@ -40,12 +21,8 @@ class AttachedBuffer final : public Memory {
   AttachedBuffer& operator=(const AttachedBuffer&) = delete;
 
   ~AttachedBuffer() override {
-    if (handle_) {
-      MapRequest mapping{*handle_, &driver_.gpuId, 1, 0};
-      driver_.call(kUnmap, &mapping);
-      // An address that the GPU still has must not be given out again.
-      if (!driver_.call(kFree, &*handle_)) return;
-    }
+    // An address that the GPU still has must not be given out again.
+    if (handle_ && !driver_.detach(*handle_)) return;
     if (!reserved_.empty()) munmap(reserved_.data(), reserved_.size());
   }
 
@@ -58,11 +35,7 @@ class AttachedBuffer final : public Memory {
     void* range = mmap(nullptr, bytes + kAlignment, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (range == MAP_FAILED) return failure("there is no room for its addresses: ", lastSystemError());
     reserved_ = {static_cast<char*>(range), bytes + kAlignment};
-    ImportRequest request{reinterpret_cast<uintptr_t>(address()), 0, driver_.gpuId, static_cast<uint32_t>(fd)};
-    if (!driver_.call(kImport, &request)) return failure("amdgpu does not import it: ", lastSystemError());
-    handle_ = request.handle;
-    MapRequest mapping{request.handle, &driver_.gpuId, 1, 0};
-    if (!driver_.call(kMap, &mapping)) return failure("amdgpu does not map it: ", lastSystemError());
+    handle_ = TRY(driver_.attach(fd, address()));
     return {};
   }
 

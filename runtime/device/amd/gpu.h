@@ -28,12 +28,18 @@ class Gpu : public Device {
   const hsa_agent_t agent;
   const TickLength tick = findTickLength(agent, platform.signals.ticksPerSecond());
   Heap vram;
+  SystemMemory::Node& nearestNode = platform.system.nodeNearest(agent);
+  const bool hasBusAtomics = platform.system.takesAtomicsOf(agent);
   Platform::WriteCount& outsideWrites = platform.outsideWritesOf(agent);
   KernelArguments arguments{platform, agent, vram.pool()};
   CopyEngines engines{platform.cpu, agent};
   ImageRegistry images;
   HardwareQueues queues{platform, agent, vram.pool()};
-  Reports reports{platform, queues};
+  Reports reports{platform, queues, nearestNode.pinned, vram};
+  /// Null where the driver has no SVM.
+  ManagedMemory::User* const managed =
+      platform.managed ? &platform.managed->addUser(agent, [this] { return reports.faulted() || queues.areIdle(); })
+                       : nullptr;
 };
 
 }  // namespace vernier::device::amd

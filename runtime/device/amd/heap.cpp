@@ -7,7 +7,6 @@
 namespace vernier::device::amd {
 namespace {
 
-constexpr size_t kAlignment = 256;
 constexpr size_t kBlockBytes = size_t{8} << 20;
 constexpr size_t kLargestSharedPiece = size_t{2} << 20;
 
@@ -57,20 +56,26 @@ Result<std::unique_ptr<Memory>> Heap::allocate(size_t bytes) {
   return std::make_unique<Piece>(*this, FreeRanges::Range{TRY(std::move(own)), bytes});
 }
 
-Result<uintptr_t> Heap::addBlock(size_t bytes) {
+Result<uintptr_t> Heap::obtainBlock(size_t bytes) {
   void* block = nullptr;
   TRY(check(rocr.amd_memory_pool_allocate(pool_, bytes, 0, &block), concat("allocate ", bytes, " bytes")));
-  const auto start = reinterpret_cast<uintptr_t>(block);
-  blocks_.emplace(start, bytes);
-  reservedBytes_ += bytes;
-  const Status shared = share(start, users_);
-  if (shared.ok()) return start;
-  dropBlock({start, bytes});
+  const Status shared = share(reinterpret_cast<uintptr_t>(block), users_);
+  if (shared.ok()) return reinterpret_cast<uintptr_t>(block);
+  rocr.amd_memory_pool_free(block);
   return shared.error();
 }
 
+void Heap::returnBlock(FreeRanges::Range block) { rocr.amd_memory_pool_free(reinterpret_cast<void*>(block.start)); }
+
+Result<uintptr_t> Heap::addBlock(size_t bytes) {
+  const uintptr_t start = TRY(obtainBlock(bytes));
+  blocks_.emplace(start, bytes);
+  reservedBytes_ += bytes;
+  return start;
+}
+
 void Heap::dropBlock(FreeRanges::Range block) {
-  rocr.amd_memory_pool_free(reinterpret_cast<void*>(block.start));
+  returnBlock(block);
   blocks_.erase(block.start);
   reservedBytes_ -= block.bytes;
 }

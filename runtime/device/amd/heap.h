@@ -14,7 +14,10 @@ namespace vernier::device::amd {
 class Heap {
  public:
   Heap(hsa_amd_memory_pool_t pool, std::vector<hsa_agent_t> users)
-      : pool_(pool), totalBytes_(poolInfo<size_t>(pool, HSA_AMD_MEMORY_POOL_INFO_SIZE)), users_(std::move(users)) {}
+      : Heap(pool, std::move(users), poolInfo<size_t>(pool, HSA_AMD_MEMORY_POOL_INFO_SIZE)) {}
+  Heap(hsa_amd_memory_pool_t pool, std::vector<hsa_agent_t> users, size_t totalBytes)
+      : pool_(pool), totalBytes_(totalBytes), users_(std::move(users)) {}
+  virtual ~Heap() = default;
 
   hsa_amd_memory_pool_t pool() const { return pool_; }
   size_t totalBytes() const { return totalBytes_; }
@@ -31,6 +34,13 @@ class Heap {
   Status setAccess(hsa_agent_t gpu, bool allowed);
   /// Whether the address is in this heap, and the GPU has access.
   bool isReachable(const char* address, hsa_agent_t gpu) const;
+
+ protected:
+  static constexpr size_t kAlignment = 256;
+
+  /// From the pool, and mapped for the users. Called with the heap locked.
+  virtual Result<uintptr_t> obtainBlock(size_t bytes);
+  virtual void returnBlock(FreeRanges::Range block);
 
  private:
   class Piece;

@@ -15,6 +15,12 @@ struct Kfd {
 
   /// Sets errno if it fails.
   bool call(unsigned long request, void* arguments) const;
+  /// Of the interface, whose major version is 1.
+  uint32_t minorVersion() const;
+  /// Maps all of a DMABUF for the GPU, at addresses that the caller holds. Returns a handle.
+  Result<uint64_t> attach(int dmabuf, const char* address) const;
+  /// If it fails, the GPU may still have the addresses.
+  bool detach(uint64_t handle) const;
 
   OwnedFd file;
   uint32_t gpuId;

@@ -104,8 +104,8 @@ class Executable {
 
 class AmdModule final : public Module {
  public:
-  AmdModule(std::shared_ptr<Executable> executable, FaultSites sites)
-      : executable_(std::move(executable)), sites_(std::make_shared<FaultSites>(std::move(sites))) {}
+  AmdModule(ManagedMemory* managed, std::shared_ptr<Executable> executable, FaultSites sites)
+      : managed_(managed), executable_(std::move(executable)), sites_(std::make_shared<FaultSites>(std::move(sites))) {}
 
   Result<std::shared_ptr<const Kernel>> kernel(const std::string& name) const override {
     std::shared_ptr<AmdKernel> found = TRY(variant(name));
@@ -149,9 +149,12 @@ class AmdModule final : public Module {
     found->resources = resourcesOf(*found, fields, architecture);
     found->mostLdsBytes = architecture.ldsBytes;
     found->executable = executable_;
+    found->hasAtomics = variable(name + abi::kAtomicsSuffix).ok();
+    if (managed_ != nullptr && variable(name + abi::kConcurrentSuffix).ok()) TRY(managed_->makeCoherent());
     return found;
   }
 
+  ManagedMemory* managed_;
   std::shared_ptr<Executable> executable_;
   std::shared_ptr<const FaultSites> sites_;
 };
@@ -166,7 +169,7 @@ Result<std::unique_ptr<Module>> loadModule(Platform& platform, hsa_agent_t gpu, 
     return fail(cudaErrorInvalidKernelImage, loaded.error().message);
   if (!loaded.ok()) return loaded.error();
   TRY(executable->connect());
-  return std::make_unique<AmdModule>(std::move(executable), std::move(sites));
+  return std::make_unique<AmdModule>(platform.managed.get(), std::move(executable), std::move(sites));
 }
 
 }  // namespace vernier::device::amd

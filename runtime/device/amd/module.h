@@ -16,6 +16,8 @@ struct AmdKernel final : Kernel {
   uint32_t privateBytes = 0;
   /// Whether it recurses or calls through pointers, so that `privateBytes` is only a start.
   bool hasDynamicStack = false;
+  /// Whether its launches need the list of the host's ranges.
+  bool hasAtomics = false;
   uint64_t tag = 0;
   std::shared_ptr<const void> executable;
   /// Only a lean kernel has these: its table, and the variant that runs when that is not met.

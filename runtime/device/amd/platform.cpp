@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <future>
 
+#include "runtime/device/amd/svm.h"
 #include "runtime/device/threads.h"
 
 namespace vernier::device::amd {
@@ -18,6 +19,10 @@ hsa_status_t onSystemEvent(const hsa_amd_event_t* event, void* platform) {
       reason = fail(cudaErrorECCUncorrectable, "the GPU found an uncorrectable memory error in ", page);
     } else if ((causes & HSA_AMD_MEMORY_FAULT_READ_ONLY) != 0) {
       reason = fail(cudaErrorIllegalAddress, "a kernel wrote to ", page, ", which is read-only");
+    } else if (static_cast<Platform*>(platform)->system.hasMoved(event->memory_fault.virtual_address)) {
+      reason = fail(cudaErrorIllegalAddress, "a kernel accessed ", page,
+                    ", which is registered memory that the driver, for want of SVM, has mapped at another address; "
+                    "use the pointer from cudaHostGetDevicePointer");
     } else if ((causes & HSA_AMD_MEMORY_FAULT_HANG) == 0) {
       reason = fail(cudaErrorIllegalAddress, "a kernel accessed ", page, ", which is not mapped for the GPU");
     }
@@ -28,32 +33,19 @@ hsa_status_t onSystemEvent(const hsa_amd_event_t* event, void* platform) {
 
 }  // namespace
 
-std::optional<hsa_amd_memory_pool_t> findPool(hsa_agent_t agent, uint32_t flag, uint32_t without) {
-  std::vector<hsa_amd_memory_pool_t> pools;
-  rocr.amd_agent_iterate_memory_pools(agent, collect<hsa_amd_memory_pool_t>, &pools);
-  for (const hsa_amd_memory_pool_t pool : pools) {
-    if (poolInfo<bool>(pool, HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_ALLOWED) &&
-        (poolInfo<uint32_t>(pool, HSA_AMD_MEMORY_POOL_INFO_GLOBAL_FLAGS) & (flag | without)) == flag) {
-      return pool;
-    }
-  }
-  return std::nullopt;
-}
-
-Platform::Platform(hsa_agent_t host, const std::vector<hsa_agent_t>& devices, const SystemPools& pools)
-    : cpu(host),
+Platform::Platform(const std::vector<hsa_agent_t>& cpus, const std::vector<hsa_agent_t>& devices)
+    : cpu(cpus.front()),
       gpus(devices),
-      pinned(pools.coherent, devices),
-      managed(pools.cached, devices),
-      kernargs(pools.kernargs, devices) {}
+      system(cpus, devices),
+      kernargs(system.nodeNearest(devices.front()).kernargs, devices),
+      managed(hasSvm() ? std::make_unique<ManagedMemory>(system, cpu, signals) : nullptr) {}
 
-Result<Platform*> Platform::create(hsa_agent_t cpu, const std::vector<hsa_agent_t>& gpus) {
-  const auto kernargs = findPool(cpu, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT);
-  if (!kernargs) return failure("ROCr offers no system memory for kernel arguments");
-  const auto coherent =
-      findPool(cpu, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT);
-  const auto cached = findPool(cpu, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED);
-  auto* platform = new Platform(cpu, gpus, {coherent.value_or(*kernargs), cached.value_or(*kernargs), *kernargs});
+Result<Platform*> Platform::create(const std::vector<hsa_agent_t>& cpus, const std::vector<hsa_agent_t>& gpus) {
+  const auto hasMemory = [](hsa_agent_t cpu) {
+    return findPool(cpu, HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT).has_value();
+  };
+  if (std::ranges::none_of(cpus, hasMemory)) return failure("ROCr offers no system memory for kernel arguments");
+  auto* platform = new Platform(cpus, gpus);
   TRY(check(rocr.amd_register_system_event_handler(onSystemEvent, platform), "watch for memory faults"));
   return platform;
 }

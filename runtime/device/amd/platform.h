@@ -3,18 +3,15 @@
 
 #include <functional>
 
-#include "runtime/device/amd/pools.h"
+#include "runtime/device/amd/managed_memory.h"
 
 namespace vernier::device::amd {
-
-/// The first of the agent's pools that can be allocated from and has the flag, but not `without`.
-std::optional<hsa_amd_memory_pool_t> findPool(hsa_agent_t agent, uint32_t flag, uint32_t without = 0);
 
 /// Thread-safe, and never destroyed, since ROCr is never shut down.
 class Platform {
  public:
   /// ROCr must have been started.
-  static Result<Platform*> create(hsa_agent_t cpu, const std::vector<hsa_agent_t>& gpus);
+  static Result<Platform*> create(const std::vector<hsa_agent_t>& cpus, const std::vector<hsa_agent_t>& gpus);
 
   /// After a memory fault the driver runs none of the process's work again, and ROCr reports no second fault. So the
   /// first such error ends all work on every GPU, for good.
@@ -34,21 +31,14 @@ class Platform {
 
   const hsa_agent_t cpu;
   const std::vector<hsa_agent_t> gpus;
-  /// Coherent: the host and a running kernel see each other's writes.
-  Heap pinned;
-  /// Cached by the GPU, which gives it every atomic operation.
-  Heap managed;
+  SystemMemory system;
   KernargPool kernargs;
   SignalPool signals;
+  /// Null where the driver has no SVM.
+  const std::unique_ptr<ManagedMemory> managed;
 
  private:
-  struct SystemPools {
-    hsa_amd_memory_pool_t coherent;
-    hsa_amd_memory_pool_t cached;
-    hsa_amd_memory_pool_t kernargs;
-  };
-
-  Platform(hsa_agent_t host, const std::vector<hsa_agent_t>& devices, const SystemPools& pools);
+  Platform(const std::vector<hsa_agent_t>& cpus, const std::vector<hsa_agent_t>& devices);
 
   std::vector<WriteCount> outsideWrites_ = std::vector<WriteCount>(gpus.size());
   mutable std::mutex mutex_;

@@ -52,7 +52,6 @@ cudaDeviceProp propertiesOf(hsa_agent_t gpu, size_t vramBytes) {
   properties.memoryClockRate = number(HSA_AMD_AGENT_INFO_MEMORY_MAX_FREQUENCY) * 1000;
   properties.memoryBusWidth = number(HSA_AMD_AGENT_INFO_MEMORY_WIDTH);
   properties.l2CacheSize = static_cast<int>(agentInfo<std::array<uint32_t, 4>>(gpu, HSA_AGENT_INFO_CACHE_SIZE)[1]);
-  properties.concurrentManagedAccess = 0;
   // Nominal: ROCr does not say, and only the GPUs made for computing have fast doubles.
   properties.singleToDoublePrecisionPerfRatio = architecture.hasFastDoubles ? 2 : 16;
   return properties;

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "common/print_record.h"
+#include "runtime/device/amd/channel.h"
 #include "runtime/device/amd/fault_table.h"
 #include "runtime/device/amd/hardware_queues.h"
 #include "runtime/device/amd/poller.h"
@@ -13,15 +13,16 @@ namespace vernier::device::amd {
 /// Thread-safe.
 class Reports {
  public:
-  Reports(Platform& platform, HardwareQueues& queues) : platform_(platform), queues_(queues) {}
+  Reports(Platform& platform, HardwareQueues& queues, Heap& pinned, Heap& vram)
+      : platform_(platform), queues_(queues), pinned_(pinned), vram_(vram) {}
 
   /// Points a module's variable at the channel, and keeps it so until `disconnect`.
   Status connect(char* variable);
   void disconnect(char* variable);
   /// From now on, empties a channel whenever it is full, since kernels wait for that.
   Status expectPrinting();
-  /// Code of kernel ABI 3 and before drops the records that do not fit.
-  void expectLostRecords() { mayLoseRecords_ = true; }
+  /// Code of kernel ABI 3 and before prints to another place, and drops the records that do not fit.
+  Status expectOldCode();
   Status reservePrinted(size_t bytes);
   void flushPrinted();
 
@@ -37,37 +38,17 @@ class Reports {
   void stopIfStuck();
 
  private:
-  struct Channel {
-    abi::DeviceChannel& header() const {
-      return *reinterpret_cast<abi::DeviceChannel*>(memory->address() + abi::kChannelPrefixBytes);
-    }
-    uint64_t& detail() const { return *reinterpret_cast<uint64_t*>(memory->address()); }
-    char* records() const { return reinterpret_cast<char*>(&header() + 1); }
-    /// The size of the first record that has not been written out.
-    uint32_t& nextSize() const { return reinterpret_cast<abi::PrintRecord*>(records() + flushed)->bytes; }
-    bool isFull() const;
-    void printWholeRecords();
-    void startAgain();
-
-    std::unique_ptr<Memory> memory;
-    /// How far the records have been written out.
-    uint64_t flushed = 0;
-    /// Since when it has been full, with the next record unfinished.
-    std::optional<std::chrono::steady_clock::time_point> stalledSince;
-    /// A channel that has been replaced by a larger one stays, for the kernels that were running then.
-    std::unique_ptr<Channel> previous;
-  };
-
   Status replaceChannel();
   Status point(char* variable) const;
   void flush(Channel& channel);
-  void skipLostRecords(Channel& channel);
   bool flushIfFull();
   const Channel* faultedChannel() const;
   FaultTable::Report read(const Channel& channel) const;
 
   Platform& platform_;
   HardwareQueues& queues_;
+  Heap& pinned_;
+  Heap& vram_;
 
   mutable std::mutex mutex_;
   size_t printBytes_ = kDefaultPrintBytes;
@@ -78,8 +59,8 @@ class Reports {
   FaultTable table_;
   bool printedAssertion_ = false;
   bool warnedOfLoss_ = false;
+  bool servesOldCode_ = false;
 
-  std::atomic<bool> mayLoseRecords_ = false;
   std::atomic<bool> failed_ = false;
   Error failure_;
   std::optional<std::chrono::steady_clock::time_point> stuckSince_;

@@ -17,9 +17,7 @@
   X(amd_memory_pool_get_info) X(amd_memory_pool_allocate) X(amd_memory_pool_free) X(amd_agents_allow_access) \
   X(amd_memory_lock_to_pool) X(amd_memory_unlock) X(memory_copy) X(amd_memory_async_copy) \
   X(amd_interop_map_buffer) X(amd_interop_unmap_buffer) \
-  X(amd_ipc_memory_attach) \
-  X(amd_ipc_memory_create) \
-  X(amd_ipc_memory_detach) \
+  X(amd_svm_attributes_set) X(amd_svm_prefetch_async) \
   X(signal_create) X(signal_load_scacquire) X(signal_silent_store_relaxed) X(signal_store_screlease) \
   X(signal_wait_scacquire) \
   X(queue_create) X(amd_queue_set_priority) X(queue_inactivate) X(queue_load_read_index_scacquire) X(queue_store_write_index_relaxed) \

@@ -98,7 +98,7 @@ class StagedEnd {
 /// Two buffers take turns, so that one part is written while the next is read.
 Status copyThroughStaging(Gpu& gpu, const Copy& copy) {
   const size_t bufferBytes = std::min(copy.extent.bytes(), kStagingBytes);
-  const std::unique_ptr<Memory> staging = TRY(gpu.platform.pinned.allocate(2 * bufferBytes));
+  const std::unique_ptr<Memory> staging = TRY(gpu.nearestNode.pinned.allocate(2 * bufferBytes));
   StagedEnd reader(gpu, copy.from);
   StagedEnd writer(gpu, copy.to);
   std::optional<Copy> unwritten;

@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "runtime/device/host/host_queue.h"
+#include "runtime/device/host/host_virtual_space.h"
 #include "runtime/device/properties.h"
 #include "runtime/device/threads.h"
 
@@ -108,6 +109,8 @@ class HostDevice final : public Device {
     return fail(cudaErrorNotSupported, "the CPU has no driver, and maps a DMABUF like any other file");
   }
   Result<ExportedMemory> exportDmabuf(Memory& memory, size_t /*bytes*/) override { return heap_.exportDmabuf(memory); }
+
+  Result<VirtualSpace*> virtualSpace() override { return &host::virtualSpace(); }
 
   Result<IpcHandle> exportToProcess(Memory& memory) override { return heap_.exportToProcess(memory); }
   Result<std::unique_ptr<Memory>> importFromProcess(const IpcHandle& handle) override {

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "common/arithmetic.h"
+#include "tests/amdsim/gpu/bus.h"
 #include "tests/amdsim/stop.h"
 
 namespace vernier::amdsim {
@@ -40,14 +41,28 @@ void AddressSpace::unmap(const Buffer& buffer) {
   mappings_.erase(found);
 }
 
+void AddressSpace::evict(const Buffer& buffer) {
+  const auto found = mappings_.find(buffer.address);
+  if (found == mappings_.end() || &found->second.buffer != &buffer) return;
+  std::vector<Mapping*> leaving{&found->second};
+  writeBack(leaving);
+  unmap(buffer);
+}
+
+AddressSpace::Mapping& AddressSpace::lookUp(uint64_t address) {
+  if (auto after = mappings_.upper_bound(address); after != mappings_.begin()) {
+    Mapping& candidate = (--after)->second;
+    if (address - candidate.buffer.address < candidate.buffer.bytes) return candidate;
+  }
+  const Buffer* buffer = findElsewhere(address);
+  if (buffer == nullptr) throw PageFault{address};
+  return mappings_.try_emplace(buffer->address, *buffer).first->second;
+}
+
 AddressSpace::Mapping& AddressSpace::find(uint64_t address, Access access) {
   if (latest_ == nullptr || address - latest_->buffer.address >= latest_->buffer.bytes) {
     if (address >> 47 != 0 && ~address >> 47 != 0) throw QueueError::ApertureViolation;
-    auto after = mappings_.upper_bound(address);
-    if (after == mappings_.begin()) throw PageFault{address};
-    Mapping& candidate = (--after)->second;
-    if (address - candidate.buffer.address >= candidate.buffer.bytes) throw PageFault{address};
-    latest_ = &candidate;
+    latest_ = &lookUp(address);
   }
   if (access == Access::Write && !latest_->buffer.isWritable()) throw PageFault{address, true};
   return *latest_;
@@ -57,6 +72,16 @@ char* AddressSpace::direct(uint64_t address, size_t bytes, Access access) {
   const Buffer& buffer = find(address, access).buffer;
   if (!fitsWithin(address - buffer.address, bytes, buffer.bytes)) throw PageFault{buffer.address + buffer.bytes};
   return buffer.data + (address - buffer.address);
+}
+
+void AddressSpace::countTraffic(const Buffer& buffer, uint64_t address, size_t bytes) {
+  if (!machine_.countingBytes || buffer.isVram()) return;
+  const uint64_t line = address / kLineBytes;
+  if (buffer.isCoherent() || machine_.model->name == "gfx942") {
+    busCounters.byKernels += bytes;
+  } else if (std::exchange(heldLines_[line % heldLines_.size()], line) != line) {
+    busCounters.byKernels += kLineBytes;
+  }
 }
 
 char* AddressSpace::cached(Mapping& mapping, size_t offset) const {
@@ -82,6 +107,7 @@ void AddressSpace::load(uint64_t address, void* to, size_t bytes) {
   for (size_t done = 0, part = 0; done < bytes; done += part, address += part) {
     part = std::min(bytes - done, kLineBytes - address % kLineBytes);
     Mapping& mapping = find(address, Access::Read);
+    countTraffic(mapping.buffer, address, part);
     std::memcpy(static_cast<char*>(to) + done, cached(mapping, address - mapping.buffer.address), part);
   }
 }
@@ -90,6 +116,7 @@ void AddressSpace::store(uint64_t address, const void* from, size_t bytes) {
   for (size_t done = 0, part = 0; done < bytes; done += part, address += part) {
     part = std::min(bytes - done, kLineBytes - address % kLineBytes);
     Mapping& mapping = find(address, Access::Write);
+    countTraffic(mapping.buffer, address, part);
     const size_t offset = address - mapping.buffer.address;
     std::memcpy(&mapping.cached[offset], static_cast<const char*>(from) + done, part);
     markDirty(mapping, offset, part);
@@ -100,13 +127,15 @@ AddressSpace::AtomicPlace AddressSpace::atomic(uint64_t address, size_t bytes) {
   if (address % bytes != 0) throw QueueError::ApertureViolation;
   Mapping& mapping = find(address, Access::Write);
   const size_t offset = address - mapping.buffer.address;
+  countTraffic(mapping.buffer, address, bytes);
   if (mapping.buffer.isCoherent()) {
     if (mapping.lines[offset / kLineBytes].dirtyBytes != 0) waitForStores();
-    return {mapping.buffer.data + offset, !mapping.buffer.isVram()};
+    const bool overBus = !mapping.buffer.isVram();
+    return {mapping.buffer.data + offset, overBus, overBus && !machine_.hasPcieAtomics};
   }
   char* place = cached(mapping, offset);
   markDirty(mapping, offset, bytes);
-  return {place, false};
+  return {place, false, false};
 }
 
 void AddressSpace::writeBack(std::vector<Mapping*>& mappings) {

@@ -9,10 +9,12 @@
 #pragma once
 
 #include <cstring>
+#include <functional>
 #include <map>
 #include <vector>
 
 #include "tests/amdsim/kernel/buffers.h"
+#include "tests/amdsim/machine.h"
 
 namespace vernier::amdsim {
 
@@ -20,9 +22,16 @@ enum class Access : uint8_t { Read, Write };
 
 class AddressSpace {
  public:
+  explicit AddressSpace(const Machine& machine) : machine_(machine) {}
+
   void map(const Buffer& buffer);
   /// Writes that were never released are lost.
   void unmap(const Buffer& buffer);
+  /// The same, for a buffer that the driver moves or maps afresh, which loses nothing.
+  void evict(const Buffer& buffer);
+
+  /// Asked for an address that is not mapped. Null is a page fault.
+  std::function<const Buffer*(uint64_t address)> findElsewhere;
 
   char* direct(uint64_t address, size_t bytes, Access access);
   template <typename T>
@@ -39,6 +48,8 @@ class AddressSpace {
     char* bytes;
     /// Whether the operation has to cross the bus, which knows only a few.
     bool overBus;
+    /// Whether it has to, and the bus knows none. It then changes nothing.
+    bool isLost;
   };
   /// Where an aligned read-modify-write happens.
   AtomicPlace atomic(uint64_t address, size_t bytes);
@@ -69,10 +80,15 @@ class AddressSpace {
   };
 
   Mapping& find(uint64_t address, Access access);
+  Mapping& lookUp(uint64_t address);
+  void countTraffic(const Buffer& buffer, uint64_t address, size_t bytes);
   char* cached(Mapping& mapping, size_t offset) const;
   void markDirty(Mapping& mapping, size_t offset, size_t bytes);
   static void writeBack(std::vector<Mapping*>& mappings);
 
+  const Machine& machine_;
+  /// Only for counting: the lines of system memory that a cache of 4 MiB would hold.
+  std::vector<uint64_t> heldLines_ = std::vector<uint64_t>((size_t{4} << 20) / kLineBytes);
   std::map<uint64_t, Mapping> mappings_;
   Mapping* latest_ = nullptr;
   std::vector<Mapping*> dirtyCoherent_;

@@ -58,7 +58,7 @@ class Gpu {
 
   const Machine& machine;
   Events& events;
-  AddressSpace memory;
+  AddressSpace memory{machine};
   ScalarCache scalarCache{memory, machine.model->generation() >= 12};
   CodeCache code;
 

@@ -1,5 +1,7 @@
 #include "tests/amdsim/gpu/sdma_queue.h"
 
+#include <algorithm>
+
 #include "tests/amdsim/stop.h"
 
 namespace vernier::amdsim {
@@ -71,7 +73,13 @@ class SdmaQueue final : public Queue {
   }
 
   void copy(uint64_t to, uint64_t from, size_t bytes) {
-    std::memmove(memory_.direct(to, bytes, Access::Write), memory_.direct(from, bytes, Access::Read), bytes);
+    // Page by page, since those of shared virtual memory lie anywhere.
+    constexpr size_t kPageBytes = 4096;
+    for (size_t done = 0, part = 0; done < bytes; done += part) {
+      part = std::min({bytes - done, kPageBytes - (to + done) % kPageBytes, kPageBytes - (from + done) % kPageBytes});
+      std::memmove(memory_.direct(to + done, part, Access::Write), memory_.direct(from + done, part, Access::Read),
+                   part);
+    }
     if (gpu_.machine.defect == Defect::WrongCopy) memory_.direct<char>(to + bytes / 2) ^= 1;
     if (gpu_.machine.listingPackets) std::fprintf(stderr, "amdsim: copy of %zu bytes\n", bytes);
   }

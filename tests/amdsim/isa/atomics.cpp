@@ -28,6 +28,7 @@ T apply(Wave& wave, const Place& place, Bus bus, Update<T> update, T value, T co
   if (found.overBus && bus == Bus::Lacks) throw Violation{"an atomic on host memory that PCI Express does not have"};
   auto* shared = reinterpret_cast<T*>(found.bytes);
   __atomic_load(shared, &old, __ATOMIC_SEQ_CST);
+  if (found.isLost) return old;
   for (T updated = update(old, value, compared);
        !__atomic_compare_exchange(shared, &old, &updated, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);) {
     updated = update(old, value, compared);

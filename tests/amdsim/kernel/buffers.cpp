@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 
 #include <algorithm>
 
@@ -26,6 +27,8 @@ uint32_t importFlagsOf(int dmabuf) {
 }
 
 }  // namespace
+
+int unmapPrivately(void* start, size_t bytes) { return static_cast<int>(syscall(SYS_munmap, start, bytes)); }
 
 PhysicalMemory::PhysicalMemory() : file_(memfd_create("amdsim", MFD_CLOEXEC)) {
   if (ftruncate(fd(), off_t{1} << 50) != 0) stopRun("cannot make the file for memory: ", lastSystemError());
@@ -61,8 +64,15 @@ Buffer::Buffer(const kfd_ioctl_import_dmabuf_args& request, size_t size)
       gpuId(request.gpu_id),
       data(mapShared(nullptr, size, request.dmabuf_fd, 0)) {}
 
+Buffer::Buffer(uint64_t start, std::span<char> pages, uint32_t kind)
+    : address(start),
+      bytes(pages.size()),
+      flags(kind | KFD_IOC_ALLOC_MEM_FLAGS_USERPTR),
+      gpuId(0),
+      data(pages.data()) {}
+
 Buffer::~Buffer() {
-  if ((flags & KFD_IOC_ALLOC_MEM_FLAGS_USERPTR) == 0) munmap(data, bytes);
+  if ((flags & KFD_IOC_ALLOC_MEM_FLAGS_USERPTR) == 0) unmapPrivately(data, bytes);
   if (memory_ != nullptr) memory_->discard(offset_, bytes);
 }
 

@@ -5,10 +5,14 @@
 #include <linux/kfd_ioctl.h>
 
 #include <memory>
+#include <span>
 
 #include "common/files.h"
 
 namespace vernier::amdsim {
+
+/// munmap, past the simulator's own.
+int unmapPrivately(void* start, size_t bytes);
 
 class PhysicalMemory {
  public:
@@ -33,6 +37,8 @@ class Buffer {
   /// Fills in the request's offset for mmap.
   Buffer(PhysicalMemory& memory, kfd_ioctl_alloc_memory_of_gpu_args& request);
   Buffer(const kfd_ioctl_import_dmabuf_args& request, size_t size);
+  /// For pages that something else owns.
+  Buffer(uint64_t start, std::span<char> pages, uint32_t kind);
   Buffer(const Buffer&) = delete;
   Buffer& operator=(const Buffer&) = delete;
   ~Buffer();

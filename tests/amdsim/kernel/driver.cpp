@@ -9,6 +9,7 @@
 #include <csignal>
 #include <thread>
 
+#include "common/arithmetic.h"
 #include "tests/amdsim/images/chip.h"
 #include "tests/amdsim/kernel/dmabufs.h"
 #include "tests/interop/stack/shim_buffer.h"
@@ -79,6 +80,8 @@ Driver& startDriver() {
 
 Driver::Driver(const Machine& machine) : machine_(machine), inode_(inodeOf(memory_.fd())) {
   for (unsigned index = 0; index < machine.gpus; ++index) gpus_.emplace_back(machine_, index, memory_, events_);
+  for (unsigned index = 0; index < machine.gpus; ++index)
+    gpus_[index].memory.findElsewhere = [this, index](uint64_t address) { return svm_.resolve(index, address); };
   // Hardware takes none of the application's signals.
   sigset_t all;
   sigset_t before;
@@ -103,6 +106,7 @@ void Driver::work() {
   while (true) {
     while (waitingCalls_ != 0) std::this_thread::yield();
     std::unique_lock lock(mutex_);
+    svm_.followHost();
     bool busy = false;
     for (Gpu& gpu : gpus_) busy = gpu.step() || busy;
     pause = busy ? microseconds(0) : std::min(pause + microseconds(10), microseconds(1000));
@@ -123,10 +127,15 @@ int Driver::ioctl(unsigned long request, void* arguments) {
     case _IOC_NR(AMDKFD_IOC_GET_CLOCK_COUNTERS): return readClocks(as<kfd_ioctl_get_clock_counters_args>(arguments));
     default: break;
   }
-  ++waitingCalls_;
-  const std::lock_guard lock(mutex_);
-  --waitingCalls_;
+  const auto paused = pause();
   return ioctlWhilePaused(_IOC_NR(request), arguments);
+}
+
+std::unique_lock<std::mutex> Driver::pause() {
+  ++waitingCalls_;
+  std::unique_lock lock(mutex_);
+  --waitingCalls_;
+  return lock;
 }
 
 int Driver::ioctlWhilePaused(unsigned number, void* arguments) {
@@ -161,11 +170,8 @@ int Driver::ioctlWhilePaused(unsigned number, void* arguments) {
     case _IOC_NR(AMDKFD_IOC_ALLOC_QUEUE_GWS):
       if (machine_.listingPackets) std::fputs("amdsim: a queue for cooperative launches\n", stderr);
       return machine_.model->hasGlobalWaveSync() ? 0 : ENODEV;
-    case _IOC_NR(AMDKFD_IOC_SET_XNACK_MODE): {
-      // A negative value asks. These GPUs cannot retry a fault.
-      auto& enabled = as<int32_t>(arguments);
-      return std::exchange(enabled, 0) > 0 ? EPERM : 0;
-    }
+    case _IOC_NR(AMDKFD_IOC_SET_XNACK_MODE): return setXnack(as<int32_t>(arguments));
+    case _IOC_NR(AMDKFD_IOC_SVM): return setSvmAttributes(as<kfd_ioctl_svm_args>(arguments));
     case _IOC_NR(AMDKFD_IOC_GET_TILE_CONFIG): {
       auto& request = as<kfd_ioctl_get_tile_config_args>(arguments);
       request.num_tile_configs = request.num_macro_tile_configs = 0;
@@ -250,6 +256,8 @@ int Driver::setMapped(uint64_t handle, std::span<const uint32_t> gpuIds, uint32_
     } else if (buffer.isVram() && buffer.gpuId != gpuIds[done] && !machine_.largeBar) {
       return EINVAL;
     } else {
+      // The C library unmaps memory unseen.
+      svm_.remove(buffer.address, buffer.bytes);
       gpu->memory.map(buffer);
     }
   }
@@ -272,6 +280,26 @@ int Driver::exportDmabuf(uint64_t handle, uint32_t& fd) {
   const int exported = found != buffers_.end() ? found->second.exportDmabuf() : -1;
   fd = exported;
   return exported >= 0 ? 0 : EINVAL;
+}
+
+int Driver::setSvmAttributes(const kfd_ioctl_svm_args& request) {
+  if (!machine_.hasSvm) return EPERM;
+  if (isDmabufMappedIn(request.start_addr, request.size)) return EFAULT;
+  return request.op == KFD_IOCTL_SVM_OP_SET_ATTR ? svm_.setAttributes(request) : EINVAL;
+}
+
+void Driver::forgetHostMemory(uint64_t start, size_t bytes) {
+  if (getpid() != process_) return;
+  const auto paused = pause();
+  svm_.remove(start, roundUp(bytes, getpagesize()));
+}
+
+int Driver::setXnack(int32_t& isEnabled) {
+  // A negative value asks. Only the GPUs made for computing let each process choose.
+  if (isEnabled > 0 && !machine_.model->hasAccumulators()) return EPERM;
+  if (isEnabled >= 0) svm_.hasXnack = isEnabled != 0;
+  isEnabled = svm_.hasXnack ? 1 : 0;
+  return 0;
 }
 
 int Driver::createQueue(kfd_ioctl_create_queue_args& request) {

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <deque>
 
-#include "tests/amdsim/gpu/gpu.h"
+#include "tests/amdsim/kernel/svm.h"
 
 namespace vernier::amdsim {
 
@@ -19,7 +19,13 @@ class Driver {
   /// Returns 0 or an errno.
   int ioctl(unsigned long request, void* arguments);
 
+  /// The process is unmapping these addresses.
+  void forgetHostMemory(uint64_t start, size_t bytes);
+
  private:
+  [[nodiscard]] std::unique_lock<std::mutex> pause();
+  int setSvmAttributes(const kfd_ioctl_svm_args& request);
+  int setXnack(int32_t& isEnabled);
   int ioctlWhilePaused(unsigned number, void* arguments);
   Gpu* findGpu(uint32_t id);
   int describeApertures(kfd_ioctl_get_process_apertures_new_args& request) const;
@@ -44,6 +50,9 @@ class Driver {
   std::condition_variable activity_;
   std::deque<Gpu> gpus_;
   std::map<uint64_t, Buffer> buffers_;
+  SvmRanges svm_{memory_, gpus_};
+  /// A forked child has no GPUs, and may have inherited a mutex that is locked.
+  pid_t process_ = getpid();
   uint64_t nextHandle_ = 1;
   uint32_t nextQueueId_ = 0;
 };

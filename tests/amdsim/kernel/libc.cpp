@@ -34,6 +34,12 @@ class Redirected {
       if (path != nullptr && std::string_view(path).starts_with(topology) && simulatedMachine() != nullptr)
         replacement_ = simulatedMachine()->topology + (path + topology.size());
     }
+    // ROCr 5 reads the caches of each NUMA node's cores.
+    constexpr std::string_view kSecondNode = "/sys/devices/system/node/node1";
+    if (path != nullptr && std::string_view(path).starts_with(kSecondNode) && simulatedMachine() != nullptr &&
+        simulatedMachine()->cpus == 2) {
+      replacement_ = vernier::concat("/sys/devices/system/cpu", path + kSecondNode.size());
+    }
   }
 
   const char* path() const { return replacement_.empty() ? path_ : replacement_.c_str(); }

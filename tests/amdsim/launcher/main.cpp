@@ -22,6 +22,11 @@ constexpr const char* kUsage =
 Runs COMMAND with a simulated kernel driver below the real ROCr.
 
   --two-gpus      two of that GPU
+  --two-cpus      two NUMA nodes of 512 MiB, with the first GPU on the second
+  --no-pcie-atomics
+                  lose every atomic that has to cross the bus
+  --no-svm        a driver without shared virtual memory
+  --count-bytes   print at the end how many bytes crossed the bus
   --large-bar     let the CPU and the other GPU reach VRAM
   --count         print how many instructions each dispatch executed
   --packets       print each packet's fences, signal, interrupt and timestamps, and what the copy engines do
@@ -58,6 +63,14 @@ Result<Request> parse(std::span<char*> words) {
       if (request.machine.model == nullptr) return failure("there is no model of '", *word, "'");
     } else if (option == "--two-gpus") {
       request.machine.gpus = 2;
+    } else if (option == "--two-cpus") {
+      request.machine.cpus = 2;
+    } else if (option == "--no-pcie-atomics") {
+      request.machine.hasPcieAtomics = false;
+    } else if (option == "--no-svm") {
+      request.machine.hasSvm = false;
+    } else if (option == "--count-bytes") {
+      request.machine.countingBytes = true;
     } else if (option == "--large-bar") {
       request.machine.largeBar = true;
     } else if (option == "--count") {

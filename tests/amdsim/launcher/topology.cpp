@@ -14,8 +14,11 @@ using Properties = std::vector<std::pair<std::string_view, uint64_t>>;
 constexpr uint64_t kSystemHeap = 0;
 constexpr uint64_t kVisibleVramHeap = 1;
 constexpr uint64_t kHiddenVramHeap = 2;
+constexpr uint64_t kHyperTransport = 1;
 constexpr uint64_t kPciExpress = 2;
 constexpr uint64_t kAqlDoorbells = 2 << 12;
+constexpr uint64_t kSvm = 1 << 27;
+constexpr uint64_t kBytesOfEachNode = uint64_t{512} << 20;
 
 Status writeText(const fs::path& path, std::string_view text) {
   std::error_code shownByTheWrite;
@@ -29,24 +32,36 @@ Status writeProperties(const fs::path& folder, const Properties& properties) {
   return writeText(folder / "properties", text);
 }
 
-Status writeLink(const fs::path& node, unsigned index, unsigned from, unsigned to) {
+/// Nodes are numbered with the CPUs first.
+Status writeLink(const fs::path& node, const Machine& machine, unsigned index, unsigned from, unsigned to) {
+  constexpr uint64_t kEnabled = 1;
+  constexpr uint64_t kNoAtomics = 12;
+  const bool joinsCpus = from < machine.cpus && to < machine.cpus;
   return writeProperties(node / "io_links" / std::to_string(index),
-                         {{"type", kPciExpress}, {"node_from", from}, {"node_to", to}, {"weight", 20}, {"flags", 1}});
+                         {{"type", joinsCpus ? kHyperTransport : kPciExpress},
+                          {"node_from", from},
+                          {"node_to", to},
+                          {"weight", joinsCpus ? 32 : 20},
+                          {"flags", kEnabled | (joinsCpus || machine.hasPcieAtomics ? 0 : kNoAtomics)}});
 }
 
-Status writeCpu(const fs::path& node, const Machine& machine) {
+unsigned cpuOf(const Machine& machine, unsigned gpu) { return (gpu + 1) % machine.cpus; }
+
+Status writeCpu(const fs::path& node, const Machine& machine, unsigned cpu) {
+  unsigned links = 0;
+  if (machine.cpus == 2) TRY(writeLink(node, machine, links++, cpu, 1 - cpu));
   // Only a GPU whose memory the CPU can reach has a link from it.
-  const unsigned links = machine.largeBar ? machine.gpus : 0;
+  for (unsigned gpu = 0; gpu < machine.gpus && machine.largeBar; ++gpu) {
+    if (cpuOf(machine, gpu) == cpu) TRY(writeLink(node, machine, links++, cpu, machine.cpus + gpu));
+  }
   TRY(writeText(node / "gpu_id", "0\n"));
   TRY(writeProperties(node, {{"cpu_cores_count", sysconf(_SC_NPROCESSORS_ONLN)},
                              {"simd_count", 0},
                              {"mem_banks_count", 1},
                              {"io_links_count", links},
                              {"max_engine_clk_ccompute", 3000}}));
-  TRY(writeProperties(node / "mem_banks/0", {{"heap_type", kSystemHeap},
-                                             {"size_in_bytes", sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)}}));
-  for (unsigned gpu = 0; gpu < links; ++gpu) TRY(writeLink(node, gpu, 0, gpu + 1));
-  return {};
+  const uint64_t bytes = machine.cpus == 2 ? kBytesOfEachNode : sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  return writeProperties(node / "mem_banks/0", {{"heap_type", kSystemHeap}, {"size_in_bytes", bytes}});
 }
 
 Status writeGpu(const fs::path& node, const Machine& machine, unsigned gpu) {
@@ -81,7 +96,7 @@ Status writeGpu(const fs::path& node, const Machine& machine, unsigned gpu) {
                              {"max_engine_clk_fcompute", 2000},
                              {"local_mem_size", 0},
                              {"fw_version", 800},
-                             {"capability", kAqlDoorbells},
+                             {"capability", kAqlDoorbells | (machine.hasSvm ? kSvm : 0)},
                              {"sdma_fw_version", 80},
                              {"unique_id", 0x51d0000 + gpu},
                              {"num_xcc", model.dies}}));
@@ -97,7 +112,7 @@ Status writeGpu(const fs::path& node, const Machine& machine, unsigned gpu) {
                                                                       {"cache_line_size", 64},
                                                                       {"type", kGpuDataCache}}));
   }
-  return writeLink(node, 0, gpu + 1, 0);
+  return writeLink(node, machine, 0, machine.cpus + gpu, cpuOf(machine, gpu));
 }
 
 }  // namespace
@@ -106,9 +121,9 @@ Status writeTopology(const Machine& machine) {
   const fs::path root = machine.topology;
   TRY(writeText(root / "generation_id", "1\n"));
   TRY(writeText(root / "system_properties", "platform_oem 0\nplatform_id 0\nplatform_rev 1\n"));
-  TRY(writeCpu(root / "nodes/0", machine));
+  for (unsigned cpu = 0; cpu < machine.cpus; ++cpu) TRY(writeCpu(root / "nodes" / std::to_string(cpu), machine, cpu));
   for (unsigned gpu = 0; gpu < machine.gpus; ++gpu)
-    TRY(writeGpu(root / "nodes" / std::to_string(gpu + 1), machine, gpu));
+    TRY(writeGpu(root / "nodes" / std::to_string(machine.cpus + gpu), machine, gpu));
   return {};
 }
 
