@@ -41,6 +41,25 @@ TEST_F(Released, ThreadsOfKernelAbi3StillWaitForEachOtherOnTheCpu) {
   EXPECT_EQ(output("./a.out"), concat(3 * 32 * 16, "\n"));
 }
 
+TEST_F(Released, CodeThatCannotUnpackTexelsIsNotLaunchedBesideACompressedTexture) {
+  output(R"(cat >compressed.cu <<'END'
+static const cudaError_t made = [] {
+  const auto format = cudaCreateChannelDesc<cudaChannelFormatKindUnsignedBlockCompressed1>();
+  cudaResourceDesc resource{};
+  const cudaTextureDesc sampling{};
+  cudaTextureObject_t texture;
+  cudaMallocArray(&resource.res.array.array, &format, 4, 4);
+  return cudaCreateTextureObject(&texture, &resource, &sampling, nullptr);
+}();
+END
+            nvcc -c "$SOURCE/tests/tools/released/program.cu"
+            objcopy --update-section .nv_fatbin="$SOURCE/tests/tools/released/abi2.container" program.o
+            nvcc program.o compressed.cu)");
+  const Outcome outcome = run("scaleenv --exceptions=print ./a.out");
+  EXPECT_EQ(outcome.out, "");
+  EXPECT_THAT(outcome.err, HasSubstr("swapAndPrint was built before Vernier could read those"));
+}
+
 TEST_F(Released, TheLibrariesExportTheListedSymbols) {
   const Outcome outcome = run(R"(
     for library in libcuda.so.1 libcudart.so.12 libnvrtc.so.12; do
