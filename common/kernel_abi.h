@@ -25,7 +25,8 @@ enum class Fault : uint8_t {
   Deadlock,
   PartOfTiledTexel,
   LongPrint,
-  LostAtomic
+  LostAtomic,
+  UnforeseenTexture
 };
 
 /// A fault is reported as one word, so that its fields are all of one fault.
@@ -104,16 +105,10 @@ struct alignas(ImageDescriptor) TextureDescriptor {
   float lowestLevel;
   float highestLevel;
   uint32_t border[4];
-  /// Since version 3. If not 0, there is one level with this many dimensions, and a HardwareTexture follows it.
-  uint32_t hardwareDimensions;
+  /// Always 0. With another value, code of version 3 would look for descriptors of the hardware's after the levels.
+  uint32_t reserved;
 };
 static_assert(sizeof(TextureDescriptor) == 48);
-
-/// AMD's descriptors, for the GPU's own sampler.
-struct HardwareTexture {
-  uint32_t image[8];
-  uint32_t sampler[4];
-};
 
 /// Where an AMD kernel leaves its fault. Up to version 3, its printed records follow this header in memory.
 struct DeviceChannel {

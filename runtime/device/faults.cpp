@@ -20,6 +20,10 @@ Error describeFault(abi::Fault fault, const std::string& kernel, const Dimension
     case abi::Fault::Assert: return error(cudaErrorAssert, "failed an assertion");
     case abi::Fault::SurfaceBounds: return error(cudaErrorIllegalAddress, "accessed a surface out of bounds");
     case abi::Fault::BadSurface: return error(cudaErrorIllegalAddress, "used an invalid surface or texture object");
+    case abi::Fault::UnforeseenTexture:
+      return error(cudaErrorIllegalAddress,
+                   "found in memory a texture that the GPU's sampler cannot read with that fetch; create the texture "
+                   "before the launch, and use the fetch for its shape");
     case abi::Fault::PartOfTiledTexel:
       return error(cudaErrorMisalignedAddress,
                    "wrote part of a texel of a tiled image; write whole texels, or set SCALE_INTEROP=blit");

@@ -104,7 +104,7 @@ TEST_P(AmdTextures, ALeanKernelNamesAHandleThatItCannotRead) {
   };
   EXPECT_THAT(errorWith(""), HasSubstr("invalid surface or texture object"));
   EXPECT_THAT(errorWith("GIVEN=1"), HasSubstr("invalid surface or texture object"));
-  EXPECT_THAT(errorWith("VOLUME=1"), HasSubstr("invalid surface or texture object"));
+  EXPECT_THAT(errorWith("VOLUME=1"), HasSubstr("use the fetch for its shape"));
 }
 
 }  // namespace

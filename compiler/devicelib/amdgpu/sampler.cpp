@@ -59,7 +59,7 @@ INLINE bool isServed(uint64_t handle, ImageUses use, Assurance assurance) {
   if (assurance == Assurance::ThisHandle) return true;
   if (handle == 0) failThread(Fault::BadSurface);
   if ((hardwareOf(handle)->uses & use) != 0) return true;
-  if (assurance == Assurance::AllAtLaunch) failThread(Fault::BadSurface);
+  if (assurance == Assurance::AllAtLaunch) failThread(Fault::UnforeseenTexture);
   return false;
 }
 
