@@ -9,6 +9,7 @@
 #include "common/multiprocessors.h"
 #include "runtime/core/copies.h"
 #include "runtime/core/module_image.h"
+#include "runtime/device/released_code.h"
 #include "runtime/device/symbols.h"
 
 namespace vernier::core {
@@ -87,6 +88,7 @@ Programs::Programs(Allocations& allocations) : allocations_(allocations) {}
 Programs::~Programs() = default;
 
 Programs::Program* Programs::add(const void* container, const Context* owner) {
+  device::noteRegistered(container);
   const std::lock_guard lock(mutex_);
   const auto known = std::ranges::find(programs_, container, &Program::container);
   Program* program = (known != programs_.end() ? *known : programs_.emplace_back(std::make_unique<Program>())).get();

@@ -69,6 +69,7 @@ add_library(vernier_device STATIC
   jit.cpp
   printing.cpp
   properties.cpp
+  released_code.cpp
   reserving.cpp
   rows.cpp
   symbols.cpp

@@ -10,6 +10,7 @@
 #include "common/log.h"
 #include "runtime/device/abi_check.h"
 #include "runtime/device/helper.h"
+#include "runtime/device/released_code.h"
 
 namespace vernier::device {
 namespace {
@@ -67,8 +68,7 @@ Result<std::string> amdCodeFor(const Container& container, const std::string& ta
                                bool compilesAfresh) {
   const Image* image = compilesAfresh ? nullptr : container.findImage(ImageKind::AmdCode, target);
   const Image* ir = container.findImage(ImageKind::PortableIr, "");
-  const bool canCompile = ir != nullptr && (image == nullptr || image->version == 1) && hasCompiler();
-  // Code of kernel ABI 1 cannot use tiled images, so it is replaced where that is possible.
+  const bool canCompile = ir != nullptr && (image == nullptr || lacksImageForms(*image, *ir)) && hasCompiler();
   if (image != nullptr && !canCompile) {
     TRY(checkKernelAbi(container, *image));
     return std::string(image->bytes);

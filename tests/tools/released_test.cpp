@@ -34,6 +34,21 @@ TEST_F(Released, AWholeProgramOfKernelAbi3RunsOnTheCpuAndOnGpus) {
     EXPECT_EQ(output(simulating(gpu) + "SCALE_DEVICE=amd " + program), "42\n");
 }
 
+TEST_F(Released, OlderCodeReadsASharedLayerWithOrWithoutACompiler) {
+  if (run(R"(test -e "$TOOLKIT/tests/stack/complete")").status != 0) GTEST_SKIP() << "Mesa's shim could not be fetched";
+  output(R"(nvcc -c "$SOURCE/tests/tools/released/shared_layer.cu"
+            objcopy --update-section .nv_fatbin="$SOURCE/tests/tools/released/abi2.container" shared_layer.o
+            nvcc shared_layer.o -lEGL -lOpenGL
+            mkdir -p bare/lib64; cp "$TOOLKIT"/lib64/{libvernier.so.1,libvernier-interop.so} bare/lib64)");
+  const std::string onShim = simulating("gfx1030", "--two-gpus --large-bar") +
+                             R"(SCALE_DEVICE=amd SCALE_LOG=interop "$SOURCE/tests/interop/stack/on_shim" "$TOOLKIT/tests" navi21 )";
+  for (const auto& [libraries, route] : {std::pair{"", "dmabuf"}, {"bare/lib64:", "blit"}}) {
+    const Outcome outcome = run(concat(onShim, "sh -c 'LD_LIBRARY_PATH=", libraries, "$LD_LIBRARY_PATH exec ./a.out'"));
+    EXPECT_EQ(outcome.out, "42\n") << outcome.err;
+    EXPECT_THAT(outcome.err, HasSubstr(concat(route, " route")));
+  }
+}
+
 TEST_F(Released, ThreadsOfKernelAbi3StillWaitForEachOtherOnTheCpu) {
   output(R"(nvcc -c "$SOURCE/tests/tools/released/waiting.cu"
             objcopy --update-section .nv_fatbin="$SOURCE/tests/tools/released/waiting_abi3.container" waiting.o
