@@ -35,7 +35,7 @@ vernier_device_library(amdgpu amdgcn-amd-amdhsa amdgpu/math.cpp amdgpu/reports.c
   packed/unpack.cpp)
 vernier_device_library(amdgpu_host_atomics amdgcn-amd-amdhsa amdgpu/host_atomics.cpp)
 vernier_device_library(amdgpu_images amdgcn-amd-amdhsa
-  amdgpu/image_instructions.cpp amdgpu/sampler.cpp surfaces.cpp textures.cpp)
+  amdgpu/image_instructions.cpp amdgpu/sampler.cpp amdgpu/texel_parts.cpp surfaces.cpp textures.cpp)
 
 get_property(libraries GLOBAL PROPERTY VERNIER_DEVICELIB_FILES)
 add_custom_target(devicelib DEPENDS ${libraries})

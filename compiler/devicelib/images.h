@@ -22,6 +22,7 @@ using Image = DESCRIPTOR vernier::abi::ImageDescriptor;
 
 EXPORT Texel __vernier_tiled_load(Image* image, uint32_t x, uint32_t y, uint32_t z);
 EXPORT void __vernier_tiled_store(Image* image, uint32_t x, uint32_t y, uint32_t z, Texel texel);
+EXPORT void __vernier_tiled_merge(Image* image, uint32_t x, uint32_t y, uint32_t z, Texel bits, Texel mask);
 
 INLINE bool isTiled(Image* image) {
   return __vernier_has_image_instructions != 0 && image->form > vernier::abi::ImageForm::Pitch;

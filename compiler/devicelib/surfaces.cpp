@@ -55,8 +55,12 @@ INLINE Wide readTiled(const Place& place, uint32_t bytes, uint32_t texelBytes) {
 }
 
 INLINE void writeTiled(const Place& place, uint32_t bytes, uint32_t texelBytes, Wide value) {
-  // Threads that wrote the parts of one texel would undo each other's work.
-  if (bytes < texelBytes) failThread(Fault::PartOfTiledTexel);
+  if (bytes < texelBytes) {
+    const uint32_t shift = 8 * (place.x & (texelBytes - 1));
+    return __vernier_tiled_merge(place.image, place.x >> __builtin_ctz(texelBytes), place.y, place.z,
+                                 __builtin_bit_cast(Texel, value << shift),
+                                 __builtin_bit_cast(Texel, ((Wide{1} << 8 * bytes) - 1) << shift));
+  }
   for (uint32_t done = 0, x = place.x >> __builtin_ctz(texelBytes); done < bytes; done += texelBytes, ++x) {
     Texel texel = __builtin_bit_cast(Texel, value >> 8 * done);
     // The store would saturate what does not fit.

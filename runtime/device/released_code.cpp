@@ -29,7 +29,8 @@ void noteRegistered(const void* container) {
 }
 
 ImageLayout forRegisteredCode(ImageLayout layout) {
-  const bool allReachIt = layout.shape == ImageLayout::Shape::Plane && (layout.generation == 10 || layout.generation == 11);
+  const bool allReachIt =
+      layout.shape == ImageLayout::Shape::Plane && (layout.generation == 10 || layout.generation == 11);
   if (layout.kind == ImageLayout::Kind::Tiled && !allReachIt && hasOlderCode && !hasCompiler())
     layout.kind = ImageLayout::Kind::Unusable;
   return layout;

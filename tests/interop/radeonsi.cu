@@ -127,6 +127,33 @@ TEST_F(RadeonsiUnderScaleenv, TexturesAndSurfacesOfOtherWidthsReachTheSameTexels
   EXPECT_EQ(untiled(image, 4)[6], 7);
 }
 
+__global__ void writeEachByte(cudaSurfaceObject_t surface, const unsigned char* bytes) {
+  // Neighbours come from one wave for half of the bytes, and from different blocks for the rest.
+  const unsigned index = threadIdx.x / 2 * 2 * gridDim.x + 2 * blockIdx.x + threadIdx.x % 2;
+  surf2Dwrite(bytes[index], surface, index, 1);
+}
+
+TEST_F(RadeonsiUnderScaleenv, ThreadsThatWritePartsOfOneTexelLoseNothing) {
+  constexpr size_t kBytes = 4 * 64;
+  for (const GlFormat& format :
+       {GlFormat{GL_RG8, GL_RG, GL_UNSIGNED_BYTE, 2}, kRgba8, GlFormat{GL_RGBA32F, GL_RGBA, GL_FLOAT, 16}}) {
+    const GlImage image(GL_TEXTURE_2D, format, kWidth, kHeight);
+    ASSERT_EQ(registerImage(image), "dmabuf");
+    cudaResourceDesc description{};
+    description.res.array.array = map();
+    cudaSurfaceObject_t surface = 0;
+    ASSERT_CUDA(cudaCreateSurfaceObject(&surface, &description));
+    const DeviceArray<unsigned char> bytes(pattern(kBytes, 5));
+    writeEachByte<<<4, 64>>>(surface, bytes);
+    Bytes seen(kBytes);
+    ASSERT_CUDA(cudaMemcpy2DFromArray(seen.data(), kBytes, description.res.array.array, 0, 1, kBytes, 1,
+                                      cudaMemcpyDeviceToHost));
+    EXPECT_EQ(seen, pattern(kBytes, 5)) << format.bytes;
+    EXPECT_CUDA(cudaDestroySurfaceObject(surface));
+    ASSERT_CUDA(cudaGraphicsUnmapResources(1, &resource));
+  }
+}
+
 TEST_F(RadeonsiWithCopies, APixelBufferTakesItsContentsToVram) {
   constexpr size_t kBytes = 64;
   GLuint buffer = 0;

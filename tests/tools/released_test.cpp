@@ -40,8 +40,9 @@ TEST_F(Released, OlderCodeReadsASharedLayerWithOrWithoutACompiler) {
             objcopy --update-section .nv_fatbin="$SOURCE/tests/tools/released/abi2.container" shared_layer.o
             nvcc shared_layer.o -lEGL -lOpenGL
             mkdir -p bare/lib64; cp "$TOOLKIT"/lib64/{libvernier.so.1,libvernier-interop.so} bare/lib64)");
-  const std::string onShim = simulating("gfx1030", "--two-gpus --large-bar") +
-                             R"(SCALE_DEVICE=amd SCALE_LOG=interop "$SOURCE/tests/interop/stack/on_shim" "$TOOLKIT/tests" navi21 )";
+  const std::string onShim =
+      simulating("gfx1030", "--two-gpus --large-bar") +
+      R"(SCALE_DEVICE=amd SCALE_LOG=interop "$SOURCE/tests/interop/stack/on_shim" "$TOOLKIT/tests" navi21 )";
   for (const auto& [libraries, route] : {std::pair{"", "dmabuf"}, {"bare/lib64:", "blit"}}) {
     const Outcome outcome = run(concat(onShim, "sh -c 'LD_LIBRARY_PATH=", libraries, "$LD_LIBRARY_PATH exec ./a.out'"));
     EXPECT_EQ(outcome.out, "42\n") << outcome.err;

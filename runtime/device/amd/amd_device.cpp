@@ -9,6 +9,7 @@
 #include "runtime/device/amd/modifiers.h"
 #include "runtime/device/amd/properties.h"
 #include "runtime/device/jit.h"
+#include "runtime/device/released_code.h"
 
 /// From embedded_kernels.s.
 extern "C" const char vernierTransferKernels[];
@@ -85,10 +86,11 @@ class AmdDevice final : public Gpu {
     const void* metadata = nullptr;
     if (rocr.amd_interop_map_buffer(1, &user, fd, 0, &bytes, &address, &metadataBytes, &metadata) != HSA_STATUS_SUCCESS)
       return importForeignDmabuf(agent, fd);
-    return ImportedMemory{
-        std::make_unique<MappedMemory>(address, rocr.amd_interop_unmap_buffer, address), bytes,
+    const ImageLayout layout =
         ImageLayout::fromMetadata({static_cast<const uint32_t*>(metadata), metadataBytes / sizeof(uint32_t)},
-                                  agentInfo<uint32_t>(agent, HSA_AMD_AGENT_INFO_CHIP_ID), imageGenerationOf(target_))};
+                                  agentInfo<uint32_t>(agent, HSA_AMD_AGENT_INFO_CHIP_ID), imageGenerationOf(target_));
+    return ImportedMemory{std::make_unique<MappedMemory>(address, rocr.amd_interop_unmap_buffer, address), bytes,
+                          forRegisteredCode(layout)};
   }
 
   Result<ImageLayout> layoutOf(const ImageLayout::Plane& plane) const override {
