@@ -11,6 +11,7 @@ vernier_cuda_program(scaleinfo
     scaleinfo/self_test/kernels.cu
     scaleinfo/self_test/memory.cpp
     scaleinfo/self_test/runner.cpp
+    scaleinfo/self_test/sharing.cpp
     scaleinfo/self_test/textures.cpp
     scaleinfo/self_test/vulkan.cpp
   OPTIONS -arch=${VERNIER_AMD_TARGETS})

@@ -20,7 +20,8 @@ TEST_P(SelfTestOnGpu, PassesWithNoCompiler) {
       R"(mkdir -p kit/{bin,lib64}; cp "$TOOLKIT/bin/scaleinfo" kit/bin; cp -a "$TOOLKIT"/lib64/libvernier* kit/lib64)");
   const std::string report = output(simulated() + "SCALE_DEVICE=amd kit/bin/" + kSelfTest);
   EXPECT_THAT(report, AllOf(HasSubstr(GetParam()), HasSubstr("there is no compiler"), HasSubstr(" 0 failed")));
-  for (const std::string check : {"gl-staged", "pinned-atomics", "tiled-layouts", "page-fault"})
+  EXPECT_THAT(report, ContainsRegex("virtual-memory +(ok|skipped .*ROCr)"));
+  for (const std::string check : {"gl-staged", "handshake", "pinned-atomics", "tiled-layouts", "page-fault"})
     EXPECT_THAT(report, ContainsRegex(check + " +ok"));
 }
 

@@ -41,7 +41,10 @@ std::span<const Check> allChecks() {
       {kHardware, "cooperative", checkCooperative},
       {kHardware, "clocks", checkClocks},
       {kHardware, "managed", checkManaged},
+      {kHardware, "handshake", checkHandshake},
       {kHardware, "pinned-atomics", checkPinnedAtomics},
+      {kHardware, "virtual-memory", checkVirtualMemory},
+      {kHardware, "foreign-dmabuf", checkForeignDmabuf},
       {kHardware, "sampler", checkSampler},
       {kHardware, "tiled-layouts", checkTiledLayouts},
       // Last, in case the driver takes it badly.

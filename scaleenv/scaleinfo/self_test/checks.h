@@ -89,6 +89,11 @@ std::string checkPinnedAtomics();
 std::string checkDmabuf();
 std::string measureCopies();
 
+// sharing.cpp
+std::string checkHandshake();
+std::string checkVirtualMemory();
+std::string checkForeignDmabuf();
+
 // textures.cpp
 std::string checkTextures();
 std::string checkSampler();
