@@ -59,8 +59,13 @@ HardwareQueues::HardwareQueues(Platform& platform, hsa_agent_t gpu, hsa_amd_memo
       own_(ownQueuesFor(gpu, hasCooperativeQueue_)) {}
 
 bool HardwareQueues::Ring::isIdle() {
+  if (!isSealed || (!pending.empty() && !pending.back()->isDone())) return false;
+  forgetFinished();
+  return pending.empty();
+}
+
+void HardwareQueues::Ring::forgetFinished() {
   std::erase_if(pending, [](const SignalRef& signal) { return signal->isDone(); });
-  return isSealed && pending.empty();
 }
 
 bool HardwareQueues::Ring::hasRoom() {
@@ -70,9 +75,11 @@ bool HardwareQueues::Ring::hasRoom() {
   return fits();
 }
 
-[[gnu::noinline]] void HardwareQueues::Ring::expect(const SignalRef& done, bool ordered) {
-  if (ordered) pending.clear();
-  if (pending.size() == pending.capacity()) isIdle();
+[[gnu::noinline]] void HardwareQueues::Ring::expect(const SignalRef& done) {
+  if (pending.size() == pending.capacity()) {
+    forgetFinished();
+    pending.reserve(2 * pending.size());
+  }
   pending.push_back(done);
 }
 
@@ -80,7 +87,7 @@ void HardwareQueues::Ring::write(const Packet& packet, hsa_fence_scope_t acquire
   hsa_fence_scope_t release = HSA_FENCE_SCOPE_AGENT;
   isSealed = done != nullptr;
   if (isSealed) {
-    expect(done, ordered);
+    expect(done);
     acquire = release = HSA_FENCE_SCOPE_SYSTEM;
   }
   const uint32_t header = packet.dispatch.header | acquire << HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE |

@@ -67,7 +67,8 @@ class HardwareQueues {
     bool isIdle();
     /// For a packet, and a seal behind it.
     bool hasRoom();
-    void expect(const SignalRef& done, bool ordered);
+    void forgetFinished();
+    void expect(const SignalRef& done);
     void write(const Packet& packet, hsa_fence_scope_t acquire, const SignalRef& done, bool ordered);
 
     hsa_queue_t* queue = nullptr;
@@ -79,7 +80,7 @@ class HardwareQueues {
     uint64_t written = 0;
     /// As last seen, since the GPU writes that line of memory at every packet.
     uint64_t read = 0;
-    /// All signals that may be unfinished. In an ordered queue the last stands for all.
+    /// All signals that may be unfinished. Nobody else may hold a seal's, and none may be used again before it is done.
     std::vector<SignalRef> pending;
     ScratchKeeper::Holding scratch;
   };
