@@ -89,6 +89,8 @@ TEST_P(CompressedFormats, AKernelReadsWhatGlDoes) {
   for (size_t index = 0; index < found.size(); ++index) {
     const int channel = index % 4;
     if (channel >= GetParam().channels) continue;
+    // On a CPU that cannot convert halves, llvmpipe takes the subnormal ones for 0.
+    if (expected[index] == 0 && std::abs(found[index]) < 0x1p-14F) continue;
     ASSERT_NEAR(isSrgb && channel != 3 ? toSrgb(found[index]) : found[index], expected[index], GetParam().tolerance)
         << "channel " << channel << " of texel " << index / 4 % kSide << ", " << index / 4 / kSide;
   }

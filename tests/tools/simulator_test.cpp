@@ -16,10 +16,10 @@ class Simulator : public OnSimulatedGpu {
   }
 
   /// The same client, keeping the rule, must get the right answer.
-  Outcome breaking(const std::string& rule) const {
-    const Outcome kept = client(rule + " right");
+  Outcome breaking(const std::string& rule, const std::string& options = "") const {
+    const Outcome kept = client(rule + " right", options);
     EXPECT_EQ(kept.out, "7\n") << rule << ": " << kept.err;
-    return client(rule + " wrong");
+    return client(rule + " wrong", options);
   }
 };
 FOR_SIMULATED_GPUS(Simulator);
@@ -44,7 +44,9 @@ TEST_P(Simulator, HipProgramsGetRightResults) {
 }
 
 TEST_P(Simulator, MemoryThatIsNotMappedFaults) {
-  for (const char* rule : {"pin-memory", "allow-access", "stay-inside", "keep-memory"})
+  // With SVM, ROCr 6 pins memory at the host's address.
+  EXPECT_THAT(breaking("pin-memory", "--no-svm").out, HasSubstr("fault at 0x"));
+  for (const char* rule : {"allow-access", "stay-inside", "keep-memory"})
     EXPECT_THAT(breaking(rule).out, HasSubstr("fault at 0x")) << rule;
 }
 

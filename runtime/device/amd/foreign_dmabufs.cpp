@@ -49,7 +49,7 @@ class AttachedBuffer final : public Memory {
 
 Result<ImportedMemory> importForeignDmabuf(hsa_agent_t gpu, int fd) {
   struct stat status{};
-  if (fstat(fd, &status) != 0 || status.st_size <= 0) return failure("it has no size");
+  if (fstat(fd, &status) != 0 || status.st_size <= 0) return failure("it is not a DMABUF");
   const size_t bytes = status.st_size;
   auto buffer = std::make_unique<AttachedBuffer>(TRY(Kfd::of(gpu)));
   TRY(buffer->attach(fd, roundUp(bytes, sysconf(_SC_PAGESIZE))));
