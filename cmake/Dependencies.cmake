@@ -5,6 +5,7 @@ find_package(nlohmann_json 3.9 REQUIRED)
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/llvm)
 find_program(VERNIER_CLANG clang++ PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 find_program(VERNIER_LLD ld.lld PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
+find_program(VERNIER_GNU_LINKER ld.bfd REQUIRED)
 find_program(VERNIER_LLVM_LINK llvm-link PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 find_file(VERNIER_OCML ocml.bc
   PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} /usr/lib64 /opt/rocm PATH_SUFFIXES amdgcn/bitcode REQUIRED)
@@ -20,6 +21,14 @@ find_path(VERNIER_ROCR_HEADERS hsa/hsa_ext_amd.h PATHS /opt/rocm/include REQUIRE
 find_path(VERNIER_DRM_INCLUDE drm.h PATH_SUFFIXES libdrm REQUIRED)
 find_path(VERNIER_FMT_HEADERS fmt/core.h REQUIRED)
 find_path(VERNIER_XXHASH_HEADERS xxhash.h REQUIRED)
+
+# LLVM's own targets for these archives would bring in Z3.
+execute_process(COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-config --link-static --libfiles
+  passes irreader linker bitwriter amdgpucodegen nvptxcodegen x86codegen
+  OUTPUT_VARIABLE archives OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+separate_arguments(archives)
+add_library(static_llvm INTERFACE)
+target_link_libraries(static_llvm INTERFACE ${archives} -l:libz.so.1 -l:libzstd.so.1)
 
 # Every AMD GPU from gfx900 on that this LLVM knows.
 execute_process(COMMAND ${VERNIER_CLANG} --target=amdgcn-amd-amdhsa -nogpulib --cuda-path=/nonexistent --print-supported-cpus

@@ -8,7 +8,8 @@ list(REMOVE_ITEM sources nvcc/main.cpp)
 add_library(vernier_compiler STATIC ${sources})
 target_include_directories(vernier_compiler PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_include_directories(vernier_compiler SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
-target_link_libraries(vernier_compiler PUBLIC vernier_common LLVM)
+target_link_libraries(vernier_compiler PUBLIC vernier_common
+  $<IF:$<BOOL:$<TARGET_PROPERTY:VERNIER_STATIC_LLVM>>,static_llvm,LLVM>)
 
 # Its symbols come from the clang that loads it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS dialect/*.cpp)
@@ -34,6 +35,10 @@ set_property(TARGET clangd PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
 
 add_executable(vernier-jit jit/jobs.cpp jit/main.cpp jit/partition.cpp jit/split.cpp)
 target_link_libraries(vernier-jit PRIVATE vernier_compiler)
+# It starts for each kernel, and relocating the shared LLVM would take as long as compiling a small one.
+set_property(TARGET vernier-jit PROPERTY VERNIER_STATIC_LLVM ON)
+target_link_options(vernier-jit PRIVATE -fuse-ld=lld -B${LLVM_TOOLS_BINARY_DIR} -no-pie -static-libstdc++ -static-libgcc
+  LINKER:--gc-sections,--discard-all)
 add_dependencies(vernier-jit devicelib dialect)
 vernier_toolkit_target(vernier-jit)
 set_target_properties(vernier-jit PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${VERNIER_LIBEXEC} INSTALL_RPATH_USE_LINK_PATH ON)

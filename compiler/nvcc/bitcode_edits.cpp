@@ -5,6 +5,7 @@
 #include "common/system/files.h"
 #include "compiler/pipeline/steps.h"
 #include "compiler/support/bitcode.h"
+#include "compiler/support/machine_code.h"
 
 namespace vernier::compiler {
 
@@ -14,6 +15,14 @@ Status editBitcode(const std::filesystem::path& file, std::string_view pipeline,
   Compilation compilation{.module = *module, .linkedSymbol = linkedSymbol};
   TRY(runPipeline(pipeline, compilation));
   return writeFile(file, writeBitcode(*module));
+}
+
+Result<std::string> ptxOfBitcode(const std::filesystem::path& file, unsigned level) {
+  LLVMContext context;
+  const std::unique_ptr<Module> module = TRY(loadModule(file, context));
+  Compilation compilation{.module = *module};
+  TRY(runPipeline(level == 0 ? "ptx" : "ptx-optimised", compilation));
+  return emitPtx(*module, level);
 }
 
 Status addOutlineForDebugger(const std::filesystem::path& hostFile, const std::filesystem::path& deviceFile) {

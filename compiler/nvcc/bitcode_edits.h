@@ -16,4 +16,7 @@ Status editBitcode(const std::filesystem::path& file, std::string_view pipeline,
 /// Adds to the host's IR what a debugger has to know of the device's before that is loaded.
 Status addOutlineForDebugger(const std::filesystem::path& hostFile, const std::filesystem::path& deviceFile);
 
+/// The PTX of the front end's IR, optimised at a level from 0 to 3.
+Result<std::string> ptxOfBitcode(const std::filesystem::path& file, unsigned level);
+
 }  // namespace vernier::compiler

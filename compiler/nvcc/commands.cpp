@@ -150,15 +150,6 @@ Command Commands::irForPtx(const Unit& unit, const std::string& output) const {
   return command;
 }
 
-Command Commands::ptxFromIr(const std::string& ir, const std::string& output) const {
-  Command command = clang();
-  append(command, {"--target=nvptx64-nvidia-cuda", "-march=sm_86", "--cuda-feature=+ptx87", "-nogpulib",
-                   options_.ptxOptimization, "-w", "-x", "ir", ir, "-S", "-o", output});
-  // Between floats and wider integers, LLVM would call a library that PTX lacks.
-  append(command, {"-mllvm", "-expand-fp-convert-bits=64"});
-  return command;
-}
-
 Command Commands::hostSide(const Unit& unit) const {
   const Language language = unit.input.language;
   Command command{options_.hostCompiler, "-x", language == Language::C ? "c" : "c++"};

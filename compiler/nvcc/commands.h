@@ -32,7 +32,6 @@ class Commands {
   /// Also for dependencies. With no output it writes to stdout.
   Command preprocess(const Unit& unit, Side side, const std::string& output) const;
   Command irForPtx(const Unit& unit, const std::string& output) const;
-  Command ptxFromIr(const std::string& ir, const std::string& output) const;
   Command deviceIr(const Unit& unit, const std::string& output) const;
   Command hostIr(const Unit& unit, const std::string& container, const std::string& output) const;
   Command objectFromIr(const std::string& ir, const std::string& object) const;

@@ -109,8 +109,11 @@ class Driver {
   Status writePtx(const Unit& unit, const std::string& path) const {
     const std::string ir = unit.stem + ".nvvm.bc";
     TRY(runFrontEnd(commands_.irForPtx(unit, ir), ir));
-    if (!options_.dryRun) TRY(editBitcode(ir, options_.ptxOptimization == "-O0" ? "ptx" : "ptx-optimised"));
-    return execute(commands_.ptxFromIr(ir, path));
+    if (options_.dryRun) return {};
+    const std::string text = TRY(ptxOfBitcode(ir, options_.ptxOptimization.back() - '0'));
+    if (path != "-") return writeFile(path, text);
+    std::fputs(text.c_str(), stdout);
+    return {};
   }
 
   /// The runtime finds the end of the text by its NUL.

@@ -8,6 +8,7 @@
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Object/ObjectFile.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 
@@ -23,15 +24,34 @@
 namespace vernier::compiler {
 namespace {
 
-void registerTargets() {
-  LLVMInitializeAMDGPUTargetInfo();
-  LLVMInitializeAMDGPUTarget();
-  LLVMInitializeAMDGPUTargetMC();
-  LLVMInitializeAMDGPUAsmPrinter();
-  LLVMInitializeX86TargetInfo();
-  LLVMInitializeX86Target();
-  LLVMInitializeX86TargetMC();
-  LLVMInitializeX86AsmPrinter();
+void registerTarget(Triple::ArchType architecture) {
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  if (architecture == Triple::amdgcn) {
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTarget();
+    LLVMInitializeAMDGPUTargetMC();
+    LLVMInitializeAMDGPUAsmPrinter();
+  } else if (architecture == Triple::nvptx64) {
+    LLVMInitializeNVPTXTargetInfo();
+    LLVMInitializeNVPTXTarget();
+    LLVMInitializeNVPTXTargetMC();
+    LLVMInitializeNVPTXAsmPrinter();
+  } else {
+    LLVMInitializeX86TargetInfo();
+    LLVMInitializeX86Target();
+    LLVMInitializeX86TargetMC();
+    LLVMInitializeX86AsmPrinter();
+  }
+}
+
+Result<std::unique_ptr<TargetMachine>> machineFor(const Triple& triple, StringRef processor, StringRef features = "",
+                                                  const TargetOptions& options = {}) {
+  registerTarget(triple.getArch());
+  std::string problem;
+  const Target* target = TargetRegistry::lookupTarget(triple, problem);
+  if (target == nullptr) return failure("{}", problem);
+  return std::unique_ptr<TargetMachine>(target->createTargetMachine(triple, processor, features, options, Reloc::PIC_));
 }
 
 void collectError(const DiagnosticInfo* diagnostic, void* errors) {
@@ -105,17 +125,19 @@ class GeneratorPassManager final : public legacy::PassManager {
   const TargetMachine& machine_;
 };
 
-Result<std::string> emitObject(Module& module, TargetMachine& machine, std::span<const GeneratorPass> inserted) {
+Result<std::string> emit(Module& module, TargetMachine& machine, CodeGenFileType kind,
+                         std::span<const GeneratorPass> inserted = {}) {
   tuneForGangs(machine);
   // Local arrays would fill LDS, which leaves room for one block, and the kernel's shared memory would not be its own.
   setOption(true, "disable-promote-alloca-to-lds", true);
+  // Between floats and wider integers, LLVM would call a library that PTX lacks.
+  setOption(machine.getTargetTriple().isNVPTX(), "expand-fp-convert-bits", 64U);
   SmallString<0> object;
   raw_svector_ostream stream(object);
   GeneratorPassManager passes(inserted, machine);
   const std::string processor = machine.getTargetCPU().str();
-  if (machine.addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::ObjectFile)) {
-    return failure("LLVM cannot write object files for {}", processor);
-  }
+  if (machine.addPassesToEmitFile(passes, stream, nullptr, kind))
+    return failure("LLVM cannot write code for {}", processor);
   TRY(passes.checkComplete());
   std::string errors;
   module.getContext().setDiagnosticHandlerCallBack(collectError, &errors);
@@ -125,18 +147,31 @@ Result<std::string> emitObject(Module& module, TargetMachine& machine, std::span
   return std::string(object);
 }
 
+/// Reading the libraries takes most of a link's time, and many kernels call none.
+bool needsLibraries(StringRef bytes) {
+  const auto file = cantFail(object::ObjectFile::createObjectFile({bytes, "kernels"}));
+  return any_of(file->symbols(), [](const object::SymbolRef& symbol) {
+    return (cantFail(symbol.getFlags()) & object::SymbolRef::SF_Undefined) != 0;
+  });
+}
+
 }  // namespace
 
 Result<std::unique_ptr<TargetMachine>> createMachine(std::string_view name) {
-  const bool isHost = name == kHostTarget;
-  const Triple triple(isHost ? "x86_64-unknown-linux-gnu" : "amdgcn-amd-amdhsa");
-  static std::once_flag registered;
-  std::call_once(registered, registerTargets);
-  std::string problem;
-  const Target* target = TargetRegistry::lookupTarget(triple, problem);
-  if (target == nullptr) return failure("{}", problem);
-  return std::unique_ptr<TargetMachine>(
-      target->createTargetMachine(triple, isHost ? "x86-64" : name, "", TargetOptions(), Reloc::PIC_));
+  if (name == kHostTarget) return machineFor(Triple("x86_64-unknown-linux-gnu"), "x86-64");
+  return machineFor(Triple("amdgcn-amd-amdhsa"), name);
+}
+
+Result<std::string> emitPtx(Module& module, unsigned level) {
+  TargetOptions options;
+  options.MCOptions.AsmVerbose = true;
+  const std::unique_ptr<TargetMachine> machine =
+      TRY(machineFor(Triple("nvptx64-nvidia-cuda"), "sm_86", "+ptx87", options));
+  machine->setOptLevel(static_cast<CodeGenOptLevel>(level));
+  module.setTargetTriple(machine->getTargetTriple());
+  module.setDataLayout(machine->createDataLayout());
+  runPasses(module, formatted("default<O{}>", level), machine.get());
+  return emit(module, *machine, CodeGenFileType::AssemblyFile);
 }
 
 void runAlone(const GeneratorPass& pass, Module& module, const TargetMachine& machine) {
@@ -158,9 +193,12 @@ Result<std::string> emitSharedObject(Module& module, TargetMachine& machine, con
   TRY(verify(module, "optimisation"));
   const std::string object = stem.native() + ".o";
   const std::string shared = stem.native() + ".so";
-  TRY(writeFile(object, TRY(emitObject(module, machine, inserted))));
-  Command link{tools::kLinker, "-shared", "--no-undefined", "-Bsymbolic", "--as-needed", "-o", shared, object};
-  link.insert(link.end(), libraries.begin(), libraries.end());
+  const std::string bytes = TRY(emit(module, machine, CodeGenFileType::ObjectFile, inserted));
+  TRY(writeFile(object, bytes));
+  // GNU's linker is done with a small object before LLVM's has started.
+  const char* linker = machine.getTargetTriple().isX86() ? tools::kGnuLinker : tools::kLinker;
+  Command link{linker, "-shared", "--no-undefined", "-Bsymbolic", "--as-needed", "-o", shared, object};
+  if (needsLibraries(bytes)) link.insert(link.end(), libraries.begin(), libraries.end());
   TRY(run(link));
   return readFile(shared);
 }

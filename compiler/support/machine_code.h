@@ -1,4 +1,4 @@
-// From IR to a shared object, for any target.
+// From IR to a shared object, for any target, or to PTX.
 #pragma once
 
 #include <llvm/Analysis/UniformityAnalysis.h>
@@ -15,6 +15,9 @@ namespace vernier::compiler {
 
 /// For the host, or for an AMD GPU that LLVM knows.
 Result<std::unique_ptr<TargetMachine>> createMachine(std::string_view target);
+
+/// Runs LLVM's optimiser at a level from 0 to 3 on NVVM IR, and then its writer of PTX. Uses up the module.
+Result<std::string> emitPtx(Module& module, unsigned level);
 
 /// A change to the IR in the midst of LLVM's code generator, which undoes or outdates it if it is made earlier.
 struct GeneratorPass {
