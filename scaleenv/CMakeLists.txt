@@ -25,6 +25,14 @@ target_link_libraries(vernier-at PRIVATE vernier_common)
 vernier_toolkit_target(vernier-at)
 set_target_properties(vernier-at PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${VERNIER_LIBEXEC})
 
+# Every process under scaleenv loads this, so it needs no other library.
+add_library(vernier-redirect MODULE redirect/audit.cpp redirect/bare.cpp redirect/static_tls.cpp)
+target_include_directories(vernier-redirect PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_options(vernier-redirect PRIVATE -O2 -fno-builtin -fno-exceptions -fno-stack-protector -U_FORTIFY_SOURCE -U_GLIBCXX_ASSERTIONS)
+target_link_options(vernier-redirect PRIVATE -nostdlib LINKER:--no-undefined
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/redirect/exports.map)
+vernier_toolkit_target(vernier-redirect)
+
 # scaleenv accepts the GPUs that this LLVM knows, from gfx900 on.
 execute_process(COMMAND ${VERNIER_CLANG} --target=amdgcn-amd-amdhsa -nogpulib --cuda-path=/nonexistent --print-supported-cpus
   ERROR_VARIABLE processors OUTPUT_QUIET COMMAND_ERROR_IS_FATAL ANY)

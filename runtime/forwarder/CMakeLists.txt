@@ -1,7 +1,7 @@
 # The libraries that programs link.
 
 # A library with the entry points that the table of calls gives to `library`. Each returns `missing` when the core
-# cannot be loaded.
+# cannot be loaded. With VERSIONED after that, the symbols have the soname as their version, as those of NVIDIA's library do.
 function(vernier_forwarder target library kind missing)
   add_library(${target} ${kind} forwarder.cpp)
   target_include_directories(${target} PRIVATE ${VERNIER_GENERATED}/${library})
@@ -11,11 +11,18 @@ function(vernier_forwarder target library kind missing)
   vernier_toolkit_target(${target})
   if(kind STREQUAL SHARED)
     target_compile_definitions(${target} PRIVATE VERNIER_SHARED_FORWARDER)
-    vernier_exports(${target} ${PROJECT_SOURCE_DIR}/runtime/exports.map)
+    set(script ${PROJECT_SOURCE_DIR}/runtime/exports.map)
+    if(VERSIONED IN_LIST ARGN)
+      set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
+      file(READ ${script} exports)
+      set(script ${CMAKE_CURRENT_BINARY_DIR}/${target}.map)
+      file(GENERATE OUTPUT ${script} CONTENT "$<TARGET_SONAME_FILE_NAME:${target}> ${exports}")
+    endif()
+    vernier_exports(${target} ${script})
   endif()
 endfunction()
 
-vernier_forwarder(cudart cudart SHARED cudaErrorInsufficientDriver)
+vernier_forwarder(cudart cudart SHARED cudaErrorInsufficientDriver VERSIONED)
 vernier_forwarder(cudart_static cudart STATIC cudaErrorInsufficientDriver)
 set_target_properties(cudart PROPERTIES SOVERSION 12)
 
@@ -26,7 +33,7 @@ file(MAKE_DIRECTORY ${VERNIER_LIB}/stubs)
 file(CREATE_LINK ../libcuda.so.1 ${VERNIER_LIB}/stubs/libcuda.so SYMBOLIC)
 
 # That is NVRTC_ERROR_INTERNAL_ERROR.
-vernier_forwarder(nvrtc nvrtc SHARED 11)
+vernier_forwarder(nvrtc nvrtc SHARED 11 VERSIONED)
 vernier_forwarder(nvrtc_static nvrtc STATIC 11)
 set_target_properties(nvrtc PROPERTIES SOVERSION 12)
 

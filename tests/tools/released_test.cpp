@@ -76,7 +76,7 @@ END
 TEST_F(Released, TheLibrariesStillExportTheListedSymbols) {
   EXPECT_EQ(output(R"(
     for library in libcuda.so.1 libcudart.so.12 libnvrtc.so.12; do
-      echo "[$library]"; nm -D --defined-only --format=just-symbols "$TOOLKIT/lib64/$library" | LC_ALL=C sort
+      echo "[$library]"; nm -D --defined-only --without-symbol-versions -j "$TOOLKIT/lib64/$library" | LC_ALL=C sort
     done | { diff --minimal "$SOURCE/tests/tools/released/symbols.txt" - || true; } | sed -n 's/^< //p')"),
             "");
 }

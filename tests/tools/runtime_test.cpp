@@ -53,7 +53,7 @@ TEST_F(Runtime, TheLogShowsCallsAndPaths) {
 }
 
 TEST_F(Runtime, LibrariesExportOnlyTheApiAndAllOfIt) {
-  EXPECT_EQ(output(R"(names() { nm -D --defined-only "$TOOLKIT/lib64/$1" | cut -d' ' -f3 | sort; }
+  EXPECT_EQ(output(R"(names() { nm -D --defined-only --without-symbol-versions "$TOOLKIT/lib64/$1" | sed -n "s/.* [^A] //p" | sort; }
                       diff <(names libvernier.so.1) <({ names libcudart.so.12; names libcuda.so.1; names libnvrtc.so.12; names libnvfatbin.so.12
                                                         nm "$TOOLKIT/lib64/libnvptxcompiler_static.a" | grep -oP ' T \KnvPTX\w+'; } | sort -u)
                       names libcuda.so.1 | grep -vE '^(cu[A-Z]|scale)' || true

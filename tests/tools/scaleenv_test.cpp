@@ -33,6 +33,10 @@ TEST_F(Scaleenv, AmdDebugGainsItsWordOnce) {
   EXPECT_EQ(output("AMD_DEBUG=noexporteddcc,info scaleenv printenv AMD_DEBUG"), "noexporteddcc,info\n");
 }
 
+TEST_F(Scaleenv, ValgrindsOptionsGainOneInFront) {
+  EXPECT_EQ(output("VALGRIND_OPTS=-q scaleenv scaleenv printenv VALGRIND_OPTS"), "--run-libc-freeres=no -q\n");
+}
+
 TEST_F(Scaleenv, AnOptionBeatsTheCallersVariableWhichBeatsTheDefault) {
   const auto settings = [&](const std::string& start) {
     return output(start + " env | grep ^SCALE_ | sort | tr '\\n' ' '");
