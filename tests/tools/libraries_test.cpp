@@ -58,6 +58,18 @@ TEST_F(Libraries, CMakeAndPkgConfigKnowThem) {
               AllOf(HasSubstr("=> TOOLKIT/"), Not(HasSubstr("=> /"))));
 }
 
+TEST_F(Libraries, AProgramThatLinksMathdxStartsAndIsRefused) {
+  write("main.c", R"(int cublasdxCreateDescriptor(long long* descriptor);
+    int cufftdxDestroyDescriptor(long long descriptor);
+    int main(void) {
+      long long descriptor = 0;
+      return cublasdxCreateDescriptor(&descriptor) != 2 || cufftdxDestroyDescriptor(descriptor) != 2;
+    })");
+  EXPECT_THAT(output("nvcc main.c -lmathdx; scaleenv ./a.out 2>&1"),
+              HasSubstr("cublasdxCreateDescriptor is not supported: Vernier has no cuBLASDx"));
+  EXPECT_THAT(output("readelf -V a.out"), HasSubstr("Name: libmathdx.so.0"));
+}
+
 TEST_F(Libraries, AProgramThatLinksNoneLoadsNone) {
   EXPECT_THAT(
       output(R"(LD_DEBUG=files scaleenv "$TOOLKIT/samples/hello" 2>&1)"),
