@@ -69,6 +69,24 @@ TEST_P(Driver, DiagnosticsNameItsCallsAndCodes) {
 
 class RustSample : public ShellTest {};
 
+TEST_F(Driver, AKernelInPtxLaunchesOneOfAnotherFile) {
+  write("parent.cu", R"(__global__ void child(char, double);
+                        extern "C" __global__ void parent() { child<<<1, 1>>>('a', 2.5); })");
+  write("child.cu", R"(#include <cstdio>
+                       __global__ void child(char letter, double number) { printf("%c %g", letter, number); })");
+  write("main.c", R"(#include <cuda.h>
+    int main(void) {
+      CUcontext context; CUlinkState link; CUmodule module; CUfunction parent; void* image;
+      return cuInit(0) || cuCtxCreate(&context, 0, 0) || cuLinkCreate(0, 0, 0, &link) ||
+             cuLinkAddFile(link, CU_JIT_INPUT_PTX, "parent.ptx", 0, 0, 0) ||
+             cuLinkAddFile(link, CU_JIT_INPUT_PTX, "child.ptx", 0, 0, 0) || cuLinkComplete(link, &image, 0) ||
+             cuModuleLoadData(&module, image) || cuModuleGetFunction(&parent, module, "parent") ||
+             cuLaunchKernel(parent, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0) || cuCtxSynchronize();
+    })");
+  EXPECT_EQ(output("nvcc -rdc=true -ptx parent.cu child.cu; nvcc main.c -lcuda; scaleenv --exceptions=print ./a.out"),
+            "a 2.5");
+}
+
 TEST_F(RustSample, ItFindsTheTonesAndAPanicIsAFaultWithItsMessage) {
   if (run(R"(test -d "$TOOLKIT/tests/rust/usr")").status != 0)
     GTEST_SKIP() << "Debian's rustc-web could not be fetched";

@@ -19,6 +19,14 @@ namespace {
 
 constexpr size_t kMostReportedSymbols = 20;
 
+/// LLVM declares another file's kernel as a `.func`, whose address goes to the launch.
+bool standsForKernel(const Function& declared) {
+  return declared.isDeclaration() && !isKernel(declared) && none_of(declared.uses(), [](const Use& use) {
+           const auto* call = dyn_cast<CallBase>(use.getUser());
+           return call != nullptr && call->isCallee(&use);
+         });
+}
+
 StringRef nameInSource(StringRef name) {
   name.consume_back(kLibraryNameSuffix);
   return name;
@@ -122,6 +130,10 @@ Status InputLinker::resolve(const Input& input, GlobalValue& declared, const Mod
   if (callee == nullptr) {
     caller->setName(name);
     unresolved_.try_emplace(name, &input);
+    return {};
+  }
+  if (isKernel(*callee) && standsForKernel(*caller)) {
+    caller->replaceAllUsesWith(callee);
     return {};
   }
   if (!canAdapt(*caller, *callee)) return caller->use_empty() ? Status() : mismatch();
