@@ -6,9 +6,7 @@ set(VERNIER_LIBEXEC ${PROJECT_BINARY_DIR}/libexec)
 set(VERNIER_INCLUDE ${PROJECT_BINARY_DIR}/include)
 set(VERNIER_SHARE ${PROJECT_BINARY_DIR}/share)
 set(VERNIER_DEVICELIB ${VERNIER_LIB}/vernier)
-
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/nvvm/libdevice/README
-  CONTENT "CMake knows a CUDA toolkit by this folder. Vernier's device library is in lib64/vernier.\n")
+set(VERNIER_NVVM ${PROJECT_BINARY_DIR}/nvvm)
 
 # Build systems also look for the headers, the libraries and CUDA's version in these places.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/targets/x86_64-linux)

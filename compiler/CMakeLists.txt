@@ -3,7 +3,7 @@ add_subdirectory(devicelib)
 configure_file(support/tools.h.in ${CMAKE_CURRENT_BINARY_DIR}/generated/compiler/support/tools.h)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-  amdgpu/*.cpp analysis/*.cpp application/*.cpp host/*.cpp lower/*.cpp nvcc/*.cpp pipeline/*.cpp ptx/*.cpp support/*.cpp)
+  amdgpu/*.cpp analysis/*.cpp application/*.cpp host/*.cpp lower/*.cpp nvcc/*.cpp nvvm/*.cpp pipeline/*.cpp ptx/*.cpp support/*.cpp)
 list(REMOVE_ITEM sources nvcc/main.cpp)
 add_library(vernier_compiler STATIC ${sources})
 target_include_directories(vernier_compiler PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
@@ -33,7 +33,7 @@ target_link_libraries(clangd PRIVATE vernier_compiler)
 vernier_toolkit_target(clangd)
 set_property(TARGET clangd PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
 
-add_executable(vernier-jit jit/jobs.cpp jit/main.cpp jit/partition.cpp jit/split.cpp)
+add_executable(vernier-jit jit/jobs.cpp jit/main.cpp jit/nvvm_job.cpp jit/partition.cpp jit/split.cpp)
 target_link_libraries(vernier-jit PRIVATE vernier_compiler)
 # It starts for each kernel, and relocating the shared LLVM would take as long as compiling a small one.
 set_property(TARGET vernier-jit PROPERTY VERNIER_STATIC_LLVM ON)

@@ -153,6 +153,7 @@ add_library(vernier SHARED
   nvrtc/compilation.cpp
   nvrtc/options.cpp
   nvrtc/programs.cpp
+  nvvm/programs.cpp
   ptx_compiler/compilers.cpp
   ptx_compiler/options.cpp
   observers/api_log.cpp

@@ -12,6 +12,7 @@
 #include "common/system/files.h"
 #include "compiler/amdgpu/processors.h"
 #include "compiler/jit/jobs.h"
+#include "compiler/jit/nvvm_job.h"
 
 namespace {
 
@@ -23,7 +24,8 @@ constexpr const char* kUsage =
     "       vernier-jit --split TARGET   from those, or from portable IR, to parts that compile one at a time\n"
     "       vernier-jit --part TARGET    from one such part to the target's code\n"
     "       vernier-jit --read TARGET    only checks each PTX module by itself\n"
-    "       vernier-jit --resolve TARGET only checks that they link\n\n"
+    "       vernier-jit --resolve TARGET only checks that they link\n"
+    "       vernier-jit --nvvm TARGET    from libnvvm's modules and options to PTX, which suits any target\n\n"
     "A value of SCALE_HOST_PATH may follow the target. The CPU's code then lacks the variants that it rules out.\n"
     "The runtime starts this program. It reads a container from standard input and writes one to standard output.\n";
 
@@ -40,7 +42,8 @@ Result<std::string> outputFor(const std::vector<std::string>& arguments) {
                                                             {"--split", splitIntoParts},
                                                             {"--part", compilePart},
                                                             {"--read", checkEach},
-                                                            {"--resolve", checkLinked}};
+                                                            {"--resolve", checkLinked},
+                                                            {"--nvvm", compileNvvm}};
   if (arguments.size() < 2 || arguments.size() > 3 || !jobs.contains(arguments[0]))
     return failure("the runtime starts this program, with a job and a target");
   const std::string& target = arguments[1];

@@ -7,6 +7,9 @@
 
 namespace vernier::compiler {
 
+/// libdevice defines every __nv_NAME, so its code calls one of these functions with this in place of __nv_.
+inline constexpr StringRef kBackEndMathPrefix = "__vernier_math_";
+
 struct MathFunction {
   std::string_view name;
   /// In AMD's ocml.

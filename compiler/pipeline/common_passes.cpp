@@ -34,6 +34,8 @@
 #include "compiler/lower/undefined/variables.h"
 #include "compiler/lower/unsupported.h"
 #include "compiler/lower/wide_conversions.h"
+#include "compiler/nvvm/conventions.h"
+#include "compiler/nvvm/intrinsics.h"
 #include "compiler/pipeline/pass.h"
 #include "compiler/ptx/link/calls.h"
 #include "compiler/ptx/output/annotations.h"
@@ -148,6 +150,10 @@ std::span<const Pass> commonPasses() {
       {"secure-variables-in-memory", secureVariablesInMemory},
       {"settle-unset-values", settleUnsetValues},
       {"wrap-signed-overflow", wrapSignedOverflow},
+
+      // nvvm/
+      {"replace-nvvm-intrinsics", nvvm::replaceIntrinsics},
+      {"state-nvvm-conventions", nvvm::stateConventions},
 
       // ptx/
       {"adapt-indirect-calls", ptx::adaptIndirectCalls},

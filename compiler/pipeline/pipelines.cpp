@@ -265,6 +265,12 @@ std::span<const Pipeline> pipelines() {
     // The same where clang's optimiser follows. Leaves it nothing undefined to reason from, and no join to undo.
     {"ptx-optimised", {
       "restate-for-ptx",
+      "simplify-for-ptx",
+      "reject-launches",
+      "trap-in-host-functions",
+    }},
+
+    {"simplify-for-ptx", {
       "order-accesses-at-intrinsics",
       "merge-dynamic-shared-variables",
       "hold-joins",
@@ -274,8 +280,6 @@ std::span<const Pipeline> pipelines() {
       "promote-variables",
       "simplify-user-code",
       "turn-joins-into-assembly",
-      "reject-launches",
-      "trap-in-host-functions",
     }},
 
     {"restate-for-ptx", {
@@ -293,6 +297,33 @@ std::span<const Pipeline> pipelines() {
       "spell-out-atomics",
       "mark-declared-references",
       "restate-annotations",
+    }},
+
+    // From the modules that libnvvm has linked to what LLVM means by them, with libdevice's names for all math.
+    {"read-nvvm", {
+      "replace-nvvm-intrinsics",
+      "state-nvvm-conventions",
+      "expand-variadic-calls",
+      "canonicalize-math-calls",
+      "describe-math-functions",
+    }},
+
+    // From that, with libdevice linked, to the input of LLVM's writer of PTX.
+    {"nvvm", {
+      "llvm-for-target=nvvm-reflect",
+      "llvm=always-inline,globaldce",
+      "describe-math-functions",
+      "relax-precision",
+      "spell-out-float-modes",
+      "define-arithmetic",
+      "clamp-wide-conversions",
+    }},
+
+    // The back ends optimise again, so LLVM's own pipeline would only cost time.
+    {"nvvm-optimised", {
+      "nvvm",
+      "drop-assumptions",
+      "simplify-for-ptx",
     }},
 
     // The host side of a CUDA file, between clang's front end and its optimiser.

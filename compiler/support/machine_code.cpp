@@ -162,16 +162,24 @@ Result<std::unique_ptr<TargetMachine>> createMachine(std::string_view name) {
   return machineFor(Triple("amdgcn-amd-amdhsa"), name);
 }
 
-Result<std::string> emitPtx(Module& module, unsigned level) {
+Result<std::unique_ptr<TargetMachine>> createPtxMachine(std::string_view processor, unsigned level) {
   TargetOptions options;
   options.MCOptions.AsmVerbose = true;
-  const std::unique_ptr<TargetMachine> machine =
-      TRY(machineFor(Triple("nvptx64-nvidia-cuda"), "sm_86", "+ptx87", options));
+  std::unique_ptr<TargetMachine> machine = TRY(machineFor(Triple("nvptx64-nvidia-cuda"), processor, "+ptx87", options));
   machine->setOptLevel(static_cast<CodeGenOptLevel>(level));
+  return machine;
+}
+
+Result<std::string> writePtx(Module& module, TargetMachine& machine) {
+  return emit(module, machine, CodeGenFileType::AssemblyFile);
+}
+
+Result<std::string> emitPtx(Module& module, unsigned level) {
+  const std::unique_ptr<TargetMachine> machine = TRY(createPtxMachine("sm_86", level));
   module.setTargetTriple(machine->getTargetTriple());
   module.setDataLayout(machine->createDataLayout());
   runPasses(module, formatted("default<O{}>", level), machine.get());
-  return emit(module, *machine, CodeGenFileType::AssemblyFile);
+  return writePtx(module, *machine);
 }
 
 void runAlone(const GeneratorPass& pass, Module& module, const TargetMachine& machine) {

@@ -16,6 +16,12 @@ namespace vernier::compiler {
 /// For the host, or for an AMD GPU that LLVM knows.
 Result<std::unique_ptr<TargetMachine>> createMachine(std::string_view target);
 
+/// For a processor such as sm_86, with a code generator at a level from 0 to 3.
+Result<std::unique_ptr<TargetMachine>> createPtxMachine(std::string_view processor, unsigned level);
+
+/// Runs only the code generator. Uses up the module.
+Result<std::string> writePtx(Module& module, TargetMachine& machine);
+
 /// Runs LLVM's optimiser at a level from 0 to 3 on NVVM IR, and then its writer of PTX. Uses up the module.
 Result<std::string> emitPtx(Module& module, unsigned level);
 

@@ -43,6 +43,15 @@ vernier_forwarder(nvfatbin nvfatbin SHARED 1)
 vernier_forwarder(nvfatbin_static nvfatbin STATIC 1)
 set_target_properties(nvfatbin PROPERTIES SOVERSION 12)
 
+# That is NVVM_ERROR_COMPILATION. As in CUDA, this library and its header have a folder of their own.
+vernier_forwarder(nvvm nvvm SHARED 9)
+set_target_properties(nvvm PROPERTIES SOVERSION 4 VERSION 4.0.0 LIBRARY_OUTPUT_DIRECTORY ${VERNIER_NVVM}/lib64
+  INSTALL_RPATH "$ORIGIN/../../lib64")
+file(MAKE_DIRECTORY ${VERNIER_NVVM}/include)
+foreach(entry nvvm.h vernier)
+  file(CREATE_LINK ../../include/${entry} ${VERNIER_NVVM}/include/${entry} SYMBOLIC)
+endforeach()
+
 # Builds link these, but all that they need is in the libraries above or, for NVTX and cufilt, in their headers. Each is an empty archive.
 foreach(library cufilt culibos nvToolsExt nvrtc-builtins_static)
   file(CONFIGURE OUTPUT ${VERNIER_LIB}/lib${library}.a CONTENT "!<arch>\n")

@@ -42,6 +42,7 @@ StringRef spellingOf(StringRef name, LLVMContext& context) {
 }  // namespace
 
 Function* declareLibraryFunction(Module& module, const Module& library, StringRef name) {
+  if (name.consume_front(kBackEndMathPrefix)) return declareLibraryFunction(module, library, ("__nv_" + name).str());
   const Function* known = library.getFunction(libraryNameOf(name));
   if (known != nullptr && (known->isDeclaration() || known->hasLocalLinkage())) known = nullptr;
   const StringRef spelling = spellingOf(name, module.getContext());

@@ -32,6 +32,7 @@ class Api(Enum):
     DRIVER = ("driver", "CUresult", "__VERNIER_DRIVER_API")
     NVRTC = ("nvrtc", "nvrtcResult", "__VERNIER_LIBRARY_API")
     PTX_COMPILER = ("ptx_compiler", "nvPTXCompileResult", "__VERNIER_LIBRARY_API")
+    NVVM = ("nvvm", "nvvmResult", "__VERNIER_LIBRARY_API")
     FATBIN = ("fatbin", "nvFatbinResult", "__VERNIER_LIBRARY_API")
 
     def __init__(self, face: str, code_type: str, export_macro: str) -> None:
@@ -56,6 +57,7 @@ FAMILIES = (
     Family("scale", Api.RUNTIME, "scale.h", ("cudart", "cuda")),
     Family("cu", Api.DRIVER, "cuda.h", ("cuda",)),
     Family("nvrtc", Api.NVRTC, "nvrtc.h", ("nvrtc",)),
+    Family("nvvm", Api.NVVM, "nvvm.h", ("nvvm",)),
     Family("nvPTXCompiler", Api.PTX_COMPILER, "nvPTXCompiler.h", ("nvptxcompiler",)),
     Family("nvFatbin", Api.FATBIN, "nvFatbin.h", ("nvfatbin",)),
 )

@@ -18,14 +18,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array kJobOptions{"--link", "--split", "--part", "--read", "--resolve"};
+constexpr std::array kJobOptions{"--link", "--split", "--part", "--read", "--resolve", "--nvvm"};
 
 fs::path helperPath() { return toolkitFolder() / "libexec/vernier-jit"; }
 
 /// Changes whenever the compiler or its device code is replaced.
 std::string compilerIdentity() {
   std::error_code absent;
-  std::vector<fs::path> parts{helperPath()};
+  std::vector<fs::path> parts{helperPath(), toolkitFolder() / "nvvm/libdevice/libdevice.10.bc"};
   for (const fs::directory_entry& entry : fs::directory_iterator(toolkitFolder() / "lib64/vernier", absent))
     parts.push_back(entry.path());
   std::ranges::sort(parts);

@@ -10,8 +10,8 @@ namespace vernier::device {
 bool hasCompiler();
 Result<DiskCache> openCache(const Settings& settings);
 
-/// As in compiler/jit/jobs.h.
-enum class HelperJob : uint8_t { Link, Split, Part, Read, Resolve };
+/// As in compiler/jit/.
+enum class HelperJob : uint8_t { Link, Split, Part, Read, Resolve, Nvvm };
 
 /// The bytes of the container that the job makes of the request, from the cache or else from the helper. `subject`
 /// is for the log. If the helper refuses PTX or relocatable IR, the error's message is the compiler's log.

@@ -1,0 +1,59 @@
+// The math functions that each device has in a form of its own. Whoever links libdevice is left with a call of
+// __vernier_math_NAME, which the linker of PTX takes for __nv_NAME.
+
+#include "compiler/devicelib/primitives.h"
+
+#define UNARY(REAL, NAME)                                  \
+  EXPORT [[gnu::const]] REAL __vernier_math_##NAME(REAL);  \
+  EXPORT REAL __nv_##NAME(REAL x) { return __vernier_math_##NAME(x); }
+#define BINARY(REAL, NAME)                                      \
+  EXPORT [[gnu::const]] REAL __vernier_math_##NAME(REAL, REAL); \
+  EXPORT REAL __nv_##NAME(REAL x, REAL y) { return __vernier_math_##NAME(x, y); }
+#define BOTH_PRECISIONS(DEFINE, NAME) DEFINE(double, NAME) DEFINE(float, NAME##f)
+
+BOTH_PRECISIONS(UNARY, acos)
+BOTH_PRECISIONS(UNARY, acosh)
+BOTH_PRECISIONS(UNARY, asin)
+BOTH_PRECISIONS(UNARY, asinh)
+BOTH_PRECISIONS(UNARY, atan)
+BOTH_PRECISIONS(UNARY, atanh)
+BOTH_PRECISIONS(UNARY, cbrt)
+BOTH_PRECISIONS(UNARY, cos)
+BOTH_PRECISIONS(UNARY, cosh)
+BOTH_PRECISIONS(UNARY, cospi)
+BOTH_PRECISIONS(UNARY, cyl_bessel_i0)
+BOTH_PRECISIONS(UNARY, cyl_bessel_i1)
+BOTH_PRECISIONS(UNARY, erf)
+BOTH_PRECISIONS(UNARY, erfc)
+BOTH_PRECISIONS(UNARY, erfcinv)
+BOTH_PRECISIONS(UNARY, erfcx)
+BOTH_PRECISIONS(UNARY, erfinv)
+BOTH_PRECISIONS(UNARY, exp)
+BOTH_PRECISIONS(UNARY, exp10)
+BOTH_PRECISIONS(UNARY, exp2)
+BOTH_PRECISIONS(UNARY, expm1)
+BOTH_PRECISIONS(UNARY, j0)
+BOTH_PRECISIONS(UNARY, j1)
+BOTH_PRECISIONS(UNARY, lgamma)
+BOTH_PRECISIONS(UNARY, log)
+BOTH_PRECISIONS(UNARY, log10)
+BOTH_PRECISIONS(UNARY, log1p)
+BOTH_PRECISIONS(UNARY, log2)
+BOTH_PRECISIONS(UNARY, normcdf)
+BOTH_PRECISIONS(UNARY, normcdfinv)
+BOTH_PRECISIONS(UNARY, rcbrt)
+BOTH_PRECISIONS(UNARY, rsqrt)
+BOTH_PRECISIONS(UNARY, sin)
+BOTH_PRECISIONS(UNARY, sinh)
+BOTH_PRECISIONS(UNARY, sinpi)
+BOTH_PRECISIONS(UNARY, tan)
+BOTH_PRECISIONS(UNARY, tanh)
+BOTH_PRECISIONS(UNARY, tgamma)
+BOTH_PRECISIONS(UNARY, y0)
+BOTH_PRECISIONS(UNARY, y1)
+BOTH_PRECISIONS(BINARY, atan2)
+BOTH_PRECISIONS(BINARY, fmod)
+BOTH_PRECISIONS(BINARY, hypot)
+BOTH_PRECISIONS(BINARY, pow)
+BOTH_PRECISIONS(BINARY, remainder)
+BOTH_PRECISIONS(BINARY, rhypot)
