@@ -33,6 +33,7 @@ struct Fields<KernelInfo> {
     field(20, kernel.references);
     field(21, kernel.usesLaunchRoom);
     field(22, kernel.childNumber);
+    field(23, kernel.refusal);
   }
 };
 

@@ -53,6 +53,8 @@ struct KernelInfo {
   uint8_t usesLaunchRoom = 0;
   /// If device code takes its address, its number among the module's kernels of that kind, from 1. Otherwise 0.
   uint32_t childNumber = 0;
+  /// If its PTX needs what Vernier lacks, the compiler's error. It then has no code of its own, and a launch fails.
+  std::string refusal{};
 
   uint32_t parameterBytes() const;
   bool operator==(const KernelInfo&) const = default;

@@ -98,6 +98,7 @@ Result<Container> describeInterface(Module& module) {
     info.mayUseHeap = mayUseHeap(*kernel) ? 1 : 0;
     info.usesLaunchRoom = usesLaunchRoom(*kernel) ? 1 : 0;
     info.childNumber = childNumberOf(*kernel);
+    info.refusal = kernel->getFnAttribute(kRefusalAttribute).getValueAsString();
     if (info.usesLaunchRoom != 0) info.parameters.pop_back();
     TRY(checkLimit(*kernel, "parameters", info.parameterBytes(), abi::kMaxParameterBytes));
     info.references = referencesPassedTo(*kernel);

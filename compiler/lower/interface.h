@@ -9,6 +9,8 @@ namespace vernier::compiler {
 /// Attributes of a kernel that was written in PTX: its module's .target as a number, and its .reqntid as "x,y,z".
 inline constexpr const char* kArchitectureAttribute = "vernier.architecture";
 inline constexpr const char* kRequiredBlockAttribute = "nvvm.reqntid";
+/// The error that a launch gives, on a function whose PTX needs what Vernier lacks.
+inline constexpr const char* kRefusalAttribute = "vernier.refusal";
 
 Align parameterAlignment(const Argument& parameter);
 

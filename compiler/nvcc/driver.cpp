@@ -143,7 +143,12 @@ class Driver {
     // PTX has no variables to show a debugger.
     job.debug = false;
     const std::string text = TRY(readFile(unit.input.path));
-    return containerOf(TRY(linkAndCompile(containerOfPtx(unit.input.path, text), job)));
+    std::string container = containerOf(TRY(linkAndCompile(containerOfPtx(unit.input.path, text), job)));
+    for (const KernelInfo& kernel : TRY(readContainer(container)).kernels) {
+      if (!kernel.refusal.empty())
+        std::fprintf(stderr, "nvcc: warning: each launch of '%s' will fail:\n%s\n", kernel.name.c_str(), kernel.refusal.c_str());
+    }
+    return container;
   }
 
   /// Whichever it writes, the driver API can load.

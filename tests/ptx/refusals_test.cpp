@@ -72,10 +72,10 @@ TEST(Refusals, ALongLineIsCutAroundTheCaret) {
 TEST(Refusals, TheHeaderMustBeOneThatIsSupported) {
   expectRefusal("`", "'.version'");
   expectRefusal("`__global__ void k() {}", "expected '.version'");
-  expectRefusal(".version `8.8\n.target sm_86", "PTX 8.8 is not supported; the versions are 1.4 to 8.7");
+  expectRefusal(".version `9.1\n.target sm_86", "PTX 9.1 is not supported; the versions are 1.4 to 9.0");
   expectRefusal(".version `8\n.target sm_86", "a version such as 8.7");
   expectRefusal(".version 8.0\n`.entry k() {}", "'.target'");
-  expectRefusal(".version 8.0\n.target `sm_90a", "compile for sm_86 or older");
+  expectRefusal(".version 8.0\n.target `sm_90x", "a target such as sm_86");
   expectRefusal(".version 1.4\n.target sm_10, `map_f64_to_f32\n.global .f64 d;", "'map_f64_to_f32' is not supported");
   expectRefusal(".version 3.2\n.target sm_20\n.address_size `32", "only 64-bit addresses");
 }
@@ -89,8 +89,6 @@ TEST(Refusals, InstructionsPointAtTheirFault) {
       {"`wmma.load.a.sync.aligned.col.m8n8k32.s4 {%r1}, [%rd1];", "A must be .row"},
       {"wmma.load.a.sync.aligned.row.m16n16k16.f16 `{%r1}, [%rd1];", "8 values in braces"},
       {"mma.sp.sync.aligned.m16n8k32.row.col.s32.s8.s8.s32 %r1, {%r1, %r1}, %r1, %r1, %r1, `2;", "constant below 2"},
-      {"`mma.sync.aligned.m16n8k32.row.col.f32.e4m3.e4m3.f32 {%r1};", "compute capability 8.9"},
-      {"`stmatrix.sync.aligned.m8n8.x1.b16 [%rd1], {%r1};", "compute capability 9.0"},
       {"add`.odd.s32 %r1, %r1, 1;", "'.odd' is not supported"},
       {"add.s32 %r1, %r1 `1;", "expected ';', not '1'"},
       {"add.s32 %r1, %r1, 1\n`ret;", "expected ';', not 'ret'"},
@@ -127,6 +125,26 @@ TEST(Refusals, InstructionsPointAtTheirFault) {
   for (const auto& [body, cause] : cases) expectRefusal(inKernel(body), cause);
 }
 
+TEST(Refusals, WhatNoLaterGpuTakesEitherFailsTheModule) {
+  const std::string start = ".version 9.0\n.target sm_100a\n.entry k() { .reg .b32 %r;\n";
+  expectRefusal(start + "`frobnicate %r; }", "'frobnicate' is unknown");
+  expectRefusal(start + "mov.b32 %r, `%s; }", "'%s' is not declared");
+  expectRefusal(start + "mov.b32 `%s, %r; }", "'%s' is not a register");
+  expectRefusal(start + "bra `nowhere; }", "no label");
+}
+
+TEST(Refusals, WhatVernierLacksIsLeftToTheLaunch) {
+  const std::pair<std::string, std::string> cases[] = {
+      {"mma.sync.aligned.m16n8k32.row.col.f32.e4m3.e4m3.f32 {%r1};", "compute capability 8.9"},
+      {"stmatrix.sync.aligned.m8n8.x1.b16 [%rd1], {%r1};", "compute capability 9.0"},
+      {"@p barrier.cluster.arrive;", "a.ptx:6:"},
+      {"mov.b32 %r1, %cluster_ctarank;", "'%cluster_ctarank'"},
+      {"tcgen05.ld.sync.aligned.16x64b.x1.b32 {%r1}, [%r2];", "'tcgen05'"},
+  };
+  for (const auto& [body, cause] : cases)
+    EXPECT_THAT(outcomeOf({inKernel(body)}), AllOf(HasSubstr("\"vernier.refusal\"=\"a.ptx:6:"), HasSubstr(cause)));
+}
+
 TEST(Refusals, DeclarationsPointAtTheirFault) {
   const std::pair<std::string, std::string> cases[] = {
       {".global .b32 a;\n.global .b32 `a;", "defined on line 4 already"},
@@ -142,7 +160,7 @@ TEST(Refusals, DeclarationsPointAtTheirFault) {
       {".global .texref t `= { filter_mode = nearest };", "cuTexRefSet"},
       {".entry k(`.param .b8 open[]) {}", "only the last parameter of a .func"},
       {".global .b32 `__vernier_heap;", "reserved"},
-      {".entry k() `.reqnctapercluster 2 {}", "'.reqnctapercluster'"},
+      {".entry k() `.frobnicate 2 {}", "'.frobnicate'"},
       {".entry k() { ret;`\n\n", "the text ends where '}' should come"},
   };
   for (const auto& [text, cause] : cases) expectRefusal(kHeader + text, cause);

@@ -17,13 +17,8 @@ Command simulating(const std::string& gpu, const Tools& tools) {
 }  // namespace
 
 Outcome writeNvidiaPtx(const Tools& tools, const std::filesystem::path& source, const std::filesystem::path& ptx) {
-  Outcome outcome = runCommand(
+  return runCommand(
       {"timeout", "--foreground", kSecondsToCompile, tools.nvidiaNvcc, "-w", "-arch=sm_86", "-ptx", source, "-o", ptx});
-  if (outcome.status != 0) return outcome;
-  // A newer nvcc names a version that our front end refuses, though it writes nothing new for sm_86.
-  Outcome edited = runCommand({"sed", "-i", "-E", R"(s/^\.version (8\.[89]|9\.[0-9]+)/.version 8.7/)", ptx});
-  edited.cpuSeconds += outcome.cpuSeconds;
-  return edited;
 }
 
 std::filesystem::path findNvidiaNvcc() {

@@ -11,6 +11,7 @@
 #include "compiler/ptx/link/readable_names.h"
 #include "compiler/ptx/translate/adapters.h"
 #include "compiler/ptx/translate/functions.h"
+#include "compiler/ptx/translate/missing_features.h"
 #include "compiler/support/error_codes.h"
 #include "compiler/support/passes.h"
 
@@ -181,6 +182,7 @@ Result<std::unique_ptr<Module>> InputLinker::link(const Module& library) {
   for (Input& input : drop_begin(inputs_)) {
     if (linker.linkInModule(std::move(input.module.ir))) return failure("cannot link '{}'", input.name);
   }
+  refuseCallers(*linked);
   adaptIndirectCalls(*linked);
   endPathsThatNeverReturn(*linked);
   TRY(checkResolved(*linked));

@@ -7,8 +7,7 @@ namespace vernier::compiler::ptx {
 
 /// As 10 * major + minor.
 inline constexpr unsigned kOldestVersion = 14;
-inline constexpr unsigned kNewestVersion = 87;
-inline constexpr unsigned kNewestTarget = 86;
+inline constexpr unsigned kNewestVersion = 90;
 
 inline constexpr uint64_t kMostTextBytes = uint64_t{256} << 20;
 /// Statements, operands, modifiers and declared names all count.

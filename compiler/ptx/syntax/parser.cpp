@@ -1,6 +1,7 @@
 #include "compiler/ptx/syntax/parser.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 #include "compiler/ptx/syntax/declarations.h"
@@ -73,9 +74,9 @@ class Parser {
       if (!word.starts_with("sm_") && !word.starts_with("compute_"))
         return in_.errorAt(word, "the target '{}' is not supported", word);
       std::string_view rest = word.substr(word.find('_') + 1);
-      module_.architecture = takeNumber(rest).value_or(kNewestTarget + 1);
-      if (module_.architecture > kNewestTarget || !rest.empty())
-        return in_.errorAt(word, "the target '{}' is not supported; compile for sm_{} or older", word, kNewestTarget);
+      module_.architecture = takeNumber(rest).value_or(0);
+      if (module_.architecture == 0 || !(rest.empty() || rest == "a" || rest == "f"))
+        return in_.errorAt(word, "expected a target such as sm_86, not '{}'", word);
     } while (in_.accept(","));
     return {};
   }
@@ -163,6 +164,26 @@ class Parser {
     return {};
   }
 
+  /// The directives that tune NVIDIA's code generator, or bound what no launch here asks for.
+  bool acceptTuning() {
+    constexpr std::array kDirectives{".minnctapersm",   ".maxnctapersm", ".maxnreg",
+                                     ".maxclusterrank", ".abi_preserve", ".abi_preserve_control"};
+    return std::ranges::any_of(kDirectives, [&](const char* directive) { return in_.acceptWord(directive); });
+  }
+
+  Result<bool> acceptClusterDirective(FunctionSyntax& function) {
+    const char* where = in_.here();
+    if (in_.acceptWord(".reqnctapercluster")) {
+      do {
+        TRY(parseIntegerTerm(in_));
+      } while (in_.accept(","));
+    } else if (!in_.acceptWord(".explicitcluster") && !in_.acceptWord(".blocksareclusters")) {
+      return false;
+    }
+    function.clusterDirective = where;
+    return true;
+  }
+
   Status function(FunctionSyntax& function) {
     if (!function.isKernel) function.signature.results = TRY(parseParameters(in_));
     function.name = TRY(in_.word());
@@ -174,9 +195,9 @@ class Parser {
         TRY(blockLimit(function, false));
       } else if (in_.acceptWord(".reqntid")) {
         TRY(blockLimit(function, true));
-      } else if (in_.acceptWord(".minnctapersm") || in_.acceptWord(".maxnctapersm") || in_.acceptWord(".maxnreg")) {
+      } else if (acceptTuning()) {
         TRY(parseIntegerTerm(in_));
-      } else if (!TRY(acceptAnnotation())) {
+      } else if (!TRY(acceptClusterDirective(function)) && !TRY(acceptAnnotation())) {
         // Some compilers end a declaration with no semicolon.
         return function.linkage == Linkage::Extern ? Status() : unknownDirective();
       }
@@ -217,6 +238,7 @@ class Parser {
       TRY(in_.expect("_"));
       next.prototype.parameters = TRY(parseParameters(in_, true));
       next.prototype.returns = !in_.acceptWord(".noreturn");
+      while (acceptTuning()) TRY(parseIntegerTerm(in_));
       return in_.expect(";");
     }
     if (in_.acceptWord(".branchtargets")) {

@@ -70,9 +70,8 @@ const char* SourceText::startOfLine(unsigned line) const {
 Error SourceText::describe(const char* where, const std::string& cause) const {
   const size_t offset = where - text_.data();
   if (name_.empty()) return failure("'{}': {}", statementAround(text_, offset), cause);
-  std::string_view before = text_.substr(0, offset);
-  const auto line = std::ranges::count(before, '\n') + 1;
-  before.remove_prefix(before.rfind('\n') + 1);
+  const unsigned line = lineOf(where);
+  const std::string_view before = text_.substr(0, offset).substr(lineStarts()[line - 1]);
   const auto column = before.size() - std::ranges::count_if(before, continuesCharacter) + 1;
   const std::string_view after = text_.substr(offset, text_.find_first_of("\r\n", offset) - offset);
   return Error{kSourceError,

@@ -113,6 +113,8 @@ struct FunctionSyntax {
   uint64_t mostThreads = 0;
   /// From .reqntid, or empty.
   std::vector<std::string> requiredBlock;
+  /// Where it asks to run in clusters, or null.
+  const char* clusterDirective = nullptr;
   std::optional<std::vector<Statement>> body;
 };
 

@@ -79,8 +79,27 @@ void pack(Emitter& e) {
   e.writeResult(packed, kWord);
 }
 
+/// The result is a float with 10 bits of fraction.
+void toTensorFloat(Emitter& e) {
+  constexpr unsigned kDropped = 13;
+  constexpr uint32_t kHalfway = 1U << (kDropped - 1);
+  const int rounding = e.choice({"rna", "rn", "rz"});
+  if (rounding < 0) return e.reject("it needs .rna, .rn or .rz");
+  Value* real = limitReal(e, e.read(1, kFloat));
+  Value* bits = e.CreateBitCast(real, e.getInt32Ty());
+  Value* bias = e.getInt32(rounding == 0 ? kHalfway : 0);
+  if (rounding == 1) bias = e.CreateAdd(e.CreateAnd(e.CreateLShr(bits, kDropped), 1), e.getInt32(kHalfway - 1));
+  Value* rounded = e.CreateAnd(e.CreateAdd(bits, bias), ~0U << kDropped);
+  if (e.has("satfinite")) {
+    Value* isInfinite = e.createIsFPClass(e.CreateBitCast(rounded, e.getFloatTy()), fcInf);
+    rounded = e.CreateSelect(isInfinite, e.CreateSub(rounded, e.getInt32(1U << kDropped)), rounded);
+  }
+  e.writeResult(e.CreateSelect(e.createIsFPClass(real, fcNan), e.getInt32(0x7fffe000), rounded), kWord);
+}
+
 void convert(Emitter& e) {
   if (e.has("pack")) return pack(e);
+  if (e.has("tf32")) return toTensorFloat(e);
   const DataType to = e.type(0);
   const DataType from = e.type(1);
   if (from.bits > 64 || to.bits > 64) return e.reject("it cannot convert 128 bits");
@@ -91,7 +110,6 @@ void convert(Emitter& e) {
     if (!from.isReal() || from.kind == Kind::Half || !meetsDenormals) return value;
     return flushDenormal(e, value, from.isNarrow() ? kFloat : from);
   };
-  if (e.has("rna")) return e.writeResult(e.CreateAnd(e.CreateAdd(e.read(1, kWord), e.getInt32(0x1000)), ~0x1fffU), to);
   if (!to.isReal()) return e.writeResult(toInteger(e, source(1), from, to), to);
   const int rounding = std::max(0, e.choice(kRoundings));
   SmallVector<Value*> results{toReal(e, source(1), from, to, rounding)};

@@ -4,6 +4,7 @@
 
 #include "compiler/ptx/translate/instructions.h"
 #include "compiler/ptx/translate/line_table.h"
+#include "compiler/ptx/translate/missing_features.h"
 #include "compiler/ptx/translate/variables.h"
 
 namespace vernier::compiler::ptx {
@@ -91,6 +92,11 @@ Status Emitter::emitNext(size_t count) {
   return problem_;
 }
 
+bool Emitter::lacksFeature() const {
+  if (current_ == nullptr || current_->kind != Statement::Kind::Instruction) return false;
+  return namesMissingFeature(*current_) || (around.isForLaterTarget && !failedAtName_);
+}
+
 void Emitter::declareTargets(const Statement& statement) {
   const Signature* signature = nullptr;
   for (const Operand& target : statement.operands) {
@@ -138,7 +144,8 @@ void Emitter::emitInstruction(const Statement& instruction) {
                             matrixHandler, videoHandler, realHandler}) {
     if (handler == nullptr) handler = family(opcode());
   }
-  if (handler == nullptr) return reject("the instruction '{}' is unknown, or not supported", instruction.opcode);
+  if (handler == nullptr)
+    return rejectName(instruction.where, "the instruction '{}' is unknown, or not supported", instruction.opcode);
 
   if (around.lines != nullptr) SetCurrentDebugLocation(around.lines->locationOf(instruction));
   BasicBlock* after = nullptr;
@@ -207,7 +214,7 @@ unsigned Emitter::vectorLanes() { return 1U << (choice({"v2", "v4"}) + 1); }
 BasicBlock* Emitter::label(const Operand& name) {
   if (const Symbol* symbol = find(name.name); symbol != nullptr && symbol->kind == Symbol::Kind::Label)
     return cast<BasicBlock>(symbol->value);
-  rejectAt(name.where, "there is no label '{}' in this scope", name.name);
+  rejectName(name.where, "there is no label '{}' in this scope", name.name);
   return GetInsertBlock();
 }
 

@@ -23,6 +23,8 @@ struct Surroundings {
   BasicBlock* returnBlock = nullptr;
   /// For inline assembly.
   bool isInKernel = false;
+  /// Whether the module is for a later GPU than ours, whose instructions have forms that we do not know.
+  bool isForLaterTarget = false;
 };
 
 /// Writes one function, on one thread, and owns its scopes. After a first failure its calls give harmless values, so
@@ -44,6 +46,8 @@ class Emitter : public IRBuilder<> {
   /// The same in steps, between which the caller may move the builder.
   void begin(std::span<const Statement> statements);
   Status emitNext(size_t count);
+  /// After a failure: whether the statement may be sound PTX, which needs what Vernier lacks.
+  bool lacksFeature() const;
 
   // The rest is for handlers, and concerns the current instruction.
 
@@ -110,6 +114,11 @@ class Emitter : public IRBuilder<> {
     unsigned bits = 0;
   };
 
+  template <typename... Values>
+  void rejectName(Where where, Format<Values...> format, const Values&... values) {
+    failedAtName_ = failedAtName_ || problem_.ok();
+    rejectAt(where, format, values...);
+  }
   /// With no address if there is none of that name.
   Register findRegister(const Operand& named);
   unsigned lanesOfRegister(const Operand& named);
@@ -133,6 +142,8 @@ class Emitter : public IRBuilder<> {
   SmallVector<DataType> types_;
   size_t operandsUsed_ = 0;
   Status problem_;
+  /// Whether the problem is a name that nothing declares, which no later GPU would take either.
+  bool failedAtName_ = false;
 };
 
 }  // namespace vernier::compiler::ptx

@@ -97,6 +97,16 @@ Value* minOrMax(Emitter& e, Reals inputs) {
   return e.has("NaN") ? e.CreateSelect(e.CreateFCmpUNO(a, b), ConstantFP::getNaN(a->getType()), result) : result;
 }
 
+Value* minOrMaxOfThree(Emitter& e, Reals inputs) {
+  const auto input = [&](size_t index) { return e.has("abs") ? absolute(e, inputs[index]) : inputs[index]; };
+  return minOrMax(e, {minOrMax(e, {input(0), input(1)}), input(2)});
+}
+
+void extreme(Emitter& e) {
+  const bool hasThree = e.operandCount() == 4 && e.type().kind == DataType::Kind::Float;
+  (hasThree ? elementwise<3, minOrMaxOfThree> : elementwise<2, minOrMax>)(e);
+}
+
 void testClass(Emitter& e) {
   constexpr FPClassTest kClasses[] = {fcFinite, fcInf, fcFinite | fcInf, fcNan, fcNormal | fcZero, fcSubnormal};
   const int index = e.choice({"finite", "infinite", "number", "notanumber", "normal", "subnormal"});
@@ -135,7 +145,7 @@ Handler realHandler(StringRef opcode) {
       .Case("abs", elementwise<1, absolute>)
       .Case("neg", elementwise<1, negate>)
       .Case("copysign", elementwise<2, copySign>)
-      .Cases({"min", "max"}, elementwise<2, minOrMax>)
+      .Cases({"min", "max"}, extreme)
       .Case("testp", testClass)
       .Default(nullptr);
 }

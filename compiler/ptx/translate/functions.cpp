@@ -4,6 +4,7 @@
 #include "compiler/lower/denormals.h"
 #include "compiler/ptx/translate/inline_assembly.h"
 #include "compiler/ptx/translate/line_table.h"
+#include "compiler/ptx/translate/missing_features.h"
 #include "compiler/ptx/translate/variables.h"
 
 namespace vernier::compiler::ptx {
@@ -143,6 +144,11 @@ Status defineFunction(Function& function, const FunctionSyntax& syntax, Surround
                       std::span<const Variable* const> threadVariables) {
   if (!syntax.body) return {};
   function.setLinkage(linkageOf(syntax.linkage));
+  if (syntax.clusterDirective != nullptr) {
+    refuseFunction(function,
+                   around.source.errorAt(syntax.clusterDirective, "clusters need compute capability 9.0").message);
+    return {};
+  }
   BasicBlock* entry = BasicBlock::Create(function.getContext(), "", &function);
   around.returnBlock = BasicBlock::Create(function.getContext(), "", &function);
   around.lines->startFunction(function, syntax.name);
@@ -161,7 +167,11 @@ Status defineFunction(Function& function, const FunctionSyntax& syntax, Surround
   BasicBlock* body = BasicBlock::Create(function.getContext(), "", &function);
   e.CreateBr(body);
   e.SetInsertPoint(body);
-  TRY(e.emit(*syntax.body));
+  if (const Status emitted = e.emit(*syntax.body); !emitted.ok()) {
+    if (!e.lacksFeature()) return emitted.error();
+    refuseFunction(function, emitted.error().message);
+    return {};
+  }
   e.CreateBr(around.returnBlock);
   around.returnBlock->moveAfter(e.GetInsertBlock());
   e.SetInsertPoint(around.returnBlock);

@@ -33,9 +33,24 @@ Value* sum(Emitter& e, Value* a, Value* b, bool subtracts) {
   return result;
 }
 
+/// Writes what the operation makes of two operands, or with .s16x2 and .u16x2 of each of their halves.
+void combine(Emitter& e, function_ref<Value*(Value*, Value*, DataType)> operation) {
+  const int packed = e.choice({"u16x2", "s16x2"});
+  const DataType type = packed < 0 ? e.integerType() : kWord;
+  Value* a = e.read(1, type);
+  Value* b = e.read(2, type);
+  if (packed < 0) return e.writeResult(operation(a, b, type), type);
+  const auto half = [&](unsigned shift) {
+    const auto part = [&](Value* whole) { return e.CreateTrunc(e.CreateLShr(whole, shift), e.getInt16Ty()); };
+    Value* result = operation(part(a), part(b), {packed == 1 ? DataType::Kind::Signed : DataType::Kind::Unsigned, 16});
+    return e.CreateShl(e.CreateZExt(result, e.getInt32Ty()), shift);
+  };
+  Value* low = half(0);
+  e.writeResult(e.CreateOr(low, half(16)), type);
+}
+
 void addOrSubtract(Emitter& e) {
-  const DataType type = e.integerType();
-  e.writeResult(sum(e, e.read(1, type), e.read(2, type), e.opcode().starts_with("sub")), type);
+  combine(e, [&](Value* a, Value* b, DataType) { return sum(e, a, b, e.opcode().starts_with("sub")); });
 }
 
 void multiply(Emitter& e) {
@@ -89,9 +104,10 @@ Value* extreme(Emitter& e, Value* a, Value* b, DataType type, bool least) {
 }
 
 void minOrMax(Emitter& e) {
-  const DataType type = e.integerType();
-  Value* result = extreme(e, e.read(1, type), e.read(2, type), type, e.opcode() == "min");
-  e.writeResult(e.has("relu") ? extreme(e, result, constant(result, 0), type, false) : result, type);
+  combine(e, [&](Value* a, Value* b, DataType type) {
+    Value* result = extreme(e, a, b, type, e.opcode() == "min");
+    return e.has("relu") ? extreme(e, result, constant(result, 0), type, false) : result;
+  });
 }
 
 void sumOfDifference(Emitter& e) {

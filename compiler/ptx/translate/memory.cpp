@@ -40,7 +40,7 @@ AtomicOrdering orderingOf(Emitter& e, AtomicOrdering otherwise) {
 struct Access {
   explicit Access(Emitter& e) : type(e.type()), space(stateSpace(e)), scope(scopeOf(e)) {
     ignoreCacheHints(e);
-    lanes = e.vectorLanes();
+    lanes = e.has("v8") ? 8 : e.vectorLanes();
     // What goes past the first cache is seen by other blocks, and programs pass messages that way.
     const bool isCoherent = e.choice({"cg", "cv", "wt"}) >= 0 && !e.has("nc");
     ordering = orderingOf(e, isCoherent ? AtomicOrdering::Monotonic : AtomicOrdering::NotAtomic);
@@ -155,6 +155,8 @@ void atomic(Emitter& e) {
 
 void fence(Emitter& e) {
   e.ignore({"proxy", "alias"});
+  // Asynchronous copies are plain loads and stores here.
+  if (e.has("proxy") && e.has("async")) stateSpace(e);
   const AtomicOrdering ordering =
       orderingOf(e, e.opcode() == "membar" && !e.has("cta") ? AtomicOrdering::SequentiallyConsistent
                                                             : AtomicOrdering::AcquireRelease);

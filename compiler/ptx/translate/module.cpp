@@ -49,10 +49,12 @@ class Translator {
     for (const Variable* variable : variables) TRY(initialise(*variable));
 
     LineTable lines(module_, source_, syntax_);
-    for (const FunctionSyntax* function : functions) {
-      TRY(defineFunction(*cast<Function>(find(function->name)->value), *function,
-                         {.source = source_, .moduleSymbols = &symbols_, .lines = &lines}, threadVariables));
-    }
+    const Surroundings around{.source = source_,
+                              .moduleSymbols = &symbols_,
+                              .lines = &lines,
+                              .isForLaterTarget = syntax_.architecture > kComputeCapability};
+    for (const FunctionSyntax* function : functions)
+      TRY(defineFunction(*cast<Function>(find(function->name)->value), *function, around, threadVariables));
     lines.finish();
     for (const ModuleSyntax::Alias& alias : syntax_.aliases) TRY(defineAlias(alias));
     keepEntryPoints();

@@ -92,7 +92,7 @@ Value* Emitter::readName(const Operand& source, DataType type) {
   }
   if (Value* pointer = addressOfSymbol(source)) return readAddress(pointer, source, type);
   if (Value* special = readSpecialRegister(*this, source)) return special;
-  rejectAt(source.where, "'{}' is not declared, or not supported", spelling(source));
+  rejectName(source.where, "'{}' is not declared, or not supported", spelling(source));
   return getIntN(type.bits, 0);
 }
 
@@ -140,7 +140,7 @@ void Emitter::write(const Operand& destination, Value* value, DataType type) {
     return rejectAt(destination.where, "the result needs a register");
   const Register found = findRegister(destination);
   if (found.address == nullptr)
-    return rejectAt(destination.where, "'{}' is not a register that has been declared", spelling(destination));
+    return rejectName(destination.where, "'{}' is not a register that has been declared", spelling(destination));
   // Handlers give a truth value in whatever width they have it.
   if (inModule() && found.bits > 1 && found.bits < width)
     rejectAt(destination.where, "'{}' has {} bits, and the result has {}", destination.name, found.bits, width);

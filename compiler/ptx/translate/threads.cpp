@@ -120,6 +120,8 @@ void phasedBarrier(Emitter& e) {
         kLong);
   } else if (e.choice({"test_wait", "try_wait"}) >= 0) {
     const bool byParity = e.has("parity");
+    // It may give up before the time that this allows.
+    if (e.has("try_wait") && e.operandCount() > 3) e.read(3, kWord);
     e.writeResult(
         word(e, byParity ? "mbarrier_test_parity" : "mbarrier_test", {object(1), e.read(2, byParity ? kWord : kLong)}),
         kWord);
@@ -170,6 +172,25 @@ void reduce(Emitter& e) {
 }
 
 void activeMask(Emitter& e) { e.writeResult(word(e, "active_mask"), kWord); }
+
+/// The lowest lane of the mask is the leader.
+void elect(Emitter& e) {
+  Value* leader = e.CreateBinaryIntrinsic(Intrinsic::cttz, word(e, "ballot", {memberMask(e, 1), e.getInt32(1)}),
+                                          e.getFalse());
+  if (e.operand(0).kind != Operand::Kind::Pair) return e.reject("it needs a result such as _|p");
+  e.writeResultPair(leader, kWord, e.CreateICmpEQ(leader, word(e, "lane_index")));
+}
+
+/// A grid starts only when those before it in its stream have ended, so it has nothing to wait for or to allow.
+void controlDependentGrids(Emitter& e) {
+  if (e.choice({"wait", "launch_dependents"}) < 0) e.reject("it needs .wait or .launch_dependents");
+}
+
+/// Warps have no pool of registers to share.
+void setRegisterLimit(Emitter& e) {
+  e.ignore({"inc", "dec", "sync", "aligned"});
+  e.read(0, kWord);
+}
 
 Value* laneMask(Emitter& e, StringRef relation) {
   Value* own = e.CreateShl(e.getInt32(1), word(e, "lane_index"));
@@ -238,6 +259,9 @@ Handler threadHandler(StringRef opcode) {
       .Case("match", match)
       .Case("redux", reduce)
       .Case("activemask", activeMask)
+      .Case("elect", elect)
+      .Case("griddepcontrol", controlDependentGrids)
+      .Case("setmaxnreg", setRegisterLimit)
       .Default(nullptr);
 }
 

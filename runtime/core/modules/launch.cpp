@@ -45,6 +45,11 @@ bool fits(const Dimensions& sizes, std::span<const int, 3> limits) {
               device::demangled(kernel.name));
 }
 
+[[gnu::cold, gnu::noinline]] Error refused(const KernelInfo& kernel) {
+  return fail(cudaErrorInvalidPtx, "{} needs what Vernier does not have:\n{}", device::demangled(kernel.name),
+              kernel.refusal);
+}
+
 std::string describe(const Dimensions& sizes) { return formatted("{} by {} by {}", sizes[0], sizes[1], sizes[2]); }
 
 Status checkResources(const cudaDeviceProp& limits, const LoadedKernel& loaded, const Dimensions& block,
@@ -123,6 +128,7 @@ Status checkLaunch(const Context& context, const LoadedKernel& kernel, const Lau
   const cudaDeviceProp& limits = context.device().properties();
   const Dimensions grid = dimensionsOf(configuration.grid);
   const Dimensions block = dimensionsOf(configuration.block);
+  if (!kernel.info.refusal.empty()) return refused(kernel.info);
   if (!fits(grid, limits.maxGridSize)) return misfit("gridDim", grid, limits.maxGridSize);
   if (!fits(block, limits.maxThreadsDim)) return misfit("blockDim", block, limits.maxThreadsDim);
   if (!kernel.unpacksTexels && hasMadePackedTexture) return cannotUnpack(kernel.info);
