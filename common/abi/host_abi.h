@@ -73,6 +73,10 @@ struct BlockContext {
   uint64_t stacksBytes;
   /// The launch's number in its context.
   uint64_t gridId;
+  /// For a variant that joins blocks: the threads in a row of all the blocks that it is to run.
+  uint32_t rowThreads;
+  /// Such a variant keeps here where in the row its gang starts, so that a fault can be traced to its block.
+  uint32_t gangStart;
 };
 
 using ThreadEntry = void(const BlockContext* context, const void* parameters);
@@ -92,12 +96,22 @@ enum class GangLayout : uint8_t {
 /// The x86-64 levels 3 and 4. A runtime passes over a variant whose level it does not know.
 enum class HostIsa : uint8_t { Avx2 = 1, Avx512 = 2 };
 
+/// A variant that joins blocks runs several neighbours in one call, as if they were one wide block. If that is along y
+/// or z, its context has x exchanged with that axis, in the block and in the grid.
+enum class JoinedAxis : uint8_t { None, X, Y, Z };
+
+inline constexpr unsigned laneAxisOf(JoinedAxis joined) {
+  return joined == JoinedAxis::None ? 0 : static_cast<unsigned>(joined) - 1;
+}
+
 struct HostVariant {
   BlockEntry* entry;
   uint32_t frameBytes;
   uint8_t lanes;
   GangLayout layout;
   HostIsa isa;
+  /// Since version 4. Earlier code has a zero here.
+  JoinedAxis joined;
 };
 
 /// Two pointer parameters, by their offsets. Should they be closer than `reach` bytes, lanes may pass values through

@@ -14,7 +14,9 @@
 #include "compiler/host/kernel/shared_layout.h"
 #include "compiler/host/kernel/warps.h"
 #include "compiler/host/lanes/mask_registers.h"
+#include "compiler/host/vector/common_case.h"
 #include "compiler/host/vector/gang_loop.h"
+#include "compiler/host/vector/joined_blocks.h"
 #include "compiler/host/vector/local_arrays.h"
 #include "compiler/host/vector/phases.h"
 #include "compiler/host/vector/vector_path.h"
@@ -56,9 +58,11 @@ std::span<const Pass> hostPasses() {
       {"set-denormal-mode", [](Compilation& c) { forEachVariant(c, setDenormalMode); }},
 
       // No pipeline lists these. The passes above run them on the functions that they work on.
+      {"copy-for-common-case", [](Function& function) { copyForCommonCase(function, kLanes); }},
       {"expand-copies", expandCopies},
       {"inline-math", inlineMath},
       {"interleave-local-arrays", [](Function& function) { interleaveLocalArrays(function, abi::kWarpSize); }},
+      {"join-blocks", [](Function& function) { joinBlocksAlongBestAxis(function, kLanes); }},
       {"mark-waits", [](Function& function) { markWaits(findWaitingLoops(function)); }},
       {"plan-stops", [](Function& function) { planStops(function, nullptr, LaneOrder::OneByOne); }},
       {"split-into-phases", [](Compilation& c) { forEachVariant(c, splitIntoPhases); }},

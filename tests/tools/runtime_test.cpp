@@ -53,14 +53,16 @@ TEST_F(Runtime, TheLogShowsCallsAndPaths) {
 }
 
 TEST_F(Runtime, LibrariesExportOnlyTheApiAndAllOfIt) {
-  EXPECT_EQ(output(R"(names() { nm -D --defined-only --without-symbol-versions "$TOOLKIT/lib64/$1" | sed -n "s/.* [^A] //p" | sort; }
+  EXPECT_EQ(
+      output(
+          R"(names() { nm -D --defined-only --without-symbol-versions "$TOOLKIT/lib64/$1" | sed -n "s/.* [^A] //p" | sort; }
                       diff <(names libvernier.so.1) <({ names libcudart.so.12; names libcuda.so.1; names libnvrtc.so.12; names libnvfatbin.so.12
                                                         nm "$TOOLKIT/lib64/libnvptxcompiler_static.a" | grep -oP ' T \KnvPTX\w+'; } | sort -u)
                       names libcuda.so.1 | grep -vE '^(cu[A-Z]|scale)' || true
                       names libnvrtc.so.12 | grep -v ^nvrtc || true
                       names libcudart.so.12 | grep -vE '^(__cuda|cuda|scale)' || true
                       names libvernier-interop.so)"),
-            "vernierInteropPlugin\n");
+      "vernierInteropPlugin\n");
 }
 
 TEST_F(Runtime, FunctionsOverrideTheVariablesThatChooseADevice) {
@@ -125,6 +127,16 @@ TEST_F(Runtime, AWildPointerInAKernelIsAnErrorAndTheApplicationsOwnCrashStaysIts
   const Outcome handled = run("HANDLER=1 ./a.out");
   EXPECT_EQ(handled.out, errors + "mine\n");
   EXPECT_EQ(handled.status, 128 + SIGSEGV);
+}
+
+TEST_F(Runtime, AWildPointerIsTracedToItsBlockAmongThoseThatRunAsOne) {
+  buildProgram(R"(__global__ void fill(int* p, long far) {
+        long row = blockIdx.x * blockDim.x + threadIdx.x, column = blockIdx.y * blockDim.y + threadIdx.y;
+        p[row * 1024 + column + (row == 9 && column == 83 ? far : 0)] = 1;
+      })",
+               R"(int* p; cudaMalloc(&p, 1 << 20);
+      fill<<<dim3(4, 64), dim3(4, 16)>>>(p, 1L << 50); SHOW(cudaDeviceSynchronize());)");
+  EXPECT_THAT(run("SCALE_EXCEPTIONS=2 ./a.out").err, HasSubstr("block [2,5,0] of fill(int*, long) accessed"));
 }
 
 TEST_F(Runtime, StaleAndForeignHandlesAreRefused) {

@@ -31,6 +31,11 @@ Value* readBlockSize(IRBuilderBase& builder, Value* context, unsigned dimension)
                      builder.getInt32Ty());
 }
 
+Value* readRowThreads(IRBuilderBase& builder, Value* context, const VectorVariant& variant) {
+  if (variant.joined == abi::JoinedAxis::None) return readBlockSize(builder, context, 0);
+  return readContext(builder, context, offsetof(BlockContext, rowThreads), builder.getInt32Ty());
+}
+
 ContextAccess::ContextAccess(Module& module, std::span<const HostKernelCode> kernels)
     : current_(currentContext(module)) {
   for (const HostKernelCode& kernel : kernels) {

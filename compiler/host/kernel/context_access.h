@@ -10,6 +10,8 @@ namespace vernier::compiler {
 /// A field that never changes under the running thread.
 Value* readContext(IRBuilderBase& builder, Value* context, size_t offset, Type* type);
 Value* readBlockSize(IRBuilderBase& builder, Value* context, unsigned dimension);
+/// The threads in each row that one call of the variant runs.
+Value* readRowThreads(IRBuilderBase& builder, Value* context, const VectorVariant& variant);
 
 /// An entry point is handed the context. The functions that it calls find it in a thread-local variable, so that their
 /// signatures stay those that function pointers expect.

@@ -17,10 +17,10 @@ Constant* describeVariants(Module& module, std::span<const VectorVariant> varian
   IRBuilder<> builder(module.getContext());
   SmallVector<Constant*> entries;
   for (const VectorVariant& variant : variants) {
-    entries.push_back(ConstantStruct::getAnon({variant.function, builder.getInt32(variant.frameBytes),
-                                               builder.getInt8(variant.gang.lanes),
-                                               builder.getInt8(static_cast<uint8_t>(variant.gang.layout)),
-                                               builder.getInt8(static_cast<uint8_t>(variant.isa))}));
+    entries.push_back(ConstantStruct::getAnon(
+        {variant.function, builder.getInt32(variant.frameBytes), builder.getInt8(variant.gang.lanes),
+         builder.getInt8(static_cast<uint8_t>(variant.gang.layout)), builder.getInt8(static_cast<uint8_t>(variant.isa)),
+         builder.getInt8(static_cast<uint8_t>(variant.joined))}));
   }
   return defineArray(module, entries, "variants");
 }

@@ -17,6 +17,7 @@ enum EntryParameter : uint8_t { kContext, kParameters, kFrames, kGangX, kGangY, 
 struct VectorVariant {
   Gang gang;
   abi::HostIsa isa;
+  abi::JoinedAxis joined;
   /// At first this runs one gang, whose first thread is at (kGangX, kGangY, kGangZ). runForEachGang makes it an
   /// abi::BlockEntry.
   Function* function = nullptr;

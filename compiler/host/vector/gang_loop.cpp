@@ -26,7 +26,8 @@ class GangLoopBuilder {
     states_ = builder_.CreateAlloca(ArrayType::get(builder_.getInt32Ty(), abi::kMaxBlockThreads));
     gang_ = builder_.CreateAlloca(builder_.getInt64Ty());
     awaited_ = builder_.CreateAlloca(builder_.getInt64Ty());
-    for (unsigned dimension = 0; dimension < 3; ++dimension)
+    sizes_[0] = readRowThreads(builder_, block_.getArg(kContext), variant_);
+    for (const unsigned dimension : {1, 2})
       sizes_[dimension] = readBlockSize(builder_, block_.getArg(kContext), dimension);
     const auto merge = [&](unsigned dimension) {
       sizes_[dimension] =
@@ -37,7 +38,10 @@ class GangLoopBuilder {
 
     // A loop of its own lets a phase keep in registers what all gangs share, but repeats the code that phases share.
     if (phases_.count == 1) {
-      forEachGang([&] { runPhase(builder_.getInt32(0), builder_.getInt64(0)); });
+      forEachGang([&] {
+        if (variant_.joined != abi::JoinedAxis::None) publishGangStart();
+        runPhase(builder_.getInt32(0), builder_.getInt64(0));
+      });
     } else if (phases_.count > kMostSeparatePhases ||
                phases_.reachedInstructions > 2 * uint64_t{phases_.function->getInstructionCount()}) {
       runWithOneLoop();
@@ -58,6 +62,11 @@ class GangLoopBuilder {
   Value* read(AllocaInst* variable) { return builder_.CreateLoad(variable->getAllocatedType(), variable); }
   Value* stateAddress() { return builder_.CreateInBoundsGEP(builder_.getInt32Ty(), states_, read(gang_)); }
   Value* readState() { return builder_.CreateLoad(builder_.getInt32Ty(), stateAddress()); }
+
+  void publishGangStart() {
+    Value* offset = builder_.getInt64(offsetof(abi::BlockContext, gangStart));
+    builder_.CreateStore(position_[0], builder_.CreateInBoundsPtrAdd(block_.getArg(kContext), offset), true);
+  }
 
   void onlyIf(Value* condition, function_ref<void()> body) {
     BasicBlock* then = createBlock("then");

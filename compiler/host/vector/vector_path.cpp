@@ -10,6 +10,8 @@
 #include "compiler/host/calls/math_libraries.h"
 #include "compiler/host/kernel/denormal_mode.h"
 #include "compiler/host/lanes/lanes.h"
+#include "compiler/host/vector/common_case.h"
+#include "compiler/host/vector/joined_blocks.h"
 #include "compiler/host/vector/local_arrays.h"
 #include "compiler/host/vector/vectorizer.h"
 #include "compiler/lower/control_flow.h"
@@ -26,8 +28,6 @@ namespace {
 using abi::GangLayout;
 using abi::HostIsa;
 
-/// One AVX-512 register for each value. On AVX2, two hide latency and still leave registers to spare.
-constexpr unsigned kLanes = 16;
 /// A larger kernel gains too little from one more variant to be worth the time that it takes to compile.
 constexpr unsigned kMostInstructionsForAvx512 = 2000;
 constexpr unsigned kMostInstructionsForFullGangs = 300;
@@ -147,10 +147,37 @@ class ScalarCopy {
 
   bool waits() const { return !loops_.empty(); }
 
-  VectorPath vectorizeAll(HostPathChoice allowed) const {
+  /// For threads that share no memory with their warps.
+  VectorPath vectorizeIndependent(HostPathChoice allowed) {
+    SmallVector<Plan, 3> plans = plansFor(*function_, lanes_, allowed);
+    if (findUnwidenable(*function_)) return vectorizeEach(plans);
+    const unsigned axis = chooseLaneAxis(*function_, lanes_);
+    const bool isSmall = function_->getInstructionCount() <= kMostInstructionsForFullGangs;
+    // A launch may have too few threads along that axis to fill a gang, which matters where each has much to do.
+    const bool mayTakeLong = !isSmall || !LoopInfo(DominatorTree(*function_)).empty();
+    const VectorPath alongX = axis != 0 && mayTakeLong ? vectorizeEach(plans.back()) : VectorPath();
+    if (canJoinBlocks(*function_, axis)) {
+      joinBlocks(*function_, axis);
+      joined_ = static_cast<abi::JoinedAxis>(axis + 1);
+    }
+    if (isSmall && joined_ != abi::JoinedAxis::None) {
+      // It does the work of the variant for full gangs.
+      copyForCommonCase(*function_, lanes_);
+      erase_if(plans, [](Plan plan) { return plan.isa == HostIsa::Avx2 && plan.layout == GangLayout::WholeRows; });
+    }
+    VectorPath path = vectorizeEach(plans);
+    append_range(path.variants, alongX.variants);
+    if (axis != 0) path.report += formatted("; the lanes lie along {}", "xyz"[axis]);
+    return path;
+  }
+
+  VectorPath vectorizeAll(HostPathChoice allowed) const { return vectorizeEach(plansFor(*function_, lanes_, allowed)); }
+
+ private:
+  VectorPath vectorizeEach(ArrayRef<Plan> plans) const {
     VectorPath path;
     std::optional<Obstacle> obstacle = findUnwidenable(*function_);
-    for (const Plan plan : plansFor(*function_, lanes_, allowed)) {
+    for (const Plan plan : plans) {
       if (obstacle) break;
       std::optional<Divergence> divergence(std::in_place, *function_, Gang{lanes_, plan.layout});
       obstacle = findObstacle(*divergence);
@@ -160,7 +187,7 @@ class ScalarCopy {
         divergence.emplace(*function_, Gang{lanes_, GangLayout::WholeRows});
         obstacle = findObstacle(*divergence);
       }
-      if (!obstacle) path.variants.push_back(vectorize(*function_, *divergence, plan.isa));
+      if (!obstacle) path.variants.push_back(vectorize(*function_, *divergence, plan.isa, joined_));
     }
     const bool staysInStep = !path.variants.empty() && threadsStayInStep(*function_, *function_->getArg(kParameters));
     for (VectorVariant& variant : path.variants) {
@@ -172,7 +199,6 @@ class ScalarCopy {
     return path;
   }
 
- private:
   std::optional<Obstacle> findObstacle(const Divergence& divergence) const {
     std::optional<Obstacle> obstacle = findProgressObstacle(divergence, loops_, BranchOrder::Known);
     return obstacle ? obstacle : findWarpObstacle(divergence);
@@ -180,6 +206,7 @@ class ScalarCopy {
 
   Function* function_;
   unsigned lanes_;
+  abi::JoinedAxis joined_ = abi::JoinedAxis::None;
   std::vector<WaitingLoop> loops_;
 };
 
@@ -193,7 +220,7 @@ VectorPath buildVectorPath(const HostKernelCode& kernel, HostPathChoice allowed)
                       kMostByteStores)};
   }
   if (!kernel.traffic.exists && none_of(instructions(*kernel.thread), dependsOnWarps)) {
-    if (const ScalarCopy narrow(*kernel.thread, kLanes); !narrow.waits()) return narrow.vectorizeAll(allowed);
+    if (ScalarCopy narrow(*kernel.thread, kLanes); !narrow.waits()) return narrow.vectorizeIndependent(allowed);
   }
   return ScalarCopy(*kernel.thread, abi::kWarpSize).vectorizeAll(allowed);
 }

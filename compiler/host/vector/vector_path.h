@@ -10,6 +10,10 @@
 
 namespace vernier::compiler {
 
+/// For threads that cannot tell their warps: one AVX-512 register for each value. On AVX2, two hide latency and still
+/// leave registers to spare.
+inline constexpr unsigned kLanes = 16;
+
 /// The pass `build-vector-paths`.
 /// Expects: inlined and simplified thread entries, with source positions.
 /// Leaves: each thread as it was, with a function for each allowed variant of its gangs, and a report on it. A kernel

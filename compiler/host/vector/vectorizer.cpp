@@ -3,6 +3,7 @@
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "compiler/host/kernel/context_access.h"
+#include "compiler/host/vector/common_case.h"
 #include "compiler/host/widening/widener.h"
 #include "compiler/support/passes.h"
 #include "compiler/support/resume_points.h"
@@ -28,7 +29,7 @@ Value* initialMask(GangBuilder& builder) {
   const auto blockSize = [&](unsigned dimension) {
     return readBlockSize(builder, builder.function().getArg(kContext), dimension);
   };
-  Value* threads = blockSize(0);
+  Value* threads = readRowThreads(builder, builder.function().getArg(kContext), builder.variant());
   if (layout == abi::GangLayout::Linear)
     threads = builder.CreateMul(threads, builder.CreateMul(blockSize(1), blockSize(2)));
   Value* remaining = builder.CreateSub(threads, builder.function().getArg(kGangX));
@@ -102,7 +103,8 @@ class Vectorizer {
     }
 
     builder_.SetInsertPoint(place.body);
-    Value* mask = builder_.read(place.waiting);
+    Value* mask =
+        hasAllLanes(*step.block) ? Constant::getAllOnesValue(builder_.maskType()) : builder_.read(place.waiting);
     builder_.setMask(mask);
     clear(place);
     for (const unsigned follower : place.followers) {
@@ -198,8 +200,8 @@ class Vectorizer {
 
 }  // namespace
 
-VectorVariant vectorize(Function& thread, const Divergence& divergence, abi::HostIsa isa) {
-  VectorVariant variant{divergence.gang(), isa, createGangFunction(thread), {}};
+VectorVariant vectorize(Function& thread, const Divergence& divergence, abi::HostIsa isa, abi::JoinedAxis joined) {
+  VectorVariant variant{divergence.gang(), isa, joined, createGangFunction(thread), {}};
   Function& gang = *variant.function;
   Vectorizer(thread, divergence, variant).run();
   // A block may now be reached on a path that skips the block that dominated it.

@@ -7,6 +7,6 @@
 namespace vernier::compiler {
 
 /// `thread` is an abi::ThreadEntry with no obstacle to lockstep. Its barriers stay as calls in the result.
-VectorVariant vectorize(Function& thread, const Divergence& divergence, abi::HostIsa isa);
+VectorVariant vectorize(Function& thread, const Divergence& divergence, abi::HostIsa isa, abi::JoinedAxis joined);
 
 }  // namespace vernier::compiler

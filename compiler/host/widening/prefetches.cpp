@@ -32,7 +32,7 @@ void Prefetcher::prefetchAhead(const Instruction& access, Value* address) {
     return any_of(loop->getHeader()->phis(), [&](const PHINode& phi) { return builder_.shapeOf(&phi).stride != 0; });
   };
   Value* distance = nullptr;
-  if (loop == nullptr && readsRow_) {
+  if (loop == nullptr && readsRow_ && builder_.variant().joined == abi::JoinedAxis::None) {
     // Each row of a block is a stream of its own, and there are more than the CPU follows.
     distance = builder_.getInt64(kBytesAheadOfTile);
   } else if (loop == nullptr && hasBarriers_) {

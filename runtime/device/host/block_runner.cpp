@@ -5,6 +5,7 @@
 #include "common/arithmetic.h"
 #include "common/assert.h"
 #include "runtime/device/faults.h"
+#include "runtime/device/host/variants.h"
 #include "runtime/device/host/wild_pointers.h"
 
 namespace vernier::device::host {
@@ -15,6 +16,9 @@ using abi::GangLayout;
 
 /// A gang's round can be much quicker than a look at the clock.
 constexpr uint32_t kGangRoundsPerQuestion = 32;
+
+/// Between two calls of a kernel's code, its launch can be seen to have failed.
+constexpr uint32_t kMostJoinedThreads = 1 << 16;
 
 uint64_t gangCount(const abi::HostVariant& variant, const Dimensions& block) {
   const uint64_t rows = uint64_t{block[1]} * block[2];
@@ -95,7 +99,7 @@ void BlockRunner::fault(abi::Fault kind, uint32_t site) {
 Status BlockRunner::prepare(const PreparedLaunch& launch) {
   launch_ = &launch;
   const abi::HostKernel& code = *launch.kernel.code;
-  const Dimensions& block = launch.launch.block;
+  const Dimensions block = asSeenBy(launch.variant, launch.launch.block);
   // Never less than a GPU's block has, so that a kernel which overruns what it asked for does no harm.
   const size_t sharedBytes =
       code.dynamicSharedOffset + std::max(launch.launch.dynamicSharedBytes, abi::kMaxStaticSharedBytes);
@@ -110,7 +114,8 @@ Status BlockRunner::prepare(const PreparedLaunch& launch) {
   context_.gridId = launch.launch.gridId;
   context_.inLockstep = launch.inLockstep ? 1 : 0;
   context_.blockSize = block;
-  context_.gridSize = launch.launch.grid;
+  context_.gridSize = asSeenBy(launch.variant, launch.launch.grid);
+  context_.gangStart = 0;
   if (launch.variant != nullptr) return frames_.reserve(launch.variant->frameBytes * gangCount(*launch.variant, block));
   return fibers_.prepare(code, block[0] * block[1] * block[2], launch.launch.stackBytes, launch.kernel.knownLoops);
 }
@@ -121,9 +126,27 @@ void BlockRunner::run(uint64_t first, uint64_t count, const WhileWaiting& whileW
   const auto body = [&] { runBlocks(first, count); };
   if (const std::optional<const void*> address = catchWildPointer(std::ref(body))) {
     reports_.setFault(fail(cudaErrorIllegalAddress, "{} accessed {}, which is not memory that it can use",
-                           nameBlock(launch_->kernel.name, context_.blockIndex),
+                           nameRunningBlock(),
                            *address == nullptr ? "a null or malformed address" : formatted("{}", *address)));
   }
+}
+
+std::string BlockRunner::nameRunningBlock() const {
+  Dimensions index = context_.blockIndex;
+  const uint32_t width = context_.blockSize[0];
+  index[0] += context_.gangStart / width;
+  const std::string name = nameBlock(launch_->kernel.name, asSeenBy(launch_->variant, index));
+  const bool gangHasSeveral = mostJoinedBlocks() > 1 && context_.gangStart / width + 1 < context_.rowThreads / width &&
+                              context_.gangStart % width + launch_->variant->lanes > width;
+  return gangHasSeveral ? name + ", or one just after it," : name;
+}
+
+uint32_t BlockRunner::mostJoinedBlocks() const {
+  const abi::HostVariant* variant = launch_->variant;
+  // The program's own sum of the indices may wrap around, at the edge of a block.
+  const bool mayWrap = uint64_t{context_.gridSize[0]} * context_.blockSize[0] > INT32_MAX;
+  const bool joins = variant != nullptr && variant->joined != abi::JoinedAxis::None && !mayWrap;
+  return joins ? kMostJoinedThreads / context_.blockSize[0] : 1;
 }
 
 void BlockRunner::runBlocks(uint64_t first, uint64_t count) {
@@ -132,12 +155,17 @@ void BlockRunner::runBlocks(uint64_t first, uint64_t count) {
   index = {static_cast<uint32_t>(first % grid[0]), static_cast<uint32_t>(first / grid[0] % grid[1]),
            static_cast<uint32_t>(first / grid[0] / grid[1])};
   const WhileWaiting ask = [this](Waiting waiting) { return askWhileWaiting(waiting); };
-  for (; count > 0 && !reports_.faulted(); --count) {
+  const uint64_t mostJoined = mostJoinedBlocks();
+  while (count > 0 && !reports_.faulted()) {
+    const auto joined = static_cast<uint32_t>(std::min({count, mostJoined, uint64_t{grid[0] - index[0]}}));
+    context_.rowThreads = joined * context_.blockSize[0];
     if (launch_->variant != nullptr) {
       launch_->variant->entry(&context_, launch_->parameters, frames_.data());
     } else if (fibers_.run(context_, launch_->parameters, ask) == FiberScheduler::Outcome::Deadlocked) {
       fault(abi::Fault::Deadlock);
     }
+    count -= joined;
+    index[0] += joined - 1;
     for (size_t dimension = 0; dimension < index.size() && ++index[dimension] == grid[dimension]; ++dimension)
       index[dimension] = 0;
   }

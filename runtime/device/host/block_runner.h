@@ -25,8 +25,8 @@ class BlockRunner {
   /// The launch must stay alive for the calls of `run` that follow.
   Status prepare(const PreparedLaunch& launch);
 
-  /// Runs `count` blocks from the given one on, in x-major order. `whileWaiting` is called again and again while the
-  /// threads of a block wait in a loop.
+  /// Runs `count` blocks from the given one on, in the order of the axis that the lanes lie along. `whileWaiting` is
+  /// called again and again while the threads of a block wait in a loop.
   void run(uint64_t first, uint64_t count, const WhileWaiting& whileWaiting);
 
  private:
@@ -41,6 +41,9 @@ class BlockRunner {
   Verdict askWhileWaiting(Waiting waiting);
   bool gangKeepsWaiting();
   void fault(abi::Fault kind, uint32_t site = 0);
+  std::string nameRunningBlock() const;
+  /// How many blocks one call of the kernel's code may run.
+  uint32_t mostJoinedBlocks() const;
   void runBlocks(uint64_t first, uint64_t count);
 
   Reports& reports_;

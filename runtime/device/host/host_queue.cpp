@@ -90,7 +90,7 @@ class HostQueue final : public Queue {
   void execute(const Launch& launch) {
     const auto& kernel = static_cast<const HostKernel&>(*launch.kernel);
     const bool overlap = parametersOverlap(kernel.overlaps, launch);
-    const abi::HostVariant* variant = chooseVariant(*kernel.code, launch.block, path_);
+    const abi::HostVariant* variant = chooseVariant(*kernel.code, launch, path_);
     if (overlap && variant != nullptr && variant->lanes < abi::kWarpSize) variant = nullptr;
     if (isLogged(LogTopic::Device))
       trace(LogTopic::Device, "{} takes the {}", demangled(kernel.name), describePath(variant));

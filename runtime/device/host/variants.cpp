@@ -14,6 +14,11 @@ bool mayUse(abi::HostIsa isa, HostPathChoice choice) {
          (isa == abi::HostIsa::Avx512 && usable == HostPathChoice::Auto);
 }
 
+bool fillsFewerLanesThanAlongX(const abi::HostVariant& variant, const Launch& launch) {
+  const auto threadsAlong = [&](unsigned axis) { return uint64_t{launch.block[axis]} * launch.grid[axis]; };
+  return threadsAlong(abi::laneAxisOf(variant.joined)) < std::min<uint64_t>(variant.lanes, threadsAlong(0));
+}
+
 bool fits(const abi::HostVariant& variant, const Dimensions& block) {
   if (variant.layout == abi::GangLayout::Linear || block[0] % variant.lanes == 0) return true;
   // A gang that stands for a warp cannot be cut short at the end of a row.
@@ -22,11 +27,19 @@ bool fits(const abi::HostVariant& variant, const Dimensions& block) {
 
 }  // namespace
 
-const abi::HostVariant* chooseVariant(const abi::HostKernel& kernel, const Dimensions& block, HostPathChoice choice) {
+Dimensions asSeenBy(const abi::HostVariant* variant, Dimensions dimensions) {
+  if (variant != nullptr) std::swap(dimensions[0], dimensions[abi::laneAxisOf(variant->joined)]);
+  return dimensions;
+}
+
+const abi::HostVariant* chooseVariant(const abi::HostKernel& kernel, const Launch& launch, HostPathChoice choice) {
+  const abi::HostVariant* last = nullptr;
   for (const abi::HostVariant& variant : std::span(kernel.variants, kernel.variantCount)) {
-    if (mayUse(variant.isa, choice) && fits(variant, block)) return &variant;
+    if (!mayUse(variant.isa, choice) || !fits(variant, asSeenBy(&variant, launch.block))) continue;
+    if (!fillsFewerLanesThanAlongX(variant, launch)) return &variant;
+    last = &variant;
   }
-  return nullptr;
+  return last;
 }
 
 bool parametersOverlap(std::span<const abi::HostOverlap> overlaps, const Launch& launch) {

@@ -9,8 +9,11 @@
 
 namespace vernier::device::host {
 
-/// The best vector variant of a kernel for this CPU and this block, or null.
-const abi::HostVariant* chooseVariant(const abi::HostKernel& kernel, const Dimensions& block, HostPathChoice choice);
+/// With x exchanged for the axis that the variant's lanes lie along. Doing it twice gives the original.
+Dimensions asSeenBy(const abi::HostVariant* variant, Dimensions dimensions);
+
+/// The best vector variant of a kernel for this CPU and this launch, or null.
+const abi::HostVariant* chooseVariant(const abi::HostKernel& kernel, const Launch& launch, HostPathChoice choice);
 
 /// Whether a launch may pass values between lanes through two of its parameters, which the compiler took to be apart.
 /// Only a launch of single warps or of a single block can: in any other, warps would race with each other.

@@ -1,0 +1,213 @@
+#include "compiler/host/vector/common_case.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "compiler/analysis/values/shapes.h"
+#include "compiler/host/kernel/context_access.h"
+#include "compiler/host/vector/unit_strides.h"
+#include "compiler/lower/control_flow.h"
+#include "compiler/lower/primitives.h"
+#include "compiler/support/resume_points.h"
+
+namespace vernier::compiler {
+namespace {
+
+using namespace PatternMatch;
+
+/// Each is made by every gang, also by one that would not have come to it.
+constexpr size_t kMostTests = 24;
+constexpr const char* kAllLanes = "vernier.all_lanes";
+
+/// A comparison of an index that moves from lane to lane with a bound that does not.
+struct EdgeTest {
+  /// The comparison itself, or a shift that spreads the index's sign.
+  Instruction* instruction;
+  CmpInst::Predicate predicate;
+  Value* index;
+  Value* bound;
+};
+
+/// The values that follow from a thread's parameters and indices alone, and so can be computed at its start.
+class EarlyValues {
+ public:
+  EarlyValues(Function& thread, unsigned lanes) : shapes_({lanes, abi::GangLayout::Rows}) {
+    for (BasicBlock* block : ReversePostOrderTraversal(&thread)) {
+      for (Instruction& instruction : *block) visit(instruction);
+    }
+  }
+
+  const std::vector<EdgeTest>& tests() const { return tests_; }
+  int64_t strideOf(const Value* value) const { return shapes_.of(value).stride; }
+  bool mayWrap(const Value* value) const { return extensions_.lookup(value) != 0; }
+
+ private:
+  bool isEarly(const Value* value) const { return isa<Constant, Argument>(value) || extensions_.contains(value); }
+
+  void visit(Instruction& instruction) {
+    if (!all_of(instruction.operand_values(), [&](const Value* operand) { return isEarly(operand); })) return;
+    const bool isPure = isa<BinaryOperator, CastInst, ICmpInst, SelectInst, GetElementPtrInst>(instruction) &&
+                        !instruction.isIntDivRem();
+    const bool isIndex = primitiveOf(instruction) != Primitive::None && instruction.willReturn() &&
+                         traitsOf(instruction).effect == Effect::None && !isLaneIndex(instruction);
+    if (!isPure && !isIndex && !parameterOffsetOf(instruction)) return;
+    noteTest(instruction);
+    shapes_.update(instruction, false);
+    const Shape shape = shapes_.of(&instruction);
+    const bool extendsSum = isa<SExtInst, ZExtInst>(instruction) && !isThreadIndex(*instruction.getOperand(0));
+    unsigned extensions = extendsSum && !shape.isUniform() ? 1 : 0;
+    for (const Value* operand : instruction.operand_values()) extensions += extensions_.lookup(operand);
+    // If two narrow values wrapped around within a gang, its ends might not show it.
+    if (shape.isAffine() && extensions <= 1) extensions_[&instruction] = extensions;
+  }
+
+  void noteTest(Instruction& instruction) {
+    Value* index = instruction.getOperand(0);
+    if (!index->getType()->isIntegerTy()) return;
+    if (const auto* compare = dyn_cast<ICmpInst>(&instruction)) {
+      Value* bound = compare->getOperand(1);
+      if (strideOf(index) != 0 && strideOf(bound) == 0)
+        tests_.push_back({&instruction, compare->getPredicate(), index, bound});
+      if (strideOf(index) == 0 && strideOf(bound) != 0)
+        tests_.push_back({&instruction, compare->getSwappedPredicate(), bound, index});
+    } else if (strideOf(index) != 0 &&
+               match(&instruction, m_Shr(m_Value(), m_SpecificInt(index->getType()->getIntegerBitWidth() - 1)))) {
+      tests_.push_back({&instruction, CmpInst::ICMP_SLT, index, Constant::getNullValue(index->getType())});
+    }
+  }
+
+  Shapes shapes_;
+  /// For each such value that has a stride, how many of its parts may have wrapped around in fewer bits.
+  DenseMap<const Value*, unsigned> extensions_;
+  std::vector<EdgeTest> tests_;
+};
+
+/// Computes early values for one lane of the gang, whichever lane asks.
+class LaneValues {
+ public:
+  LaneValues(IRBuilderBase& builder, Value* threadIndex) : builder_(builder), threadIndex_(threadIndex) {}
+
+  Value* of(Value* value) {
+    auto* instruction = dyn_cast<Instruction>(value);
+    if (instruction == nullptr) return value;
+    if (isThreadIndex(*value) && dimensionOf(*cast<CallBase>(value)) == 0) return threadIndex_;
+    if (Value* known = copies_.lookup(value)) return known;
+    Instruction* copy = instruction->clone();
+    for (Use& operand : copy->operands()) operand = of(operand);
+    copy->dropPoisonGeneratingFlags();
+    copy->dropUBImplyingAttrsAndMetadata();
+    builder_.Insert(copy);
+    // The program may never have looked at it.
+    const bool mayBeUndefined = isa<LoadInst>(copy) || (copy->isShift() && !isa<Constant>(copy->getOperand(1)));
+    return copies_[value] = mayBeUndefined ? builder_.CreateFreeze(copy) : copy;
+  }
+
+ private:
+  IRBuilderBase& builder_;
+  Value* threadIndex_;
+  DenseMap<const Value*, Value*> copies_;
+};
+
+struct Outcome {
+  /// Whether all lanes agree.
+  Value* isShared;
+  Value* result;
+};
+
+/// Emits the tests of one gang.
+class GangTests {
+ public:
+  GangTests(IRBuilderBase& builder, const EarlyValues& early, unsigned lanes)
+      : builder_(builder),
+        early_(early),
+        lanes_(lanes),
+        firstIndex_(builder.CreateAnd(
+            createPrimitive(builder, Primitive::ThreadIndex, builder.getInt32Ty(), {builder.getInt32(0)}),
+            ~(lanes - 1))),
+        lastIndex_(builder.CreateAdd(firstIndex_, builder.getInt32(lanes - 1))) {}
+
+  Value* isFull(Value* context) {
+    return builder_.CreateICmpULT(
+        lastIndex_, readContext(builder_, context, offsetof(abi::BlockContext, rowThreads), builder_.getInt32Ty()));
+  }
+
+  Value* equals(Instruction& parameter, uint64_t value) {
+    return builder_.CreateICmpEQ(first_.of(&parameter), ConstantInt::get(parameter.getType(), value));
+  }
+
+  Outcome outcomeOf(const EdgeTest& test) {
+    const int64_t span = early_.strideOf(test.index) * (lanes_ - 1);
+    Value* low = (span > 0 ? first_ : last_).of(test.index);
+    Value* bound = first_.of(test.bound);
+    auto* width = cast<ConstantInt>(ConstantInt::get(low->getType(), std::abs(span)));
+    Value* isShared = builder_.CreateICmpUGT(builder_.CreateSub(bound, low), width);
+    if (early_.mayWrap(test.index)) {
+      Value* high = (span > 0 ? last_ : first_).of(test.index);
+      isShared = builder_.CreateAnd(isShared, builder_.CreateICmpEQ(builder_.CreateSub(high, low), width));
+    }
+    if (ICmpInst::isEquality(test.predicate)) return {isShared, builder_.getInt1(test.predicate == CmpInst::ICMP_NE)};
+    return {builder_.CreateAnd(isShared, staysInRange(test, low, width->getValue())),
+            builder_.CreateIntCast(builder_.CreateICmp(test.predicate, low, bound), test.instruction->getType(),
+                                   isa<AShrOperator>(test.instruction))};
+  }
+
+ private:
+  /// Whether the index does not pass from its type's highest value to the lowest.
+  Value* staysInRange(const EdgeTest& test, Value* low, const APInt& width) {
+    const unsigned bits = width.getBitWidth();
+    if (!CmpInst::isSigned(test.predicate)) return builder_.CreateICmpULE(low, builder_.getInt(~width));
+    if (bits < 64 || early_.mayWrap(test.index))
+      return builder_.CreateICmpSLE(low, builder_.getInt(APInt::getSignedMaxValue(bits) - width));
+    // No row reaches from the middle half of 64 bits to their end, so one test serves all its gangs.
+    return builder_.CreateIsNotNeg(builder_.CreateAdd(atStart_.of(test.index), builder_.getInt64(uint64_t{1} << 62)));
+  }
+
+  IRBuilderBase& builder_;
+  const EarlyValues& early_;
+  unsigned lanes_;
+  Value* firstIndex_;
+  Value* lastIndex_;
+  LaneValues atStart_{builder_, builder_.getInt32(0)};
+  LaneValues first_{builder_, firstIndex_};
+  LaneValues last_{builder_, lastIndex_};
+};
+
+}  // namespace
+
+bool hasAllLanes(const BasicBlock& block) { return block.getTerminator()->hasMetadata(kAllLanes); }
+
+void copyForCommonCase(Function& thread, unsigned lanes) {
+  const EarlyValues early(thread, lanes);
+  const MapVector<Instruction*, uint64_t> strides = findUnitStrides(thread);
+  BasicBlock* usual = splitAfterVariables(thread);
+  ValueToValueMapTy copies;
+  SmallVector<BasicBlock*> blocks(make_pointer_range(drop_begin(thread)));
+  for (BasicBlock*& block : blocks) {
+    BasicBlock* copy = CloneBasicBlock(block, copies, ".common", &thread);
+    copies[block] = copy;
+    block = copy;
+  }
+  remapInstructionsInBlocks(blocks, copies);
+
+  Instruction* start = thread.getEntryBlock().getTerminator();
+  IRBuilder<> builder(start);
+  GangTests tests(builder, early, lanes);
+  Value* isCommon = tests.isFull(thread.getArg(kContext));
+  for (const EdgeTest& test : ArrayRef(early.tests()).take_front(kMostTests)) {
+    const Outcome outcome = tests.outcomeOf(test);
+    isCommon = builder.CreateAnd(isCommon, outcome.isShared);
+    cast<Instruction>(copies[test.instruction])->replaceAllUsesWith(outcome.result);
+  }
+  for (const auto& [stride, bytes] : strides) {
+    isCommon = builder.CreateAnd(isCommon, tests.equals(*stride, bytes));
+    assumeStride(*cast<Instruction>(copies[stride]), bytes);
+  }
+  auto* common = cast<BasicBlock>(copies[usual]);
+  builder.CreateCondBr(isCommon, common, usual);
+  start->eraseFromParent();
+  canonicalizeControlFlow(thread);
+  common->getTerminator()->setMetadata(kAllLanes, MDNode::get(thread.getContext(), {}));
+}
+
+}  // namespace vernier::compiler

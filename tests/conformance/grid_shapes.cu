@@ -1,0 +1,86 @@
+// A kernel that uses only global indices gives the same result in blocks of any shape, whichever axis runs along
+// memory.
+
+#include "support.h"
+
+namespace {
+
+/// As array libraries pass one: strides in bytes, and a negative index counts from the end.
+struct Strided {
+  char* data;
+  long long shape[2];
+  long long strides[2];
+
+  __host__ __device__ int& at(long long row, long long column) const {
+    row += row < 0 ? shape[0] : 0;
+    column += column < 0 ? shape[1] : 0;
+    return *reinterpret_cast<int*>(data + row * strides[0] + column * strides[1]);
+  }
+};
+
+__host__ __device__ void smooth(const Strided& in, const Strided& out, long long row, long long column) {
+  if (row >= in.shape[0] - 1 || column >= in.shape[1] - 1 || column == 37) return;
+  out.at(row, column) = in.at(row - 1, column) + 3 * in.at(row, column - 20) + 5 * in.at(row + 1, column + 1);
+}
+
+__global__ void smoothWithRowsAlongX(Strided in, Strided out) {
+  smooth(in, out, 1LL * blockIdx.x * blockDim.x + threadIdx.x, 1LL * blockIdx.y * blockDim.y + threadIdx.y);
+}
+
+unsigned blocksFor(long long threads, unsigned block) { return (threads + block - 1) / block; }
+
+TEST(GridShapes, AStencilIsRightInAnyBlockAndWithAnyStrides) {
+  constexpr int kRows = 21;
+  constexpr int kColumns = 70;
+  std::vector<int> values = tabulate(2 * kRows * kColumns, [](int index) { return int(scramble(index) % 1000); });
+  const DeviceArray<int> in(values);
+  for (const auto& [rowStride, columnStride] : {std::pair{4 * kColumns, 4}, {4, 4 * kRows}, {8 * kColumns, 8}}) {
+    const auto view = [&](int* data) {
+      return Strided{reinterpret_cast<char*>(data), {kRows, kColumns}, {rowStride, columnStride}};
+    };
+    std::vector<int> expected(values.size(), -1);
+    for (int place = 0; place < kRows * kColumns; ++place)
+      smooth(view(values.data()), view(expected.data()), place / kColumns, place % kColumns);
+    for (const dim3 block : {dim3(16, 16), dim3(5, 7), dim3(64, 1)}) {
+      const DeviceArray<int> out(values.size(), -1);
+      smoothWithRowsAlongX<<<{blocksFor(kRows, block.x), blocksFor(kColumns, block.y)}, block>>>(view(in), view(out));
+      EXPECT_EQ(out.read(), expected) << block.x << " by " << block.y << ", stride " << columnStride;
+    }
+  }
+}
+
+__global__ void describeAlongZ(unsigned* out) {
+  const unsigned z = blockIdx.z * blockDim.z + threadIdx.z;
+  const unsigned row = threadInGrid() * blockDim.y + threadIdx.y;
+  out[row * gridDim.z * blockDim.z + z] =
+      z + 100 * (threadIdx.x + 10 * (blockIdx.x + 10 * (gridDim.x + 10 * blockDim.z)));
+}
+
+TEST(GridShapes, EachAxisKeepsItsOwnIndicesAndSizes) {
+  const DeviceArray<unsigned> out(6 * 2 * 45);
+  describeAlongZ<<<dim3(2, 1, 9), dim3(3, 2, 5)>>>(out);
+  EXPECT_EQ(out.read(), tabulate(6 * 2 * 45, [](unsigned place) {
+              const unsigned x = place / 90;
+              return place % 45 + 100 * (x % 3 + 10 * (x / 3 + 10 * (2 + 10 * 5)));
+            }));
+}
+
+__host__ __device__ unsigned classify(unsigned index, unsigned start) {
+  const unsigned shifted = index + start;
+  return (shifted < 40) + 2 * (int(shifted) < -3) + 4 * (start - index > 7) + 8 * (size_t{shifted} + index > 90);
+}
+
+__global__ void classifyAll(unsigned* out, unsigned start) { out[threadInGrid()] = classify(threadInGrid(), start); }
+
+TEST(GridShapes, ComparisonsAreRightWhereAnIndexWrapsAround) {
+  for (const unsigned start : {0U, 50U, -21U, 0x7fffffffU - 70}) {
+    for (const unsigned block : {1, 30, 64}) {
+      const DeviceArray<unsigned> out(block * 40 + 1, 99);
+      classifyAll<<<40, block>>>(out, start);
+      EXPECT_EQ(out.read(), tabulate(block * 40 + 1,
+                                     [&](unsigned index) { return index < block * 40 ? classify(index, start) : 99; }));
+    }
+  }
+}
+
+}  // namespace

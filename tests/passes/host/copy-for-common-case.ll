@@ -1,0 +1,54 @@
+; RUN: vernier-opt %s copy-for-common-case | FileCheck %s
+; RUN: vernier-opt %s copy-for-common-case build-vector-paths | FileCheck %s --check-prefix=VECTOR
+
+declare i32 @__vernier_thread_index(i32) willreturn memory(none)
+
+; The first lane's index decides for the gang, and the stride is that of a float.
+; CHECK-LABEL: @wraps_negative_index(
+; CHECK: and i32 %{{.*}}, -16
+; CHECK: [[NEGATIVE:%[0-9]+]] = icmp slt i64 %{{[0-9]+}}, 0
+; CHECK: icmp eq i64 %{{[0-9]+}}, 4
+; CHECK: br i1 %{{.*}}, label %start.common, label %start
+; CHECK: %offset = mul i64 %stride, %index
+; CHECK: start.common:
+; CHECK: select i1 [[NEGATIVE]], i64 %size.common, i64 0
+; CHECK: %offset.common = mul i64 %index.common, 4
+; VECTOR: store <16 x float> zeroinitializer
+define void @wraps_negative_index(ptr %context, ptr dereferenceable(24) %parameters) "thread" {
+  %p = load ptr, ptr %parameters
+  %size.place = getelementptr inbounds i8, ptr %parameters, i64 8
+  %size = load i64, ptr %size.place
+  %stride.place = getelementptr inbounds i8, ptr %parameters, i64 16
+  %stride = load i64, ptr %stride.place
+  %tx = call i32 @__vernier_thread_index(i32 0)
+  %wide = zext i32 %tx to i64
+  %before = add i64 %wide, -1
+  %negative = icmp slt i64 %before, 0
+  %turn = select i1 %negative, i64 %size, i64 0
+  %index = add i64 %before, %turn
+  %offset = mul i64 %stride, %index
+  %own = getelementptr i8, ptr %p, i64 %offset
+  store float 0.0, ptr %own
+  ret void
+}
+
+; A pitch is no element's size, and a bound in memory may change.
+; CHECK-LABEL: @pitched(
+; CHECK: start.common:
+; CHECK: %row.common = mul i64 %wide.common, %pitch.common
+; CHECK: store i1 %inside.common
+define void @pitched(ptr %context, ptr dereferenceable(16) %parameters) "thread" {
+  %p = load ptr, ptr %parameters
+  %pitch.place = getelementptr inbounds i8, ptr %parameters, i64 8
+  %pitch = load i64, ptr %pitch.place
+  %tx = call i32 @__vernier_thread_index(i32 0)
+  %wide = zext i32 %tx to i64
+  %row = mul i64 %wide, %pitch
+  %start.of.row = getelementptr i8, ptr %p, i64 %row
+  %own = getelementptr i32, ptr %start.of.row, i64 %wide
+  %bound = load i32, ptr %p
+  %inside = icmp slt i32 %tx, %bound
+  store i32 0, ptr %own
+  store i1 %inside, ptr %p
+  ret void
+}
