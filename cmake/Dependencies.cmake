@@ -31,6 +31,9 @@ add_library(static_llvm INTERFACE)
 target_link_libraries(static_llvm INTERFACE ${archives} -l:libz.so.1 -l:libzstd.so.1)
 
 # Every AMD GPU from gfx900 on that this LLVM knows.
+execute_process(COMMAND ${VERNIER_CLANG} -print-resource-dir
+  OUTPUT_VARIABLE VERNIER_CLANG_RESOURCES OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+
 execute_process(COMMAND ${VERNIER_CLANG} --target=amdgcn-amd-amdhsa -nogpulib --cuda-path=/nonexistent --print-supported-cpus
   OUTPUT_QUIET ERROR_VARIABLE processors COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL "gfx(9|1[0-9])[0-9][0-9a-f]" VERNIER_AMD_TARGETS "${processors}")

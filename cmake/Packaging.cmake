@@ -6,13 +6,14 @@ configure_file(${templates}/VernierConfig.cmake ${VERNIER_SHARE}/cmake/Vernier/V
 write_basic_package_version_file(${VERNIER_SHARE}/cmake/Vernier/VernierConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 configure_file(${templates}/vernier.pc.in ${VERNIER_SHARE}/pkgconfig/vernier.pc @ONLY)
 get_property(libraries GLOBAL PROPERTY VERNIER_LIBRARIES)
-foreach(library cuda cudart nvfatbin nvrtc ${libraries})
-  configure_file(${templates}/cuda.pc.in ${VERNIER_SHARE}/pkgconfig/${library}.pc @ONLY)
-  configure_file(${templates}/cuda.pc.in ${VERNIER_SHARE}/pkgconfig/${library}-12.8.pc @ONLY)
+foreach(library cuda cudart nvfatbin nvJitLink nvrtc ${libraries})
+  string(REPLACE nvJitLink nvjitlink package ${library})
+  configure_file(${templates}/cuda.pc.in ${VERNIER_SHARE}/pkgconfig/${package}.pc @ONLY)
+  configure_file(${templates}/cuda.pc.in ${VERNIER_SHARE}/pkgconfig/${package}-12.8.pc @ONLY)
 endforeach()
 
 # The libraries with kernels go with the compiler, which they run.
-set(runtime_libraries "lib(vernier-(interop|redirect)\\.so|(vernier|cuda|cudart|nvrtc|nvfatbin|nvidia-ml)\\.so\\.[0-9]+)")
+set(runtime_libraries "lib(vernier-(interop|redirect)\\.so|(vernier|cuda|cudart|nvrtc|nvfatbin|nvJitLink|nvidia-ml)\\.so\\.[0-9]+)")
 set(runtime_files "/(scaleenv|scaleinfo|nvidia-smi|vernier-at|${runtime_libraries}|_scaleenv)$")
 foreach(folder ${VERNIER_BIN} ${VERNIER_LIB} ${VERNIER_LIBEXEC})
   install(DIRECTORY ${folder} DESTINATION . USE_SOURCE_PERMISSIONS COMPONENT runtime

@@ -150,6 +150,8 @@ add_library(vernier SHARED
   driver/start.cpp
   driver/textures.cpp
   fatbin/fatbins.cpp
+  jit_link/links.cpp
+  jit_link/options.cpp
   nvrtc/compilation.cpp
   nvrtc/options.cpp
   nvrtc/programs.cpp

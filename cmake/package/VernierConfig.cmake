@@ -1,4 +1,4 @@
-# Defines Vernier::cudart, ::cudart_static, ::cuda, ::nvrtc and ::nvcc, and Vernier_ROOT_DIR. Before
+# Defines Vernier::cudart, ::cudart_static, ::cuda, ::nvrtc, ::nvJitLink and ::nvcc, and Vernier_ROOT_DIR. Before
 # enable_language(CUDA), it also makes Vernier the CUDA compiler unless another one was chosen.
 
 get_filename_component(Vernier_ROOT_DIR "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
@@ -22,5 +22,6 @@ endfunction()
 _vernier_import(cudart SHARED libcudart.so.12)
 _vernier_import(cuda SHARED libcuda.so.1)
 _vernier_import(nvrtc SHARED libnvrtc.so.12)
+_vernier_import(nvJitLink SHARED libnvJitLink.so.12)
 _vernier_import(cudart_static STATIC libcudart_static.a)
 set_property(TARGET Vernier::cudart_static PROPERTY INTERFACE_LINK_LIBRARIES ${CMAKE_DL_LIBS} -pthread)

@@ -1,5 +1,6 @@
 #include "compiler/dialect/foreign_headers.h"
 
+#include <clang/AST/ASTContext.h>
 #include <clang/Lex/HeaderSearchOptions.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/Support/FileSystem.h>
@@ -45,6 +46,13 @@ class Redirection : public PPCallbacks {
 
 void redirectForeignHeaders(CompilerInstance& compiler) {
   compiler.getPreprocessor().addPPCallbacks(std::make_unique<Redirection>(compiler));
+}
+
+void inlineIfOfForeignHalves(FunctionDecl& function) {
+  if (function.isInlined() || !function.doesThisDeclarationHaveABody()) return;
+  const SourceManager& sources = function.getASTContext().getSourceManager();
+  const StringRef file = path::filename(sources.getFilename(sources.getExpansionLoc(function.getLocation())));
+  if (file == "cuda_fp16.hpp" || file == "cuda_bf16.hpp") function.setImplicitlyInline();
 }
 
 }  // namespace vernier::compiler

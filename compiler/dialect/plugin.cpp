@@ -9,6 +9,7 @@
 #include <clang/Sema/Sema.h>
 
 #include "compiler/dialect/foreign_headers.h"
+#include "compiler/dialect/host_macros.h"
 #include "compiler/dialect/long_double.h"
 #include "compiler/dialect/variadic_objects.h"
 
@@ -73,6 +74,7 @@ class Lenience : public ASTConsumer, public ASTMutationListener {
       if (function->isDependentContext()) return;
       restoreSharedVariables(*function);
       allowMissingReturn(*function);
+      inlineIfOfForeignHalves(*function);
       if (compiler_.getLangOpts().CUDAIsDevice) adaptVariadicObjects(compiler_.getSema(), *function);
       if (function->hasAttr<CUDAGlobalAttr>() && function->doesThisDeclarationHaveABody())
         rejectLongDoubleParameters(*function);
@@ -111,6 +113,7 @@ class Dialect : public PluginASTAction {
  protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, StringRef /*file*/) override {
     redirectForeignHeaders(compiler);
+    addForgetHostPragma(compiler.getPreprocessor());
     return std::make_unique<Lenience>(compiler);
   }
   bool ParseArgs(const CompilerInstance& /*compiler*/, const std::vector<std::string>& /*arguments*/) override {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <iomanip>
-#include <regex>
 
 #include "compiler/lower/precision.h"
 #include "compiler/nvcc/host_flags.h"
+#include "compiler/nvcc/own_libraries.h"
 #include "compiler/support/tools.h"
 
 namespace vernier::compiler {
@@ -110,6 +110,9 @@ Command Commands::frontEnd(const char* side, const Unit& unit) const {
   if (options_.extendedLambdas) append(command, {"-include", "functional"});
   if (options_.relocatable) append(command, {"-fgpu-rdc", "-cuid=" + unit.id, "-D__CUDACC_RDC__"});
   if (options_.deviceDebug) command.emplace_back("-D__CUDACC_DEBUG__");
+  // The prelude reaches clang's own headers as <include/NAME>, so <stddef.h> and the like are not found.
+  if (options_.forNvrtc)
+    append(command, {"-D__CUDACC_RTC__", "-nostdinc", "-nobuiltininc", "-idirafter", tools::kClangResources});
   command.push_back("-std=" + (options_.standard.empty() ? "gnu++17" : options_.standard));
   append(command, preprocessorFlags());
   return command;
@@ -228,9 +231,8 @@ Command Commands::link(const Command& linkables, const std::string& output) cons
   append(command, {"-Wl,--end-group", "-lcudadevrt"});
   if (options_.runtime != RuntimeLinkage::None)
     command.emplace_back(options_.runtime == RuntimeLinkage::Static ? "-lcudart_static" : "-lcudart");
-  static const std::regex kShared(
-      "-l(cudart|cuda|nvrtc|nvfatbin|nvidia-ml|cu(rand|fft|blas|blasLt|sparse|solver)(_static.*)?)");
-  if (std::ranges::any_of(command, [](const std::string& word) { return std::regex_match(word, kShared); }))
+  const auto needsRunPath = [](const std::string& word) { return word.starts_with("-l") && needsSharedLibrary(word.substr(2)); };
+  if (std::ranges::any_of(command, needsRunPath))
     command.insert(command.begin() + runPathPlace, {"-Xlinker", "-rpath", "-Xlinker", libraries});
   // For the libraries that other libraries need, the linker would ask the loader's cache.
   append(command, {"-Xlinker", "-rpath-link", "-Xlinker", libraries});

@@ -38,7 +38,14 @@ Status runProgram(const std::string& path, const Options& options, const Toolkit
   return handOver(command, options);
 }
 
+/// These are meant for builds, and NVRTC reads none of them.
+void forgetBuildVariables() {
+  for (const char* name : {"NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
+    unsetenv(name);
+}
+
 Status runNvcc(const std::vector<std::string>& arguments) {
+  if (!arguments.empty() && arguments.front() == "--nvrtc") forgetBuildVariables();
   Options options = TRY(parseOptions(TRY(addFlagsFromVariables(arguments))));
   if (options.action >= Action::ShowHelp) {
     std::fputs(textFor(options.action).c_str(), stdout);

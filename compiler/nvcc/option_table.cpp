@@ -298,6 +298,8 @@ constexpr std::array kOptions = std::to_array<Option>({
     {"h", "help", Takes::Nothing, choose<Action::ShowHelp>, "Print this text."},
     {"V", "version", Takes::Nothing, choose<Action::ShowVersion>, "Print the version."},
 
+    {"nvrtc", "nvrtc", Takes::Nothing, turn<&Options::forNvrtc>},
+    {"clang-option", "clang-option", Takes::OneValue, [](Parser& p, Value v) { return add(p.options.preprocessorFlags, {v}); }},
     {"m", "machine", Takes::JoinedValue, checkMachine},
     {"static-global-template-stub", "static-global-template-stub", Takes::OneValue, checkTruth},
     {"device-entity-has-hidden-visibility", "device-entity-has-hidden-visibility", Takes::OneValue, checkTruth},

@@ -89,6 +89,8 @@ struct Options {
   std::string ptxOptimization = "-O3";
   bool lineInfo = false;
 
+  /// With no host: none of its headers, and none of the variables that name them.
+  bool forNvrtc = false;
   bool embedsPtx = false;
   bool compilesOnUse = false;
   bool relocatable = false;

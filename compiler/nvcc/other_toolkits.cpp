@@ -5,6 +5,8 @@
 #include <ranges>
 #include <regex>
 
+#include "compiler/nvcc/own_libraries.h"
+
 namespace vernier::compiler {
 namespace {
 
@@ -124,15 +126,11 @@ class Filter {
   }
 
   Status replaceLibraries() {
-    static const std::regex kRuntime(
-        R"(lib(?:(cudart|cuda|nvrtc|nvfatbin|nvidia-ml|cu(?:rand|fft|blas|blasLt|sparse|solver))\.so[.0-9]*|)"
-        R"(((?:cudart|nvptxcompiler|nvfatbin|cu(?:rand|fft|blas|blasLt|sparse|solver))_static|cudadevrt)\.a))");
     std::vector<Input> kept;
     for (Input& input : options_.inputs) {
       const fs::path path = input.path;
-      const std::string name = path.filename();
-      if (std::smatch parts; path.is_absolute() && std::regex_match(name, parts, kRuntime)) {
-        options_.linkerFlags.push_back("-l" + parts.str(1) + parts.str(2));
+      if (const auto name = ownLibraryLike(path.filename()); name && path.is_absolute()) {
+        options_.linkerFlags.push_back("-l" + *name);
       } else if (input.language == Language::Linkable && isForeign(path.parent_path())) {
         return failure("'{}' belongs to another CUDA toolkit, and cannot work with Vernier; build without it",
                        input.path);

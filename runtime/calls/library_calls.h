@@ -3,12 +3,29 @@
 
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
+
 #include "common/log.h"
 #include "runtime/calls/entry_point.h"
 
 namespace vernier::calls {
 
 inline constexpr std::pair kLibraryVersion{CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10};
+
+/// With which an application can cancel a compile.
+struct FlowCallback {
+  int (*function)(void*, void*) = nullptr;
+  void* payload = nullptr;
+
+  bool cancels() const { return function != nullptr && function(payload, nullptr) == 1; }
+};
+
+/// For the calls that fill a buffer whose size another call has told.
+inline Status copyOut(std::string_view bytes, void* to) {
+  if (to == nullptr && !bytes.empty()) return nullResult();
+  std::ranges::copy(bytes, static_cast<char*>(to));
+  return {};
+}
 
 /// What a library returns for the failures that come from the entry point, or from the core.
 template <typename Code>

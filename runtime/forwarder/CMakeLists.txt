@@ -52,6 +52,11 @@ foreach(entry nvvm.h vernier)
   file(CREATE_LINK ../../include/${entry} ${VERNIER_NVVM}/include/${entry} SYMBOLIC)
 endforeach()
 
+# That is NVJITLINK_ERROR_INTERNAL.
+vernier_forwarder(nvJitLink nvJitLink SHARED 6 VERSIONED)
+vernier_forwarder(nvJitLink_static nvJitLink STATIC 6)
+set_target_properties(nvJitLink PROPERTIES SOVERSION 12)
+
 # Builds link these, but all that they need is in the libraries above or, for NVTX and cufilt, in their headers. Each is an empty archive.
 foreach(library cufilt culibos nvToolsExt nvrtc-builtins_static)
   file(CONFIGURE OUTPUT ${VERNIER_LIB}/lib${library}.a CONTENT "!<arch>\n")

@@ -3,8 +3,8 @@
 #define _CUDA_AWBARRIER_PRIMITIVES_H_
 #ifdef __CUDACC__
 
-typedef __UINT64_TYPE__ __mbarrier_t;
-typedef __UINT64_TYPE__ __mbarrier_token_t;
+typedef unsigned long __mbarrier_t;
+typedef unsigned long __mbarrier_token_t;
 
 static constexpr __host__ __device__ unsigned __mbarrier_maximum_count() { return (1 << 14) - 1; }
 

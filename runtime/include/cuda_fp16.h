@@ -30,7 +30,7 @@
 #ifdef __CUDA_FP16_DISABLE_IMPLICIT_INTEGER_CONVERTS_FOR_HOST_COMPILERS__
 #define __NO_HOST_INTEGERS
 #endif
-#if defined(__CUDA__) && defined(__CUDA_ARCH__)
+#if __VERNIER_HAS_DEVICE_CODE
 #define __HAS_INSTRUCTIONS
 #endif
 #define __OTHER __nv_bfloat16

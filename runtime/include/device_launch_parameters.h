@@ -4,7 +4,7 @@
 
 #include "vector_types.h"
 
-#ifndef __CUDA__
+#if !defined(__CUDA__) && !defined(__CUDACC_RTC__)
 #ifdef __cplusplus
 extern "C" {
 #endif

@@ -21,8 +21,6 @@ typedef enum {
   NVPTXCOMPILE_ERROR_CANCELLED = 9
 } nvPTXCompileResult;
 
-typedef int (*__vernier_flow_callback)(void* payload, void* reserved);
-
 #include "vernier/calls/nvPTXCompiler.h"
 
 #endif

@@ -1,4 +1,4 @@
-/* Compiles CUDA C++ at run time. See docs/driver_api.md. */
+/* Compiles CUDA C++ at run time. See docs/runtime_compilation.md. */
 #ifndef __NVRTC_H__
 #define __NVRTC_H__
 

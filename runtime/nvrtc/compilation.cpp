@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
+#include <fstream>
 #include <regex>
 
 #include "common/system/files.h"
@@ -17,6 +19,14 @@ namespace fs = std::filesystem;
 /// A variable of this name holds the address of what a name expression names, so the PTX tells its symbol.
 constexpr std::string_view kNameVariable = "__vernier_name_";
 
+constexpr std::string_view kStartDefaultDevice =
+    "#pragma clang force_cuda_host_device begin\n"
+    "#pragma clang attribute __vernier.push(__attribute__((vernier_device_by_default)), apply_to = variable(is_global))\n"
+    // Otherwise clang warns if the attribute has found no use.
+    "extern const int __vernier_default_device;\n";
+constexpr std::string_view kEndDefaultDevice =
+    "#pragma clang attribute __vernier.pop\n#pragma clang force_cuda_host_device end\n";
+
 /// Messages then have the application's names for its texts.
 std::string withName(const Source& source) {
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
@@ -29,9 +39,12 @@ std::string withName(const Source& source) {
 }
 
 std::string mainFile(const Input& input, const Options& options) {
-  std::string text = withName(input.source);
-  if (options.defaultsToDevice)
-    text = formatted("#pragma clang force_cuda_host_device begin\n{}#pragma clang force_cuda_host_device end\n", text);
+  std::string text = withName({"options", options.macroDirectives});
+  text += "#ifdef NDEBUG\n#undef assert\n#define assert(...) ((void)0)\n#endif\n";
+  if (options.defaultsToDevice) text += kStartDefaultDevice;
+  for (const std::string& header : options.preIncludes) text += formatted("#include \"{}\"\n", header);
+  text += withName(input.source);
+  if (options.defaultsToDevice) text += kEndDefaultDevice;
   for (size_t index = 0; index < input.nameExpressions.size(); ++index) {
     text +=
         withName({"name expression", formatted("extern \"C\" {{ __device__ const void* {}{} = (const void*)({}); }}",
@@ -40,24 +53,44 @@ std::string mainFile(const Input& input, const Options& options) {
   return text;
 }
 
-/// Returns the folder to search. It lies so deep that no name can lead out of `root`.
-Result<fs::path> writeHeaders(const fs::path& root, const std::vector<Source>& headers) {
+/// Returns the options with which nvcc finds them. Their folder lies so deep that no name can lead out of `root`.
+Result<std::vector<std::string>> writeHeaders(const fs::path& root, const std::vector<Source>& headers) {
   ptrdiff_t depth = 0;
   for (const Source& header : headers) {
     const fs::path name = header.name;
-    if (name.is_absolute() || !name.has_filename())
-      return fail(NVRTC_ERROR_INVALID_INPUT, "the header's name '{}' is not a relative path of a file", header.name);
+    if (!name.has_filename() || (name.is_absolute() && header.name.find(';') != std::string::npos))
+      return fail(NVRTC_ERROR_INVALID_INPUT, "'{}' cannot be the name of a header", header.name);
     depth = std::max(depth, std::count(name.begin(), name.end(), ".."));
   }
   fs::path folder = root / "headers";
   for (; depth > 0; --depth) folder /= "below";
   std::error_code reportedByTheWrite;
   fs::create_directories(folder, reportedByTheWrite);
+  std::vector<std::string> options{forClang("-iquote" + folder.native()), forClang("-I" + folder.native())};
   for (const Source& header : headers) {
-    fs::create_directories((folder / header.name).parent_path(), reportedByTheWrite);
-    TRY(writeFile(folder / header.name, withName(header)));
+    const bool isAbsolute = header.name.starts_with('/');
+    const fs::path file = isAbsolute ? root / formatted("absolute{}", options.size()) : folder / header.name;
+    fs::create_directories(file.parent_path(), reportedByTheWrite);
+    TRY(writeFile(file, withName(header)));
+    if (!isAbsolute) continue;
+    for (const std::string& word : {std::string("-remap-file"), formatted("{};{}", header.name, file.native())})
+      options.push_back(forClang("-Xclang=" + word));
   }
-  return folder;
+  return options;
+}
+
+/// Adds a row to the table of times.
+Status recordTime(const std::string& file, const std::string& name, std::chrono::milliseconds time, std::string& log) {
+  const std::string headings = "File name, phase name, metric, unit\n";
+  const std::string row = formatted("{}, CUDA C++ to PTX, {}, ms\n", name, time.count());
+  if (file == "-") {
+    log += headings + row;
+    return {};
+  }
+  std::error_code absent;
+  const bool isNew = !fs::exists(file, absent);
+  if (std::ofstream(file, std::ios::app) << (isNew ? headings : "") << row << std::flush) return {};
+  return fail(NVRTC_ERROR_TIME_FILE_WRITE_FAILED, "nvrtc: error: cannot add the time to '{}'\n", file);
 }
 
 /// Takes the variable's line out of the PTX. It ends in "= symbol;" or "= generic(symbol);".
@@ -96,15 +129,16 @@ Result<Output> compile(const Input& input, const Options& options) {
   const fs::path nvcc = device::toolkitFolder() / "bin/nvcc";
   if (access(nvcc.c_str(), X_OK) != 0)
     return fail(NVRTC_ERROR_BUILTIN_OPERATION_FAILURE, "install Vernier's compiler (there is no {})", nvcc.native());
+  const auto start = std::chrono::steady_clock::now();
   const TemporaryFolder folder = TRY(TemporaryFolder::create());
   const fs::path source = folder.path() / "vernier-nvrtc.cu";
   TRY(writeFile(source, mainFile(input, options)));
 
-  std::vector<std::string> command{nvcc, "-D__CUDACC_RTC__", "-Xcompiler=-nostdinc++", "-I",
-                                   asOneValue(TRY(writeHeaders(folder.path(), input.headers)).native())};
+  std::vector<std::string> command{nvcc, "--nvrtc", "--std=c++17"};
+  std::ranges::move(TRY(writeHeaders(folder.path(), input.headers)), std::back_inserter(command));
   if (options.searchesSourceFolder) {
     const fs::path beside = fs::path(input.source.name).parent_path();
-    command.insert(command.end(), {"-I", beside.empty() ? "." : asOneValue(beside.native())});
+    command.push_back(forClang("-iquote" + (beside.empty() ? "." : beside.native())));
   }
   command.insert(command.end(), options.forNvcc.begin(), options.forNvcc.end());
   command.insert(command.end(), {"-ptx", "-o", "-", source});
@@ -120,6 +154,8 @@ Result<Output> compile(const Input& input, const Options& options) {
   for (size_t index = 0; index < input.nameExpressions.size(); ++index)
     output.loweredNames[input.nameExpressions[index]] =
         TRY(takeLoweredName(output.ptx, index, input.nameExpressions[index]));
+  const auto time = std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start);
+  if (!options.timeFile.empty()) TRY(recordTime(options.timeFile, input.source.name, time, output.log));
   return output;
 }
 

@@ -1,9 +1,11 @@
 #include "runtime/nvrtc/programs.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "common/abi/ptx_container.h"
 #include "common/log.h"
+#include "runtime/calls/library_calls.h"
 #include "runtime/core/handles/handle_table.h"
 #include "runtime/nvrtc/compilation.h"
 
@@ -14,9 +16,14 @@ namespace {
 struct Program {
   Input input;
   Output output{};
-  /// A container that holds the PTX, so that it is compiled for whichever device loads it.
+  /// Either is a container that holds the PTX, so that it is compiled for whichever device loads it.
   std::string cubin{};
+  std::string ltoIr{};
+  calls::FlowCallback flow{};
 };
+
+/// Nothing is allocated for it.
+std::atomic<size_t> pchHeapBytes = size_t{256} << 20;
 
 auto& programs() {
   static auto* const table = new core::HandleTable<nvrtcProgram, Program>("a program");
@@ -43,21 +50,31 @@ std::string_view withZero(const std::string& text) { return {text.data(), text.s
 std::string_view bytesOf(const Program& program, Product product) {
   switch (product) {
     case Product::Log: return withZero(program.output.log);
-    case Product::Ptx: return withZero(program.output.ptx);
+    case Product::Ptx: return program.ltoIr.empty() ? withZero(program.output.ptx) : std::string_view("", 1);
+    case Product::LtoIr: return program.ltoIr;
     case Product::Cubin: return program.cubin;
     case Product::None: break;
   }
   return {};
 }
 
+Status askToGoOn(const Program& program) {
+  return program.flow.cancels() ? fail(NVRTC_ERROR_CANCELLED, "the callback has cancelled the compile") : Status();
+}
+
 Status compileInPlace(Program& program, std::span<const char* const> words) {
   program.output = {};
   program.cubin.clear();
+  program.ltoIr.clear();
   const Options options = TRY(readOptions(words));
   const std::string& name = program.input.source.name;
   trace(LogTopic::Jit, "compiling '{}' to PTX", name);
-  program.output = TRY(compile(program.input, options));
-  if (options.namesRealArchitecture) program.cubin = writeContainer(containerOfPtx(name, program.output.ptx));
+  TRY(askToGoOn(program));
+  Output output = TRY(compile(program.input, options));
+  TRY(askToGoOn(program));
+  program.output = std::move(output);
+  if (options.makesLtoIr || options.namesRealArchitecture)
+    (options.makesLtoIr ? program.ltoIr : program.cubin) = writeContainer(containerOfPtx(name, program.output.ptx));
   return {};
 }
 
@@ -134,16 +151,33 @@ Status getLoweredName(nvrtcProgram handle, const char* expression, const char** 
   return {};
 }
 
+Status setFlowCallback(nvrtcProgram handle, __vernier_flow_callback callback, void* payload) {
+  const std::shared_ptr<Program> program = TRY(findProgram(handle));
+  if (callback == nullptr) return calls::nullArgument("callback");
+  program->flow = {callback, payload};
+  return {};
+}
+
+size_t getPchHeapSize() { return pchHeapBytes; }
+
+Status setPchHeapSize(size_t bytes) {
+  constexpr size_t kPage = 4096;
+  pchHeapBytes = (std::min(bytes, SIZE_MAX - kPage) + kPage - 1) / kPage * kPage;
+  return {};
+}
+
+Status getPchStatus(nvrtcProgram handle) {
+  TRY(findProgram(handle));
+  return fail(NVRTC_ERROR_NO_PCH_CREATE_ATTEMPTED, "a program's headers are never precompiled");
+}
+
 Result<size_t> getProductSize(nvrtcProgram handle, Product product) {
   return bytesOf(*TRY(findProgram(handle)), product).size();
 }
 
 Status copyProduct(nvrtcProgram handle, Product product, char* to) {
   const std::shared_ptr<Program> program = TRY(findProgram(handle));
-  const std::string_view bytes = bytesOf(*program, product);
-  if (to == nullptr && !bytes.empty()) return fail(NVRTC_ERROR_INVALID_INPUT, "the pointer for the result is null");
-  std::ranges::copy(bytes, to);
-  return {};
+  return calls::copyOut(bytesOf(*program, product), to);
 }
 
 }  // namespace vernier::nvrtc

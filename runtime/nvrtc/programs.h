@@ -20,9 +20,14 @@ Status destroyProgram(nvrtcProgram* program);
 Status addNameExpression(nvrtcProgram handle, const char* expression);
 Status compileProgram(nvrtcProgram handle, int count, const char* const* options);
 Status getLoweredName(nvrtcProgram handle, const char* expression, const char** name);
+Status setFlowCallback(nvrtcProgram handle, __vernier_flow_callback callback, void* payload);
+
+size_t getPchHeapSize();
+Status setPchHeapSize(size_t bytes);
+Status getPchStatus(nvrtcProgram handle);
 
 /// What compiling leaves in a program.
-enum class Product : uint8_t { None, Log, Ptx, Cubin };
+enum class Product : uint8_t { None, Log, Ptx, Cubin, LtoIr };
 
 Result<size_t> getProductSize(nvrtcProgram handle, Product product);
 Status copyProduct(nvrtcProgram handle, Product product, char* to);

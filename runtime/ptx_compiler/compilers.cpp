@@ -16,8 +16,7 @@ constexpr const char* kSourceName = "input.ptx";
 /// As in CUDA, only one thread at a time may use it.
 struct Compiler {
   std::string ptx;
-  __vernier_flow_callback callback = nullptr;
-  void* payload = nullptr;
+  calls::FlowCallback flow{};
   /// Empty unless the last compile has succeeded.
   std::string image{};
   /// With its zero, or empty.
@@ -36,7 +35,7 @@ Result<std::shared_ptr<Compiler>> findCompiler(nvPTXCompilerHandle handle) {
 }
 
 Status askToGoOn(const Compiler& compiler) {
-  if (compiler.callback == nullptr || compiler.callback(compiler.payload, nullptr) != 1) return {};
+  if (!compiler.flow.cancels()) return {};
   return failInLibrary(NVPTXCOMPILE_ERROR_CANCELLED, "the callback has cancelled the compile");
 }
 
@@ -85,8 +84,7 @@ Status destroyCompiler(nvPTXCompilerHandle* handle) {
 
 Status setFlowCallback(nvPTXCompilerHandle handle, __vernier_flow_callback callback, void* payload) {
   const std::shared_ptr<Compiler> compiler = TRY(findCompiler(handle));
-  compiler->callback = callback;
-  compiler->payload = payload;
+  compiler->flow = {callback, payload};
   return {};
 }
 
@@ -108,10 +106,7 @@ Result<size_t> getProductSize(nvPTXCompilerHandle handle, Product product) {
 
 Status copyProduct(nvPTXCompilerHandle handle, Product product, void* to) {
   const std::shared_ptr<Compiler> compiler = TRY(findCompiler(handle));
-  const std::string_view bytes = TRY(bytesOf(*compiler, product));
-  if (to == nullptr && !bytes.empty()) return calls::nullResult();
-  std::ranges::copy(bytes, static_cast<char*>(to));
-  return {};
+  return calls::copyOut(TRY(bytesOf(*compiler, product)), to);
 }
 
 }  // namespace vernier::ptx_compiler

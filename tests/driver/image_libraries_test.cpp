@@ -35,14 +35,6 @@ class ImageLibraries : public DriverTest {
     return nvPTXCompilerCompile(compiler, options.size(), options.data());
   }
 
-  static std::string fetch(auto handle, auto getSize, auto get) {
-    size_t bytes = 0;
-    EXPECT_EQ(getSize(handle, &bytes), 0);
-    std::string contents(bytes, '?');
-    EXPECT_EQ(get(handle, contents.data()), 0);
-    return contents;
-  }
-
   std::string errors() const { return fetch(compiler, nvPTXCompilerGetErrorLogSize, nvPTXCompilerGetErrorLog); }
   std::string fatImage() const { return fetch(fatbin, nvFatbinSize, nvFatbinGet); }
   std::string cubin() const {

@@ -20,17 +20,9 @@ class Nvrtc : public DriverTest {
     return nvrtcCompileProgram(program, options.size(), options.data());
   }
 
-  std::string fetch(auto getSize, auto get) const {
-    size_t bytes = 0;
-    EXPECT_EQ(getSize(program, &bytes), NVRTC_SUCCESS);
-    std::string contents(bytes, '?');
-    EXPECT_EQ(get(program, contents.data()), NVRTC_SUCCESS);
-    return contents;
-  }
-
-  std::string log() const { return fetch(nvrtcGetProgramLogSize, nvrtcGetProgramLog); }
-  std::string ptx() const { return fetch(nvrtcGetPTXSize, nvrtcGetPTX); }
-  std::string cubin() const { return fetch(nvrtcGetCUBINSize, nvrtcGetCUBIN); }
+  std::string log() const { return fetch(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog); }
+  std::string ptx() const { return fetch(program, nvrtcGetPTXSize, nvrtcGetPTX); }
+  std::string cubin() const { return fetch(program, nvrtcGetCUBINSize, nvrtcGetCUBIN); }
 
   const char* lowered(const char* expression) const {
     const char* name = "";
@@ -93,6 +85,97 @@ TEST_F(Nvrtc, AProgramMayDefineWhatTheStandardHeadersWould) {
          {"#define STAND_IN 5"}, {"math.h"});
   ASSERT_EQ(compile({"-default-device"}), NVRTC_SUCCESS) << log();
   EXPECT_EQ(resultOf(ptx()), 15);
+}
+
+TEST_F(Nvrtc, NothingOfAHostShows) {
+  std::string source;
+  for (const char* macro : {"__clang__", "__GNUC__", "__linux__", "__x86_64__", "linux", "__NVCC__", "__CUDA__",
+                            "__SIZEOF_INT128__", "CUDA_VERSION", "__CUDACC_RTC_INT128__"})
+    source += std::string("#ifdef ") + macro + "\n#error " + macro + "\n#endif\n";
+  for (const char* header : {"version", "assert.h", "stddef.h", "stdint.h", "new", "stdio.h"})
+    source += std::string("#if __has_include(<") + header + ">)\n#error " + header + "\n#endif\n";
+  source += "static_assert(__CUDACC_RTC__ && __CUDA_ARCH__ == 860 && __cpp_if_constexpr && __LP64__);";
+  create(source.c_str());
+  setenv("CPATH", "/usr/include", 1);
+  EXPECT_EQ(compile({"--pch", "--pch-dir=.", "-Ofc=mid", "--split-compile=0", " -restrict "}), NVRTC_SUCCESS) << log();
+  unsetenv("CPATH");
+  EXPECT_EQ(nvrtcGetPCHCreateStatus(program), NVRTC_ERROR_NO_PCH_CREATE_ATTEMPTED);
+}
+
+TEST_F(Nvrtc, TheToolkitsDeviceHeadersNeedNoHost) {
+  create(R"(#include <cuComplex.h>
+    #include <cuda_fp4.h>
+    #include <cuda_pipeline.h>
+    #include <cuda_runtime.h>
+    #include <device_launch_parameters.h>
+    #include <math_constants.h>
+    #include <mma.h>
+    #include <cooperative_groups/memcpy_async.h>
+    #include <nvfunctional>
+    static_assert(__builtin_bit_cast(int, CUDART_MAX_NORMAL_F) == 0x7f7fffff && __builtin_bit_cast(long, CUDART_MIN_DENORM) == 1);
+    extern "C" __global__ void k(int* out) { *out = float(__nv_fp8_e4m3(2.f)) + cuCabsf({3, 4}) + float(__half(1) + __half(2)); })");
+  ASSERT_EQ(compile(), NVRTC_SUCCESS) << log();
+  EXPECT_EQ(resultOf(ptx()), 10);
+}
+
+TEST_F(Nvrtc, MacrosComeAfterWhatIsBuiltInAndBeforeHeadersOfAnyName) {
+  create(R"(#include "/no/such/folder/one.h"
+    struct cudaExtent { T value; };
+    namespace std { template <class> class initializer_list; int move; }
+    extern "C" __global__ void k(int* out) { assert(false); *out = one() + first() * __CUDACC_RTC_INT128__ + GONE; })",
+         {"T one() { return 1; }", "enum { GONE = 300 }; T first() { return 20; }"}, {"/no/such/folder/one.h", "first.h"});
+  ASSERT_EQ(compile({"-DT=int", "-DNDEBUG", "-DGONE=0", "-UGONE", "--pre-include=first.h", "-default-device", "--minimal",
+                     "--device-int128", "--builtin-move-forward=false", "--builtin-initializer-list=false"}),
+            NVRTC_SUCCESS)
+      << log();
+  EXPECT_EQ(resultOf(ptx()), 321);
+}
+
+TEST_F(Nvrtc, VariablesCanBeTheDevicesByDefault) {
+  create(R"(int plain = 1;
+    static int counted[2] = {0, 20};
+    const int table[2] = {0, 300};
+    __constant__ int constant = 4000;
+    struct Holder { static int member; static constexpr int kOne = 1; };
+    int Holder::member = 50000;
+    extern "C" __global__ void k(int* out) {
+      __shared__ int sum;
+      sum = counted[plain]++ + table[plain] + constant + Holder::member;
+      *out = sum + plain * Holder::kOne;
+    })");
+  ASSERT_EQ(compile({"-default-device"}), NVRTC_SUCCESS) << log();
+  EXPECT_EQ(log(), std::string(1, '\0'));
+  EXPECT_EQ(resultOf(ptx()), 54321);
+}
+
+TEST_F(Nvrtc, APackagesOwnHeaderForHalvesGivesOnlyWhatIsUsed) {
+  create(R"(#ifdef __FORCE_INCLUDE_CUDA_FP16_HPP_FROM_FP16_H__
+    #include <cuda_fp16.hpp>
+    #endif
+    extern "C" __global__ void k(int* out) { *out = wanted(); })",
+         {"__device__ int wanted() { NV_IF_TARGET(NV_IS_DEVICE, (return 6;)) } __device__ void idle() {}"}, {"cuda_fp16.hpp"});
+  ASSERT_EQ(compile({"-rdc=true"}), NVRTC_SUCCESS) << log();
+  EXPECT_THAT(ptx(), testing::Not(HasSubstr("idle")));
+  EXPECT_EQ(resultOf(ptx()), 6);
+}
+
+TEST_F(Nvrtc, OptionsAreChecked) {
+  create("");
+  for (const char* option : {"-arch=sm_83", "-arch=sm_86a", "-ftz=1", "-Ofc=1", "-jtd=102", "-restrict=true", "-O3",
+                             "--diag-suppress=x", "--optix-ir", "--device-float128"})
+    EXPECT_EQ(compile({option}), NVRTC_ERROR_INVALID_OPTION) << option;
+  EXPECT_EQ(compile({"-dlto", "-rdc=false"}), NVRTC_ERROR_INVALID_OPTION);
+  EXPECT_EQ(compile({"-time=/no/such/folder/times"}), NVRTC_ERROR_TIME_FILE_WRITE_FAILED);
+  EXPECT_EQ(compile({"-arch=sm_90a", "-time=-"}), NVRTC_SUCCESS);
+  EXPECT_THAT(log(), HasSubstr("File name, phase name, metric, unit\n"));
+}
+
+TEST_F(Nvrtc, ACallbackCancels) {
+  create("");
+  int answer = 1;
+  const auto callback = [](void* payload, void*) { return *static_cast<int*>(payload); };
+  ASSERT_EQ(nvrtcSetFlowCallback(program, callback, &answer), NVRTC_SUCCESS);
+  EXPECT_EQ(compile(), NVRTC_ERROR_CANCELLED);
 }
 
 TEST_F(Nvrtc, TheHostCanSetAConstantOfAnUnnamedNamespace) {

@@ -26,6 +26,15 @@ inline std::string lastMessage() {
   return last ? last->what() : "";
 }
 
+/// By a library's pair of calls for a result's size and its bytes.
+std::string fetch(auto handle, auto getSize, auto get) {
+  size_t bytes = 0;
+  EXPECT_EQ(getSize(handle, &bytes), 0);
+  std::string contents(bytes, '?');
+  EXPECT_EQ(get(handle, contents.data()), 0);
+  return contents;
+}
+
 /// For the structures whose enumerations have no 0.
 template <typename T>
 T zeroed() {

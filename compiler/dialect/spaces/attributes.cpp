@@ -67,6 +67,36 @@ class Declared : public ParsedAttrInfo {
   }
 };
 
+/// NVRTC's -default-device gives this to every variable. clang itself puts constants on the device.
+class DeviceByDefault : public ParsedAttrInfo {
+ public:
+  DeviceByDefault() {
+    static constexpr std::array kSpellings{Spelling{ParsedAttr::AS_GNU, "vernier_device_by_default"}};
+    Spellings = kSpellings;
+    IsSupportedByPragmaAttribute = 1;
+  }
+
+  void getPragmaAttributeMatchRules(SmallVectorImpl<std::pair<attr::SubjectMatchRule, bool>>& rules,
+                                    const LangOptions& /*options*/) const override {
+    rules.emplace_back(attr::SubjectMatchRule_variable_is_global, true);
+  }
+
+  AttrHandling handleDeclAttribute(Sema& sema, Decl* declaration, const ParsedAttr& attribute) const override {
+    auto* variable = dyn_cast<VarDecl>(declaration);
+    if (variable == nullptr || !variable->isFileVarDecl() || hasSpace(*variable)) return AttributeApplied;
+    const bool isConstant = variable->isConstexpr() || variable->getType().isConstant(sema.Context);
+    if (!isConstant || variable->hasExternalStorage())
+      variable->addAttr(CUDADeviceAttr::Create(sema.Context, attribute.getRange()));
+    return AttributeApplied;
+  }
+
+ private:
+  static bool hasSpace(const VarDecl& variable) {
+    return variable.hasAttr<CUDADeviceAttr>() || variable.hasAttr<CUDAConstantAttr>() || variable.hasAttr<CUDASharedAttr>();
+  }
+};
+
+const ParsedAttrInfoRegistry::Add<DeviceByDefault> kDefaultAttribute("vernier_device_by_default", "");
 const ParsedAttrInfoRegistry::Add<Host> kHostAttribute("vernier_host", "");
 const ParsedAttrInfoRegistry::Add<Device> kDeviceAttribute("vernier_device", "");
 const ParsedAttrInfoRegistry::Add<Declared> kDeclaredAttribute(kDeclared, "");

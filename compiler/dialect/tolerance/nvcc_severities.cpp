@@ -32,6 +32,8 @@ NvccSeverities::NvccSeverities(Preprocessor& preprocessor, ArrayRef<std::string>
 void NvccSeverities::apply(StringRef action, StringRef word) {
   Levels& levels = history_.back().second;
   word = word.ltrim('0');
+  // NVIDIA's nvcc has two numbers for the use of a deprecated name, and clang has one warning.
+  if (word == "1444") word = "1215";
   if (action == "suppress") levels[word] = DiagnosticsEngine::Ignored;
   if (action == "warning") levels[word] = DiagnosticsEngine::Warning;
   if (action == "error") levels[word] = DiagnosticsEngine::Error;

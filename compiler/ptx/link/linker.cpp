@@ -5,6 +5,7 @@
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Linker/Linker.h>
 
+#include "common/abi/ptx_container.h"
 #include "common/advice.h"
 #include "compiler/ptx/link/calls.h"
 #include "compiler/ptx/link/library_calls.h"
@@ -60,9 +61,14 @@ SetVector<const Constant*> neededSymbols(const Module& module) {
 }  // namespace
 
 Status InputLinker::addPtx(const std::string& name, std::string_view text) {
-  Input& input = inputs_.emplace_back(name);
-  input.module = TRY(translateModule(input.source.emplace(SourceText::ofModule(name, text)), context_));
-  return verify(*input.module.ir, "translating PTX");
+  SmallVector<StringRef> modules;
+  StringRef(text).split(modules, kPtxModuleSeparator);
+  for (const auto& [index, module] : enumerate(modules)) {
+    Input& input = inputs_.emplace_back(index == 0 ? name : formatted("{}, module {}", name, index + 1));
+    input.module = TRY(translateModule(input.source.emplace(SourceText::ofModule(input.name, module)), context_));
+    TRY(verify(*input.module.ir, "translating PTX"));
+  }
+  return {};
 }
 
 Status InputLinker::addBitcode(const std::string& name, std::string_view bitcode) {

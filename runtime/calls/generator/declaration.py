@@ -13,6 +13,7 @@ TAGS = {
     "ptds": "",
     "undeclared": "",
     "in_kernels": "",
+    "every_minor": "",
     "since": r"\d+",
     "macro": r"\w+",
     "typedef": r"\w+",
@@ -34,6 +35,7 @@ class Api(Enum):
     PTX_COMPILER = ("ptx_compiler", "nvPTXCompileResult", "__VERNIER_LIBRARY_API")
     NVVM = ("nvvm", "nvvmResult", "__VERNIER_LIBRARY_API")
     FATBIN = ("fatbin", "nvFatbinResult", "__VERNIER_LIBRARY_API")
+    JIT_LINK = ("jit_link", "nvJitLinkResult", "__VERNIER_LIBRARY_API")
 
     def __init__(self, face: str, code_type: str, export_macro: str) -> None:
         self.face = face
@@ -60,6 +62,7 @@ FAMILIES = (
     Family("nvvm", Api.NVVM, "nvvm.h", ("nvvm",)),
     Family("nvPTXCompiler", Api.PTX_COMPILER, "nvPTXCompiler.h", ("nvptxcompiler",)),
     Family("nvFatbin", Api.FATBIN, "nvFatbin.h", ("nvfatbin",)),
+    Family("nvJitLink", Api.JIT_LINK, "nvJitLink.h", ("nvJitLink",)),
 )
 
 
@@ -96,8 +99,13 @@ class Call:
         return next((f"{self.name}_{suffix}" for suffix in ("ptsz", "ptds") if suffix in self.tags), None)
 
     @property
+    def minor_names(self) -> list[str]:
+        """Those under which programs call it that were built with the header of CUDA 12.0 to 12.9."""
+        return [f"__{self.name}_12_{minor}" for minor in range(10)] if "every_minor" in self.tags else []
+
+    @property
     def symbols(self) -> list[str]:
-        return [self.name, self.per_thread_name] if self.per_thread_name else [self.name]
+        return [self.name, *([self.per_thread_name] if self.per_thread_name else []), *self.minor_names]
 
     @property
     def parameter_list(self) -> str:

@@ -98,13 +98,10 @@ def define(call: Call, name: str, body: list[str]) -> str:
 
 def define_call(entry: Entry, call: Call) -> list[str]:
     functions = [define(call, call.name, body_of(entry, call))]
+    forward = f"return {call.name}({', '.join(parameter_names(call))});"
     if call.per_thread_name:
-        body = [
-            "const calls::PerThreadDefaultStream scope;",
-            f"return {call.name}({', '.join(parameter_names(call))});",
-        ]
-        functions.append(define(call, call.per_thread_name, body))
-    return functions
+        functions.append(define(call, call.per_thread_name, ["const calls::PerThreadDefaultStream scope;", forward]))
+    return functions + [define(call, name, [forward]) for name in call.minor_names]
 
 
 def define_retired(call: Call) -> str:

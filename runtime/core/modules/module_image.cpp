@@ -66,8 +66,7 @@ Result<Containers> containersInImage(const ModuleImage& image) {
 
 Result<Containers> containersInFile(const char* path) {
   if (path == nullptr) return fail(cudaErrorInvalidValue, "the path is null");
-  // Builds that link at run time add this by habit. Ours holds no device code.
-  if (std::filesystem::path(path).filename() == "libcudadevrt.a") return Containers();
+  if (isDeviceRuntime(path)) return Containers();
   const Result<std::string> bytes = readFile(path);
   if (!bytes.ok()) return fail(cudaErrorFileNotFound, "{}", bytes.error().message);
   return containersInImage({path, bytes->data(), bytes->size()});
@@ -87,13 +86,15 @@ Result<Containers> containersIn(const ModuleSource& source) {
   return image != nullptr ? containersInImage(*image) : containersInFile(std::get<ModuleFile>(source).path);
 }
 
-Result<std::string> linkContainers(const Containers& containers, const std::string& target) {
+bool isDeviceRuntime(const char* path) { return std::filesystem::path(path).filename() == "libcudadevrt.a"; }
+
+Result<Container> joinContainers(const Containers& containers) {
   Container sources;
   for (const std::string& bytes : containers) {
     const Result<Container> container = readContainer(bytes);
     if (!container.ok()) return fail(cudaErrorInvalidKernelImage, "{}", container.error().message);
     if (!container->needsLinking()) {
-      if (containers.size() == 1) return bytes;
+      if (containers.size() == 1) return container;
       return fail(cudaErrorInvalidKernelImage, "'{}' has been linked already; compile it with -rdc=true or -ptx",
                   container->source);
     }
@@ -101,6 +102,12 @@ Result<std::string> linkContainers(const Containers& containers, const std::stri
     sources.images.insert(sources.images.end(), container->images.begin(), container->images.end());
   }
   if (sources.images.empty()) return fail(cudaErrorInvalidKernelImage, "the input holds no device code");
+  return sources;
+}
+
+Result<std::string> linkContainers(const Containers& containers, const std::string& target) {
+  const Container sources = TRY(joinContainers(containers));
+  if (!sources.needsLinking()) return containers.front();
   if (processSettings()->loadsEagerly) return device::compile(device::HelperJob::Link, sources, target, "all kernels");
   return device::compile(device::HelperJob::Split, sources, target, "its parts");
 }

@@ -35,6 +35,12 @@ struct OwnedContainer {
 /// Copies of the containers in PTX text, a container, an ELF file or a static library. PTX is put in one of its own.
 Result<std::vector<std::string>> containersIn(const ModuleSource& source);
 
+/// Builds that link at run time add libcudadevrt.a by habit. Ours holds no device code.
+bool isDeviceRuntime(const char* path);
+
+/// The inputs of a link as one container, which borrows from them. Code that is linked already can only stand alone.
+Result<Container> joinContainers(const std::vector<std::string>& containers);
+
 /// One container that needs no more linking. Its kernels may still have to be compiled.
 Result<std::string> linkContainers(const std::vector<std::string>& containers, const std::string& target);
 

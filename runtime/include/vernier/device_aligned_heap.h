@@ -4,7 +4,7 @@
 
 extern "C" __device__ void* __nv_aligned_device_malloc(size_t __bytes, size_t __alignment);
 
-#if defined(__cpp_aligned_new) && !defined(__CUDACC_RTC__)
+#ifdef __cpp_aligned_new
 #define __VERNIER_ALIGNED(BRACKETS)                                                                    \
   __device__ inline void* operator new BRACKETS(size_t __bytes, std::align_val_t __alignment) {        \
     return __nv_aligned_device_malloc(__bytes, (size_t)__alignment);                                   \

@@ -6,23 +6,13 @@
 typedef __SIZE_TYPE__ size_t;
 typedef __PTRDIFF_TYPE__ ptrdiff_t;
 typedef long clock_t;
+typedef __builtin_va_list va_list;
 
-#define NULL __null
-
-/* CCCL leaves out the standard headers only under a compiler that is no other than NVRTC. It looks once, in this file.
- */
-#if __has_include(<cuda/std/__cccl/compiler.h>)
-#pragma push_macro("__clang__")
-#pragma push_macro("__GNUC__")
-#pragma push_macro("__NVCC__")
-#undef __clang__
-#undef __GNUC__
-#undef __NVCC__
-#include <cuda/std/__cccl/compiler.h>
-#pragma pop_macro("__NVCC__")
-#pragma pop_macro("__GNUC__")
-#pragma pop_macro("__clang__")
-#endif
+#define NULL 0
+#define va_start __builtin_va_start
+#define va_arg __builtin_va_arg
+#define va_copy __builtin_va_copy
+#define va_end __builtin_va_end
 
 /* For clang's math header alone. freestanding_math.h takes them back. */
 #define INT_MAX __INT_MAX__
@@ -30,11 +20,7 @@ typedef long clock_t;
 #define HUGE_VAL __builtin_huge_val()
 #define HUGE_VALF __builtin_huge_valf()
 
-#ifdef NDEBUG
-#define assert(...) ((void)0)
-#else
 #define assert(...) ((__VA_ARGS__) ? (void)0 : __assert_fail(#__VA_ARGS__, __FILE__, __LINE__, __PRETTY_FUNCTION__))
-#endif
 
 __device__ inline void* operator new(size_t __bytes) { return malloc(__bytes != 0 ? __bytes : 1); }
 __device__ inline void* operator new[](size_t __bytes) { return operator new(__bytes); }
@@ -49,6 +35,11 @@ namespace std {
 using ::ptrdiff_t;
 using ::size_t;
 
+#ifdef __cpp_aligned_new
+enum class align_val_t : size_t {};
+#endif
+
+#ifndef __VERNIER_NO_MOVE_FORWARD__
 template <class T>
 struct __vernier_unreferenced {
   typedef T __type;
@@ -76,7 +67,9 @@ template <class T>
 constexpr T&& forward(typename __vernier_unreferenced<T>::__type&& __value) noexcept {
   return static_cast<T&&>(__value);
 }
+#endif
 
+#ifndef __VERNIER_NO_INITIALIZER_LIST__
 template <class T>
 class initializer_list {
  public:
@@ -93,6 +86,7 @@ class initializer_list {
   const T* __first;
   size_t __count;
 };
+#endif
 }  // namespace std
 
 #endif

@@ -5,4 +5,6 @@
 #else
 #define __VERNIER_LIBRARY_API extern __attribute__((visibility("default")))
 #endif
+
+typedef int (*__vernier_flow_callback)(void* payload, void* reserved);
 #endif

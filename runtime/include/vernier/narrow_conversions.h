@@ -2,7 +2,13 @@
 #ifndef __VERNIER_NARROW_CONVERSIONS_H__
 #define __VERNIER_NARROW_CONVERSIONS_H__
 
-#if defined(__CUDA__) && defined(__clang__)
+#if (defined(__CUDA__) || defined(__CUDACC_RTC__)) && defined(__CUDA_ARCH__)
+#define __VERNIER_HAS_DEVICE_CODE 1
+#else
+#define __VERNIER_HAS_DEVICE_CODE 0
+#endif
+
+#if (defined(__CUDA__) && defined(__clang__)) || defined(__CUDACC_RTC__)
 #define __VERNIER_ANYWHERE __attribute__((host, device, always_inline)) inline
 #else
 #define __VERNIER_ANYWHERE inline
@@ -107,7 +113,7 @@ struct NarrowFormat {
 
 using Bfloat16 = NarrowFormat<7>;
 
-#if defined(__CUDA__) && defined(__CUDA_ARCH__)
+#if __VERNIER_HAS_DEVICE_CODE
 /* A device has instructions for half. */
 struct Half : NarrowFormat<10> {
   static __VERNIER_ANYWHERE float widen(unsigned short bits) {
@@ -146,7 +152,7 @@ template <class Format>
 __VERNIER_ANYWHERE unsigned toNarrowPair(float first, float second) {
   return Format::narrow(first) | (unsigned)Format::narrow(second) << 16;
 }
-#if defined(__CUDA__) && defined(__CUDA_ARCH__)
+#if __VERNIER_HAS_DEVICE_CODE
 template <>
 __VERNIER_ANYWHERE unsigned toNarrowPair<Half>(float first, float second) {
   unsigned bits;
@@ -207,12 +213,13 @@ __VERNIER_ANYWHERE unsigned atomicAddNarrow(void* place, unsigned bits, unsigned
   const unsigned shift = 8 * offset;
   const unsigned mask = count == 1 ? 0xffffU << shift : ~0U;
   const unsigned addend = bits << shift;
-  unsigned old = __atomic_load_n(word, __ATOMIC_RELAXED);
+  const int relaxed = 0;
+  unsigned old = __atomic_load_n(word, relaxed);
   for (;;) {
     const unsigned low = Format::narrow(Format::widen(old) + Format::widen(addend));
     const unsigned high = Format::narrow(Format::widen(old >> 16) + Format::widen(addend >> 16));
-    if (__atomic_compare_exchange_n(word, &old, (old & ~mask) | ((high << 16 | low) & mask), false, __ATOMIC_RELAXED,
-                                    __ATOMIC_RELAXED))
+    if (__atomic_compare_exchange_n(word, &old, (old & ~mask) | ((high << 16 | low) & mask), false, relaxed,
+                                    relaxed))
       return (old & mask) >> shift;
   }
 }

@@ -36,18 +36,30 @@ __device__ void free(void*) __attribute__((nothrow));
 /* For clang's headers. cuda.h has the same. */
 #define CUDA_VERSION 12080
 
+#ifdef __CUDACC_RTC_MINIMAL__
+#include "../vector_functions.h"
+#else
 #include "../cuda_runtime.h"
-#include "built_in_variables.h"
 #include "compiler_calls.h"
 #include "toolkit_record.h"
+#endif
+#include "built_in_variables.h"
 
+/* NVRTC does not search clang's own folder, but the one above it. */
+#ifdef __CUDACC_RTC__
 // clang-format off
-#include <__clang_cuda_libdevice_declares.h>
+#define __VERNIER_OF_CLANG(NAME) <include/NAME>
+#else
+#define __VERNIER_OF_CLANG(NAME) <NAME>
+#endif
+
+#include __VERNIER_OF_CLANG(__clang_cuda_libdevice_declares.h)
 /* clang's has 32 bits, and turns negative. device_basics.h has CUDA's. */
 #define clock __vernier_short_clock
-#include <__clang_cuda_device_functions.h>
+#include __VERNIER_OF_CLANG(__clang_cuda_device_functions.h)
 #undef clock
-#include <__clang_cuda_math.h>
+#include __VERNIER_OF_CLANG(__clang_cuda_math.h)
+#undef __VERNIER_OF_CLANG
 #ifndef __CUDACC_RTC__
 #include <__clang_cuda_cmath.h>
 #include <__clang_cuda_complex_builtins.h>
@@ -64,21 +76,24 @@ __device__ void free(void*) __attribute__((nothrow));
 #include "device_aligned_heap.h"
 #include "device_atomics.h"
 #include "device_basics.h"
-#include "device_graphs.h"
 #include "device_integers.h"
-#include "device_launches.h"
 #include "device_newer_gpus.h"
-#include "device_old_names.h"
 #include "device_ordered_atomics.h"
 #include "device_overloads.h"
-#include "device_surfaces.h"
-#include "device_textures.h"
 #include "device_warp.h"
 #include "gcc_builtins.h"
 #include "repairs.h"
 
+#ifndef __CUDACC_RTC_MINIMAL__
+#include "device_graphs.h"
+#include "device_launches.h"
+#include "device_old_names.h"
+#include "device_surfaces.h"
+#include "device_textures.h"
+
 /* After the fetches that it builds on. */
 #include "device_sparse_textures.h"
+#endif
 
 #ifndef __CUDACC_RTC__
 #include "host_math.h"
@@ -92,5 +107,9 @@ __device__ void free(void*) __attribute__((nothrow));
 #define __MATH_FUNCTIONS_H__
 
 #include "execution_spaces.h"
+
+#ifdef __CUDACC_RTC__
+#include "freestanding_macros.h"
+#endif
 
 #endif

@@ -31,11 +31,11 @@ __host__ __device__ constexpr R __vernier_ceil(T __x) {
 }
 
 struct __vernier_launch {
-  __host__ __device__ __vernier_launch(dim3 __g, dim3 __b, size_t __bytes = 0, cudaStream_t __s = 0)
+  __host__ __device__ __vernier_launch(dim3 __g, dim3 __b, size_t __bytes = 0, struct CUstream_st* __s = 0)
       : __grid(__g), __block(__b), __shared(__bytes), __stream(__s) {}
   dim3 __grid, __block;
   size_t __shared;
-  cudaStream_t __stream;
+  struct CUstream_st* __stream;
 };
 
 /* `a + __vernier_unchecked() + b` is `a + b` with a value where C++ has none, and likewise for the other operators.
