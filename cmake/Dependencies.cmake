@@ -24,7 +24,7 @@ find_path(VERNIER_XXHASH_HEADERS xxhash.h REQUIRED)
 
 # LLVM's own targets for these archives would bring in Z3.
 execute_process(COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-config --link-static --libfiles
-  passes irreader linker bitwriter amdgpucodegen nvptxcodegen x86codegen
+  passes irreader linker bitwriter objcopy amdgpucodegen nvptxcodegen x86codegen
   OUTPUT_VARIABLE archives OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 separate_arguments(archives)
 add_library(static_llvm INTERFACE)

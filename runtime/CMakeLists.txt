@@ -13,6 +13,17 @@ include(header_aliases.cmake)
 add_custom_target(headers DEPENDS ${copies})
 add_dependencies(toolkit headers)
 
+# What NVRTC reads before each program, precompiled for the usual options.
+set(commands COMMAND ${CMAKE_COMMAND} -E rm -rf ${VERNIER_DEVICELIB}/preludes)
+foreach(option -std=c++11 -std=c++14 -std=c++17 -std=c++20 --use_fast_math)
+  list(APPEND commands COMMAND nvcc --nvrtc -std=c++17 ${option} --precompile-prelude -ptx -x cu /dev/null)
+endforeach()
+add_custom_command(OUTPUT preludes.made ${commands} COMMAND ${CMAKE_COMMAND} -E touch preludes.made
+  DEPENDS nvcc dialect ${copies} COMMENT "Precompiling NVRTC's headers" VERBATIM)
+add_custom_target(preludes DEPENDS preludes.made)
+add_dependencies(preludes headers)
+add_dependencies(toolkit preludes)
+
 add_library(vernier_api INTERFACE)
 target_include_directories(vernier_api SYSTEM INTERFACE include ${VERNIER_INCLUDE})
 

@@ -13,6 +13,7 @@
 #include "compiler/amdgpu/processors.h"
 #include "compiler/jit/jobs.h"
 #include "compiler/jit/nvvm_job.h"
+#include "compiler/nvcc/run.h"
 
 namespace {
 
@@ -23,6 +24,7 @@ constexpr const char* kUsage =
     "Usage: vernier-jit --link TARGET    from PTX and relocatable IR to the target's code for all of it\n"
     "       vernier-jit --split TARGET   from those, or from portable IR, to parts that compile one at a time\n"
     "       vernier-jit --part TARGET    from one such part to the target's code\n"
+    "       vernier-jit --nvrtc OPTION... is nvcc for NVRTC, and starts sooner\n"
     "       vernier-jit --read TARGET    only checks each PTX module by itself\n"
     "       vernier-jit --resolve TARGET only checks that they link\n"
     "       vernier-jit --nvvm TARGET    from libnvvm's modules and options to PTX, which suits any target\n\n"
@@ -38,12 +40,9 @@ Result<HostPathChoice> hostPathNamed(std::string_view name) {
 Result<std::string> outputFor(const std::vector<std::string>& arguments) {
   if (arguments == std::vector<std::string>{"--help"}) return kUsage;
   if (arguments == std::vector<std::string>{"--version"}) return "vernier-jit (Vernier) " VERNIER_VERSION "\n";
-  const std::map<std::string, decltype(&compileWhole)> jobs{{"--link", compileWhole},
-                                                            {"--split", splitIntoParts},
-                                                            {"--part", compilePart},
-                                                            {"--read", checkEach},
-                                                            {"--resolve", checkLinked},
-                                                            {"--nvvm", compileNvvm}};
+  const std::map<std::string, decltype(&compileWhole)> jobs{{"--link", compileWhole},   {"--split", splitIntoParts},
+                                                            {"--part", compilePart},    {"--read", checkEach},
+                                                            {"--resolve", checkLinked}, {"--nvvm", compileNvvm}};
   if (arguments.size() < 2 || arguments.size() > 3 || !jobs.contains(arguments[0]))
     return failure("the runtime starts this program, with a job and a target");
   const std::string& target = arguments[1];
@@ -65,7 +64,9 @@ Result<std::string> outputFor(const std::vector<std::string>& arguments) {
 int main(int argc, char** argv) {
   // If the application ignores this, so would we, and then could not wait for the linker.
   std::signal(SIGCHLD, SIG_DFL);
-  const Result<std::string> output = outputFor({argv + 1, argv + argc});
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  if (!arguments.empty() && arguments.front() == "--nvrtc") return runNvcc(arguments);
+  const Result<std::string> output = outputFor(arguments);
   const Status status = output.ok() ? writeAll(OwnedFd(STDOUT_FILENO), *output) : output.error();
   if (!status.ok()) std::fprintf(stderr, "%s\n", status.error().message.c_str());
   return status.ok() ? 0 : 1;

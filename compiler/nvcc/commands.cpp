@@ -145,6 +145,12 @@ Command Commands::deviceIr(const Unit& unit, const std::string& output) const {
   return command;
 }
 
+Command Commands::forEmptyFile() const {
+  Command command = deviceSide({{"/dev/null", Language::Cuda}, "", ""});
+  command.push_back(options_.ptxOptimization);
+  return command;
+}
+
 Command Commands::irForPtx(const Unit& unit, const std::string& output) const {
   Command command = deviceSide(unit);
   append(command, {options_.ptxOptimization, "-Xclang", "-disable-llvm-passes"});
@@ -231,7 +237,9 @@ Command Commands::link(const Command& linkables, const std::string& output) cons
   append(command, {"-Wl,--end-group", "-lcudadevrt"});
   if (options_.runtime != RuntimeLinkage::None)
     command.emplace_back(options_.runtime == RuntimeLinkage::Static ? "-lcudart_static" : "-lcudart");
-  const auto needsRunPath = [](const std::string& word) { return word.starts_with("-l") && needsSharedLibrary(word.substr(2)); };
+  const auto needsRunPath = [](const std::string& word) {
+    return word.starts_with("-l") && needsSharedLibrary(word.substr(2));
+  };
   if (std::ranges::any_of(command, needsRunPath))
     command.insert(command.begin() + runPathPlace, {"-Xlinker", "-rpath", "-Xlinker", libraries});
   // For the libraries that other libraries need, the linker would ask the loader's cache.

@@ -13,6 +13,7 @@
 #include "compiler/nvcc/host_source.h"
 #include "compiler/nvcc/inputs.h"
 #include "compiler/nvcc/outputs.h"
+#include "compiler/nvcc/precompiled_prelude.h"
 #include "compiler/nvcc/ptx_input.h"
 #include "compiler/nvcc/targets.h"
 #include "compiler/support/elf_sections.h"
@@ -28,6 +29,7 @@ class Driver {
       : options_(options), toolkit_(toolkit), workFolder_(std::move(workFolder)), amdTargets_(std::move(amdTargets)) {}
 
   Status build() {
+    if (options_.precompilesPrelude) return prelude().write();
     Command linkables;
     for (const Input& input : options_.inputs) {
       if (input.language >= Language::Ptx && options_.action < Action::Compile) {
@@ -98,8 +100,10 @@ class Driver {
     return {};
   }
 
+  PrecompiledPrelude prelude() const { return {commands_.forEmptyFile(), toolkit_}; }
+
   Status runFrontEnd(const Command& command, const fs::path& ir) const {
-    TRY(execute(command));
+    if (!options_.forNvrtc || options_.dryRun || !prelude().run(command)) TRY(execute(command));
     if (options_.dryRun) return {};
     if (options_.relocatable) return editBitcode(ir, "join-static-variables");
     const bool hasNoHostSide = options_.action >= Action::Ptx;
@@ -146,7 +150,8 @@ class Driver {
     std::string container = containerOf(TRY(linkAndCompile(containerOfPtx(unit.input.path, text), job)));
     for (const KernelInfo& kernel : TRY(readContainer(container)).kernels) {
       if (!kernel.refusal.empty())
-        std::fprintf(stderr, "nvcc: warning: each launch of '%s' will fail:\n%s\n", kernel.name.c_str(), kernel.refusal.c_str());
+        std::fprintf(stderr, "nvcc: warning: each launch of '%s' will fail:\n%s\n", kernel.name.c_str(),
+                     kernel.refusal.c_str());
     }
     return container;
   }

@@ -299,6 +299,7 @@ constexpr std::array kOptions = std::to_array<Option>({
     {"V", "version", Takes::Nothing, choose<Action::ShowVersion>, "Print the version."},
 
     {"nvrtc", "nvrtc", Takes::Nothing, turn<&Options::forNvrtc>},
+    {"precompile-prelude", "precompile-prelude", Takes::Nothing, turn<&Options::precompilesPrelude>},
     {"clang-option", "clang-option", Takes::OneValue, [](Parser& p, Value v) { return add(p.options.preprocessorFlags, {v}); }},
     {"m", "machine", Takes::JoinedValue, checkMachine},
     {"static-global-template-stub", "static-global-template-stub", Takes::OneValue, checkTruth},

@@ -91,6 +91,8 @@ struct Options {
 
   /// With no host: none of its headers, and none of the variables that name them.
   bool forNvrtc = false;
+  /// Only when the toolkit is built.
+  bool precompilesPrelude = false;
   bool embedsPtx = false;
   bool compilesOnUse = false;
   bool relocatable = false;

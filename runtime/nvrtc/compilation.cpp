@@ -21,7 +21,8 @@ constexpr std::string_view kNameVariable = "__vernier_name_";
 
 constexpr std::string_view kStartDefaultDevice =
     "#pragma clang force_cuda_host_device begin\n"
-    "#pragma clang attribute __vernier.push(__attribute__((vernier_device_by_default)), apply_to = variable(is_global))\n"
+    "#pragma clang attribute __vernier.push(__attribute__((vernier_device_by_default)), apply_to = "
+    "variable(is_global))\n"
     // Otherwise clang warns if the attribute has found no use.
     "extern const int __vernier_default_device;\n";
 constexpr std::string_view kEndDefaultDevice =
@@ -126,15 +127,15 @@ std::string withMissingHeaderInNvrtcsWords(const std::string& log) {
 }  // namespace
 
 Result<Output> compile(const Input& input, const Options& options) {
-  const fs::path nvcc = device::toolkitFolder() / "bin/nvcc";
-  if (access(nvcc.c_str(), X_OK) != 0)
-    return fail(NVRTC_ERROR_BUILTIN_OPERATION_FAILURE, "install Vernier's compiler (there is no {})", nvcc.native());
+  const fs::path helper = device::toolkitFolder() / "libexec/vernier-jit";
+  if (access(helper.c_str(), X_OK) != 0)
+    return fail(NVRTC_ERROR_BUILTIN_OPERATION_FAILURE, "install Vernier's compiler (there is no {})", helper.native());
   const auto start = std::chrono::steady_clock::now();
   const TemporaryFolder folder = TRY(TemporaryFolder::create());
   const fs::path source = folder.path() / "vernier-nvrtc.cu";
   TRY(writeFile(source, mainFile(input, options)));
 
-  std::vector<std::string> command{nvcc, "--nvrtc", "--std=c++17"};
+  std::vector<std::string> command{helper, "--nvrtc", "--std=c++17"};
   std::ranges::move(TRY(writeHeaders(folder.path(), input.headers)), std::back_inserter(command));
   if (options.searchesSourceFolder) {
     const fs::path beside = fs::path(input.source.name).parent_path();

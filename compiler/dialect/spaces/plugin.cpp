@@ -75,6 +75,12 @@ class Spaces : public SemaConsumer, public ASTMutationListener {
     sema.addExternalSource(llvm::makeIntrusiveRefCnt<BeforeDeferredDiagnostics>([this] { finish(); }));
   }
 
+  /// Each file that uses a precompiled header would read all the functions on this list. Those that it calls are
+  /// checked in any case.
+  void HandleTranslationUnit(ASTContext& /*context*/) override {
+    if (sema_ != nullptr && sema_->TUKind == TU_Prefix) sema_->DeclsToCheckForDeferredDiags.clear();
+  }
+
   void ForgetSema() override { watch_.reset(); }
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {

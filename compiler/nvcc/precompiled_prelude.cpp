@@ -1,0 +1,77 @@
+#include "compiler/nvcc/precompiled_prelude.h"
+
+#include <llvm/Support/YAMLParser.h>
+#include <llvm/Support/xxhash.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+
+#include "common/system/process.h"
+#include "compiler/lower/precision.h"
+
+namespace vernier::compiler {
+namespace {
+
+/// A precompiled header holds the paths of its sources. This one stands for the toolkit's folder, wherever that is.
+constexpr const char* kMovableHeaders = "/vernier-toolkit/include";
+
+/// These steer only messages, or the code that follows from the syntax tree.
+bool leavesPreludeAlone(std::string_view word) {
+  constexpr auto kStarts = std::to_array<std::string_view>(
+      {"-W", "-w", "-fplugin-arg-", "-fno-caret-diagnostics", "-fgpu-flush-denormals-to-zero", "-Xclang",
+       "-default-function-attr", kLooseDivision, kFastDivision, kLooseRoot});
+  return std::ranges::any_of(kStarts, [&](std::string_view start) { return word.starts_with(start); });
+}
+
+/// clang would accept a header that was precompiled without one of the command's macros.
+std::string nameFor(const Command& frontEnd, const std::string& root) {
+  std::string options;
+  bool isFolder = false;
+  for (std::string word : frontEnd) {
+    // The program's folders have nothing that the prelude needs.
+    const bool wasFolder = std::exchange(isFolder, word == "-I" || word == "-iquote");
+    if (wasFolder || word.starts_with("-I") || word.starts_with("-iquote") || leavesPreludeAlone(word)) continue;
+    if (const size_t place = word.find(root); place != std::string::npos) word.erase(place, root.size());
+    options += word + '\n';
+  }
+  return formatted("{:016x}.pch", llvm::xxh3_64bits(options));
+}
+
+Status runWithMovableHeaders(Command command, const Toolkit& toolkit, const MemoryFile* log) {
+  const MemoryFile overlay = TRY(MemoryFile::create(formatted(
+      R"({{version: 0, use-external-names: false, roots: [{{type: directory-remap, name: "{}", external-contents: "{}"}}]}})",
+      kMovableHeaders, llvm::yaml::escape(toolkit.headers().native(), false))));
+  // Installing a file may give it another time.
+  command.insert(command.end(), {"-ivfsoverlay", "/dev/stdin", "-fpch-validate-input-files-content"});
+  const ProcessEnd end = TRY(TRY(Process::start(command, {.input = &overlay, .errors = log})).wait());
+  return end.status == 0 ? Status() : failure("'{}' failed", command.front());
+}
+
+}  // namespace
+
+PrecompiledPrelude::PrecompiledPrelude(Command frontEnd, const Toolkit& toolkit)
+    : frontEnd_(std::move(frontEnd)),
+      toolkit_(toolkit),
+      file_(toolkit.libraries() / "vernier" / "preludes" / nameFor(frontEnd_, toolkit.root)) {}
+
+Status PrecompiledPrelude::write() const {
+  std::error_code reportedByClang;
+  std::filesystem::create_directories(file_.parent_path(), reportedByClang);
+  Command command = frontEnd_;
+  std::ranges::replace(command, toolkit_.headers().native(), kMovableHeaders);
+  command.insert(command.end(), {"-fpch-instantiate-templates", "-S", "-Xclang", "-emit-pch", "-o", file_});
+  return runWithMovableHeaders(command, toolkit_, nullptr);
+}
+
+bool PrecompiledPrelude::run(Command command) const {
+  if (std::error_code absent; !std::filesystem::exists(file_, absent)) return false;
+  command.insert(command.end(), {"-include-pch", file_, "-Xclang", "-fmodules-validate-system-headers"});
+  const Result<MemoryFile> log = MemoryFile::create();
+  if (!log.ok() || !runWithMovableHeaders(command, toolkit_, &*log).ok()) return false;
+  const Result<std::string> warnings = log->read();
+  if (warnings.ok()) std::fputs(warnings->c_str(), stderr);
+  return warnings.ok();
+}
+
+}  // namespace vernier::compiler

@@ -1,0 +1,27 @@
+// The headers that come before every program take most of the time that NVRTC needs for a small one. So the toolkit
+// holds them precompiled, for the usual options.
+#pragma once
+
+#include "compiler/support/process.h"
+#include "compiler/support/toolkit.h"
+
+namespace vernier::compiler {
+
+class PrecompiledPrelude {
+ public:
+  /// `frontEnd` is clang's command for an empty file. Commands that would read the prelude alike get the same file.
+  PrecompiledPrelude(Command frontEnd, const Toolkit& toolkit);
+
+  Status write() const;
+
+  /// Runs a command with the same options. Returns false, and has printed nothing, if the toolkit has no prelude for
+  /// them or the command fails. It does if clang or a header has changed since the prelude was written.
+  bool run(Command command) const;
+
+ private:
+  Command frontEnd_;
+  Toolkit toolkit_;
+  std::filesystem::path file_;
+};
+
+}  // namespace vernier::compiler

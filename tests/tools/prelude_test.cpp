@@ -1,0 +1,43 @@
+// The precompiled headers with which NVRTC starts.
+
+#include "tests/tools/shell.h"
+
+namespace vernier::tests {
+namespace {
+
+/// Works on a copy of the toolkit in another place, whose files have other times.
+class Prelude : public ShellTest {
+ protected:
+  void SetUp() override {
+    output(
+        R"(mkdir -p moved/{bin,lib64,include}; cp $TOOLKIT/bin/nvcc moved/bin; cp -r $TOOLKIT/lib64/vernier moved/lib64
+              cp -r $TOOLKIT/include/{*.h,nv,vernier} moved/include)");
+    write("k.cu", "extern \"C\" __global__ void k(float* p) { p[0] = sinf(p[1]); p[2] = CUDART_VERSION; }");
+  }
+
+  /// Leaves k.ptx, and says for each start of clang whether it was given a precompiled header.
+  std::string startsOfClang(const std::string& options) const {
+    return output(
+        "strace -f -qq -s 20 -v -e trace=execve -e signal=none -o trace moved/bin/nvcc --nvrtc -std=c++17 -ptx k.cu " +
+        options + R"(; awk '/cuda-device-only/ { print /include-pch/ ? "precompiled" : "text" }' trace)");
+  }
+};
+
+TEST_F(Prelude, ServesAMovedToolkitAndChangesNoResult) {
+  EXPECT_EQ(startsOfClang("-ftz=true -I."), "precompiled\n");
+  const std::string ptx = output("cat k.ptx; rm -r moved/lib64/vernier/preludes");
+  EXPECT_EQ(startsOfClang("-ftz=true -I."), "text\n");
+  EXPECT_EQ(output("cat k.ptx"), ptx);
+}
+
+TEST_F(Prelude, IsNotUsedWithAnotherMacro) { EXPECT_EQ(startsOfClang("-D__VERNIER_NO_MOVE_FORWARD__"), "text\n"); }
+
+TEST_F(Prelude, IsNotUsedOnceAHeaderHasChanged) {
+  // The size stays the same.
+  output("sed -i 's/CUDART_VERSION 12080/CUDART_VERSION 16384/' moved/include/*.h");
+  EXPECT_EQ(startsOfClang(""), "precompiled\ntext\n");
+  EXPECT_THAT(output("cat k.ptx"), HasSubstr("1182793728"));
+}
+
+}  // namespace
+}  // namespace vernier::tests
