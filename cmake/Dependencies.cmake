@@ -29,6 +29,13 @@ execute_process(COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-config --link-static --lib
 separate_arguments(archives)
 add_library(static_llvm INTERFACE)
 target_link_libraries(static_llvm INTERFACE ${archives} -l:libz.so.1 -l:libzstd.so.1)
+find_path(VERNIER_LZ4_HEADERS lz4.h REQUIRED)
+find_path(VERNIER_ZSTD_HEADERS zstd.h REQUIRED)
+find_library(VERNIER_LZ4 lz4 REQUIRED)
+find_library(VERNIER_ZSTD zstd REQUIRED)
+add_library(vernier_unpacking INTERFACE)
+target_include_directories(vernier_unpacking SYSTEM INTERFACE ${VERNIER_LZ4_HEADERS} ${VERNIER_ZSTD_HEADERS})
+target_link_libraries(vernier_unpacking INTERFACE ${VERNIER_LZ4} ${VERNIER_ZSTD})
 
 # Every AMD GPU from gfx900 on that this LLVM knows.
 execute_process(COMMAND ${VERNIER_CLANG} -print-resource-dir

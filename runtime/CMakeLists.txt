@@ -44,6 +44,7 @@ add_library(vernier SHARED
   ${VERNIER_GENERATED_SOURCES}
   api/call_configurations.cpp
   api/controls.cpp
+  api/cuda_13.cpp
   api/devices.cpp
   api/errors.cpp
   api/face.cpp
@@ -82,6 +83,7 @@ add_library(vernier SHARED
   core/memory/spares.cpp
   core/memory/virtual_memory.cpp
   core/modules/family.cpp
+  core/modules/fat_binary.cpp
   core/modules/launch.cpp
   core/modules/launch_room.cpp
   core/modules/loaded_module.cpp
@@ -177,7 +179,7 @@ vernier_launch_path(vernier
   core/operations/modules/launches.cpp core/graphs/submit.cpp core/modules/launch.cpp core/modules/programs.cpp
   core/streams/capture_state.cpp core/streams/stream.cpp core/streams/stream_group.cpp api/call_configurations.cpp)
 target_compile_definitions(vernier PRIVATE __VERNIER_ALL_VERSIONS)
-target_link_libraries(vernier PRIVATE vernier_device ${VERNIER_BACKTRACE})
+target_link_libraries(vernier PRIVATE vernier_device vernier_unpacking ${VERNIER_BACKTRACE})
 target_include_directories(vernier SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/backtrace)
 # The header lies among GCC's own, which another compiler must not see.
 cmake_path(REPLACE_FILENAME VERNIER_BACKTRACE include/backtrace.h OUTPUT_VARIABLE backtrace_header)

@@ -11,7 +11,7 @@ namespace vernier::calls {
 
 Result<FoundFunction> findDriverFunction(const char* name, int version, uint64_t flags) {
   TRY(core::notNull(name, "name"));
-  if (version > CUDART_VERSION)
+  if (version > CUDART_VERSION && version != kNewestCallerVersion)
     return fail(cudaErrorInvalidValue, "version {} was asked for, and this is {}", version, CUDART_VERSION);
   if (flags > cudaEnablePerThreadDefaultStream)
     return fail(cudaErrorInvalidValue, "flags {} name no default stream", flags);

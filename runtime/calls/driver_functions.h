@@ -10,6 +10,9 @@
 
 namespace vernier::calls {
 
+/// The newest CUDA whose programs find their calls here.
+inline constexpr int kNewestCallerVersion = 13000;
+
 struct DriverFunction {
   const char* name;
   /// The first version of CUDA in which the name means this function.

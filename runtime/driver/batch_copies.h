@@ -11,6 +11,10 @@ inline auto listToCore(const CUdeviceptr* list, size_t count) {
   return translateEach(list, count, [](CUdeviceptr each) -> void* { return pointerOf(each); });
 }
 
+inline auto listToCore(const CUmemLocation* list, size_t count) {
+  return translateEach(list, count, [](const CUmemLocation& location) { return toCore(location); });
+}
+
 inline auto listToCore(const CUmemcpyAttributes* list, size_t count) {
   return translateEach(list, count, [](const CUmemcpyAttributes& each) {
     return cudaMemcpyAttributes{static_cast<cudaMemcpySrcAccessOrder>(each.srcAccessOrder), toCore(each.srcLocHint),

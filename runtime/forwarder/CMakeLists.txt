@@ -25,6 +25,9 @@ endfunction()
 vernier_forwarder(cudart cudart SHARED cudaErrorInsufficientDriver VERSIONED)
 vernier_forwarder(cudart_static cudart STATIC cudaErrorInsufficientDriver)
 set_target_properties(cudart PROPERTIES SOVERSION 12)
+# Only for programs that NVIDIA's nvcc has built, so -lcudart does not lead to it.
+vernier_forwarder(cudart13 cudart13 SHARED cudaErrorInsufficientDriver VERSIONED)
+set_target_properties(cudart13 PROPERTIES OUTPUT_NAME cudart SUFFIX .so.13)
 
 vernier_forwarder(cuda cuda SHARED cudaErrorSharedObjectInitFailed)
 set_target_properties(cuda PROPERTIES SOVERSION 1)

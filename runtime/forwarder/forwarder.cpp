@@ -1,4 +1,4 @@
-// libcudart, libcuda and the others that programs link. Each entry point jumps to the function of the same name in
+// libcudart, libcuda and the others that programs link. Each entry point jumps to its function in
 // the core library, so that a process has one runtime however many of its parts link their own copy. Programs may link
 // this as C, so it uses nothing of the C++ library.
 
@@ -98,7 +98,7 @@ asm(R"(
   jmp *%r11
   .popsection
 
-  .macro forward name, visibility
+  .macro forward name, target, visibility
   .pushsection .text
   .globl \name
   .ifc \visibility, hidden
@@ -115,14 +115,14 @@ asm(R"(
   .quad .LfirstCall, .Lname_\name
   .section .rodata
 .Lname_\name:
-  .asciz "\name"
+  .asciz "\target"
   .popsection
   .endm
 )"
 #ifdef VERNIER_SHARED_FORWARDER
-#define FORWARD(NAME) "forward " #NAME ", default\n"
+#define FORWARD(NAME, TARGET) "forward " #NAME ", " #TARGET ", default\n"
 #else
-#define FORWARD(NAME) "forward " #NAME ", hidden\n"
+#define FORWARD(NAME, TARGET) "forward " #NAME ", " #TARGET ", hidden\n"
 #endif
 #include "entry_points.def"
 );

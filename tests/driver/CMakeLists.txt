@@ -9,7 +9,8 @@ foreach(form fatbin ptx)
 endforeach()
 
 vernier_files(sources *.cpp)
-vernier_suite(driver_tests SOURCES ${sources} ${images} LIBRARIES cuda cudart nvfatbin nvJitLink nvptxcompiler_static nvrtc vernier_common)
+vernier_suite(driver_tests SOURCES ${sources} ${images} LIBRARIES cuda cudart nvfatbin nvJitLink nvptxcompiler_static nvrtc vernier_common
+  vernier_unpacking)
 target_compile_definitions(driver_tests PRIVATE VERNIER_KERNELS="${CMAKE_CURRENT_BINARY_DIR}/kernels")
 add_dependencies(driver_tests vernier vernier-interop vernier-jit)
 

@@ -25,12 +25,15 @@ TEST_F(LaterPtx, AKernelThatNeedsMoreFailsAtItsLaunchAndLeavesTheRest) {
 .func inner() { .reg .b64 %a; red.global.add.v2.f32 [%a], {1.0, 2.0}; }
 .func outer() { call inner; }
 .entry calling() { call outer; }
-.entry clustered() .explicitcluster .reqnctapercluster 2, 1, 1 {})");
+.entry clustered() .explicitcluster .reqnctapercluster 2, 1, 1 {}
+.extern .func cudaNewCall();
+.entry asking() { call cudaNewCall; })");
   CUmodule module = nullptr;
   EXPECT_DRIVER(cuModuleLoadData(&module, text.c_str()));
   EXPECT_REFUSED(launch(find(module, "direct"), 1), CUDA_ERROR_INVALID_PTX, ":4:19: error: the instruction 'wgmma'");
   EXPECT_REFUSED(launch(find(module, "calling"), 1), CUDA_ERROR_INVALID_PTX, "red.global.add.v2.f32");
   EXPECT_REFUSED(launch(find(module, "clustered"), 2), CUDA_ERROR_INVALID_PTX, "clusters need");
+  EXPECT_REFUSED(launch(find(module, "asking"), 1), CUDA_ERROR_INVALID_PTX, "cannot call 'cudaNewCall'");
   const CUdeviceptr out = upload<int>({-1});
   EXPECT_DRIVER(launch(find(module, "k"), 1, out));
   EXPECT_THAT(download(out, 1), ElementsAre(7));

@@ -159,8 +159,7 @@ TEST_F(Modules, BadPtxIsShownInTheLogAndTheMessage) {
 TEST_F(Modules, WhatIsNoImageIsRefusedWithTheCause) {
   CUmodule module = nullptr;
   EXPECT_REFUSED(cuModuleLoadData(&module, ""), CUDA_ERROR_INVALID_IMAGE, "is empty");
-  EXPECT_REFUSED(cuModuleLoadData(&module, "\x50\xed\x55\xba\1"), CUDA_ERROR_INVALID_IMAGE,
-                 "rebuild it with Vernier's nvcc");
+  EXPECT_REFUSED(cuModuleLoadData(&module, "BC\xc0\xde\1"), CUDA_ERROR_INVALID_IMAGE, "rebuild it with Vernier's nvcc");
   EXPECT_REFUSED(cuModuleLoadData(&module, "\xff\xfe."), CUDA_ERROR_INVALID_IMAGE, "UTF-16");
   EXPECT_REFUSED(cuModuleLoad(&module, "/no/such.ptx"), CUDA_ERROR_FILE_NOT_FOUND, "/no/such.ptx");
 }

@@ -135,9 +135,10 @@ TEST(Refusals, WhatNoLaterGpuTakesEitherFailsTheModule) {
 
 TEST(Refusals, WhatVernierLacksIsLeftToTheLaunch) {
   const std::pair<std::string, std::string> cases[] = {
-      {"mma.sync.aligned.m16n8k32.row.col.f32.e4m3.e4m3.f32 {%r1};", "compute capability 8.9"},
-      {"stmatrix.sync.aligned.m8n8.x1.b16 [%rd1], {%r1};", "compute capability 9.0"},
-      {"@p barrier.cluster.arrive;", "a.ptx:6:"},
+      {"mma.sync.aligned.m16n8k32.row.col.f32.e4m3.e4m3.f32 {%r1};",
+       "'mma.sync.aligned.m16n8k32.row.col.f32.e4m3.e4m3.f32' is not"},
+      {"stmatrix.sync.aligned.m8n8.x1.b16 [%rd1], {%r1};", "stmatrix"},
+      {"@p barrier.cluster.arrive;", "'barrier.cluster.arrive' is not supported"},
       {"mov.b32 %r1, %cluster_ctarank;", "'%cluster_ctarank'"},
       {"tcgen05.ld.sync.aligned.16x64b.x1.b32 {%r1}, [%r2];", "'tcgen05'"},
   };

@@ -95,8 +95,9 @@ TEST(HandWritten, WhatCompilersSeldomWriteRuns) {
 }
 
 TEST(HandWritten, WhatLaterTargetsAddedRuns) {
-  expectOutput("later", 3, {1, 1, 0x00030001, 0x0001ffff, 0x00010002, 0x00050000, 0x40000000, 0x40800000,  //
-                            0x3f802000, 0x3f800000, 0x3f804000, 0x3f802000, 0x7f7fe000, 0, 3, 8});
+  expectOutput("later", 3,
+               {1, 1, 0x00030001, 0x0001ffff, 0x00010002, 0x00050000, 0x40000000, 0x40800000,  //
+                0x3f802000, 0x3f800000, 0x3f804000, 0x3f802000, 0x7f7fe000, 0, 3, 8});
 }
 
 TEST(HandWritten, TwoEnvironmentRegistersLeadToTheBarrierOfACooperativeGrid) {

@@ -40,7 +40,7 @@ function(vernier_sanitized_runtime tool)
 
   add_library(vernier_${tool} SHARED)
   vernier_copy_sources(vernier_${tool} FROM vernier vernier_device vernier_common FLAGS ${${tool}_runtime_flags})
-  target_link_libraries(vernier_${tool} PRIVATE vernier_device ${VERNIER_BACKTRACE})
+  target_link_libraries(vernier_${tool} PRIVATE vernier_device vernier_unpacking ${VERNIER_BACKTRACE})
   set_target_properties(vernier_${tool} PROPERTIES OUTPUT_NAME vernier SOVERSION 1)
 
   add_library(interop_${tool} MODULE)

@@ -47,27 +47,6 @@ TEST_F(Paths, AFolderThatIsSharedComesAfterOurs) {
     CPATH=$C/include nvcc -include only_theirs.h -c count.c)");
 }
 
-TEST_F(Paths, AProgramThatNvidiaBuiltIsToldOnce) {
-  // What the runtime of CUDA 13 asks of the driver, and what a file of CUDA 12 registers with a shared runtime.
-  write("static.c", R"(int cuGetExportTable(void**, const char*);
-    int main() {
-      void* table;
-      const char* id = "\xf8\xcf\xf9\x51\x21\x46\x8b\x4e\xb9\xe2\xfb\x46\x9e\x7c\x0d\xd9";
-      return cuGetExportTable(&table, id) != 801 || cuGetExportTable(&table, id) != 801;
-    })");
-  write("shared.cpp", R"(#include <vernier/compiler_calls.h>
-    const unsigned code[4] = {0xba55ed50, 0x100001};
-    struct { int magic, version; const void* code; } wrapper = {0x466243b1, 1, code};
-    int main() {
-      __cudaRegisterFunction(__cudaRegisterFatBinary(&wrapper), code, 0, "k", 0, 0, 0, 0, 0, 0);
-      return cudaLaunchKernel(code, 1, 1, 0, 0, 0) != cudaErrorInvalidKernelImage;
-    })");
-  for (const std::string arguments : {"static.c -lcuda", "shared.cpp"}) {
-    EXPECT_THAT(output("nvcc " + arguments + " && SCALE_DEVICE=host ./a.out 2>&1"),
-                testing::MatchesRegex("vernier: error: [^\n]*NVIDIA's nvcc[^\n]*--at=/usr/local/cuda[^\n]*\n"));
-  }
-}
-
 class At : public Paths {
  protected:
   void SetUp() override {

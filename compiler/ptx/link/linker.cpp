@@ -7,6 +7,7 @@
 
 #include "common/abi/ptx_container.h"
 #include "common/advice.h"
+#include "compiler/lower/launches.h"
 #include "compiler/ptx/link/calls.h"
 #include "compiler/ptx/link/library_calls.h"
 #include "compiler/ptx/link/readable_names.h"
@@ -35,6 +36,13 @@ StringRef nameInSource(StringRef name) {
 }
 
 std::string quoted(StringRef symbol) { return formatted("'{}'", readableName(nameInSource(symbol))); }
+
+/// NVIDIA's driver would supply such a function.
+bool isOfDeviceRuntime(StringRef name) {
+  name.consume_front("__");
+  return name != "cudaDeviceSynchronize" && name.consume_front("cuda") && !name.empty() &&
+         (isUpper(name.front()) || name.starts_with("_syscall"));
+}
 
 /// All that a kernel or a visible variable refers to, however indirectly.
 SetVector<const Constant*> neededSymbols(const Module& module) {
@@ -136,7 +144,12 @@ Status InputLinker::resolve(const Input& input, GlobalValue& declared, const Mod
   }
   if (callee == nullptr) {
     caller->setName(name);
-    unresolved_.try_emplace(name, &input);
+    if (!isOfDeviceRuntime(name)) {
+      unresolved_.try_emplace(name, &input);
+      return {};
+    }
+    refuseFunction(*caller, errorAt(input, name, formatted("kernels cannot call '{}'", libraryNameOf(name))).message);
+    caller->setLinkage(GlobalValue::InternalLinkage);
     return {};
   }
   if (isKernel(*callee) && standsForKernel(*caller)) {

@@ -3,13 +3,15 @@
 
 #include <cstdint>
 
+#include "common/abi/ptx_container.h"
+
 namespace vernier::compiler::ptx {
 
 /// As 10 * major + minor.
 inline constexpr unsigned kOldestVersion = 14;
-inline constexpr unsigned kNewestVersion = 90;
+inline constexpr unsigned kNewestVersion = kNewestPtxVersion;
 
-inline constexpr uint64_t kMostTextBytes = uint64_t{256} << 20;
+inline constexpr uint64_t kMostTextBytes = kMostPtxBytes;
 /// Statements, operands, modifiers and declared names all count.
 inline constexpr uint64_t kMostSyntaxItems = uint64_t{1} << 23;
 /// Of scopes, of expressions, and of an array's dimensions.

@@ -92,9 +92,13 @@ Status Emitter::emitNext(size_t count) {
   return problem_;
 }
 
-bool Emitter::lacksFeature() const {
-  if (current_ == nullptr || current_->kind != Statement::Kind::Instruction) return false;
-  return namesMissingFeature(*current_) || (around.isForLaterTarget && !failedAtName_);
+std::optional<Error> Emitter::missingFeature() const {
+  if (current_ == nullptr || current_->kind != Statement::Kind::Instruction) return std::nullopt;
+  if (!namesMissingFeature(*current_) && (!around.isForLaterTarget || failedAtName_)) return std::nullopt;
+  if (failedAtName_) return problem_.error();
+  // The handler's own complaint would be about the form that it knows.
+  return around.source.errorAt(current_->where, "the instruction '{}.{}' is not supported in this form",
+                               current_->opcode, vernier::join(current_->modifiers, "."));
 }
 
 void Emitter::declareTargets(const Statement& statement) {

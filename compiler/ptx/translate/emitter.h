@@ -46,8 +46,8 @@ class Emitter : public IRBuilder<> {
   /// The same in steps, between which the caller may move the builder.
   void begin(std::span<const Statement> statements);
   Status emitNext(size_t count);
-  /// After a failure: whether the statement may be sound PTX, which needs what Vernier lacks.
-  bool lacksFeature() const;
+  /// After a failure: what to tell of the statement, if it may be sound PTX that needs what Vernier lacks.
+  std::optional<Error> missingFeature() const;
 
   // The rest is for handlers, and concerns the current instruction.
 

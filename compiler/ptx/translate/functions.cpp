@@ -168,8 +168,9 @@ Status defineFunction(Function& function, const FunctionSyntax& syntax, Surround
   e.CreateBr(body);
   e.SetInsertPoint(body);
   if (const Status emitted = e.emit(*syntax.body); !emitted.ok()) {
-    if (!e.lacksFeature()) return emitted.error();
-    refuseFunction(function, emitted.error().message);
+    const std::optional<Error> missing = e.missingFeature();
+    if (!missing) return emitted.error();
+    refuseFunction(function, missing->message);
     return {};
   }
   e.CreateBr(around.returnBlock);

@@ -10,8 +10,8 @@ namespace {
 constexpr std::array<StringRef, 9> kInstructions{
     "clusterlaunchcontrol", "getctarank", "istypep", "mapa", "multimem", "stmatrix", "tcgen05", "tensormap", "wgmma"};
 /// These two are the starts of names.
-constexpr std::array<StringRef, 14> kModifiers{"2dms", "a2dms",       "bulk", "cluster", "complete_tx",
-                                               "e2m",  "e3m",         "e4m3", "e5m2",    "expect_tx",
+constexpr std::array<StringRef, 14> kModifiers{"2dms", "a2dms",       "bulk", "cluster",        "complete_tx",
+                                               "e2m",  "e3m",         "e4m3", "e5m2",           "expect_tx",
                                                "ue",   "num_samples", "kind", "shared::cluster"};
 constexpr std::array<StringRef, 7> kRegisters{"%aggr_smem_size",      "%cluster",  "%current_graph_exec",
                                               "%is_explicit_cluster", "%ncluster", "%reserved_smem_offset",

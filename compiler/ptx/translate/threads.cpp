@@ -175,8 +175,8 @@ void activeMask(Emitter& e) { e.writeResult(word(e, "active_mask"), kWord); }
 
 /// The lowest lane of the mask is the leader.
 void elect(Emitter& e) {
-  Value* leader = e.CreateBinaryIntrinsic(Intrinsic::cttz, word(e, "ballot", {memberMask(e, 1), e.getInt32(1)}),
-                                          e.getFalse());
+  Value* leader =
+      e.CreateBinaryIntrinsic(Intrinsic::cttz, word(e, "ballot", {memberMask(e, 1), e.getInt32(1)}), e.getFalse());
   if (e.operand(0).kind != Operand::Kind::Pair) return e.reject("it needs a result such as _|p");
   e.writeResultPair(leader, kWord, e.CreateICmpEQ(leader, word(e, "lane_index")));
 }

@@ -14,6 +14,7 @@ TAGS = {
     "undeclared": "",
     "in_kernels": "",
     "every_minor": "",
+    "in_cuda_13": "",
     "since": r"\d+",
     "macro": r"\w+",
     "typedef": r"\w+",

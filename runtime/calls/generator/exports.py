@@ -11,7 +11,18 @@ def write_forwarders(areas: list[Area]) -> dict[str, str]:
         for call in area.exported_calls():
             for library in call.family.libraries:
                 symbols[library] += call.symbols
-    return {library: "".join(f"FORWARD({name})\n" for name in sorted(names)) for library, names in symbols.items()}
+    targets = {library: {name: name for name in names} for library, names in symbols.items()}
+    targets["cudart13"] = targets["cudart"] | {
+        symbol.replace(call.name, call.unversioned_name): symbol
+        for area in areas
+        for call in area.calls()
+        if "in_cuda_13" in call.tags
+        for symbol in call.symbols
+    }
+    return {
+        library: "".join(f"FORWARD({name}, {target})\n" for name, target in sorted(names.items()))
+        for library, names in targets.items()
+    }
 
 
 def write_driver_functions(areas: list[Area]) -> str:

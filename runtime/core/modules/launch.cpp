@@ -7,6 +7,7 @@
 #include "runtime/core/images/reference.h"
 #include "runtime/core/modules/family.h"
 #include "runtime/core/modules/grid.h"
+#include "runtime/core/modules/nvidia_builds.h"
 #include "runtime/core/modules/occupancy.h"
 #include "runtime/core/streams/capture_state.h"
 #include "runtime/device/symbols.h"
@@ -46,8 +47,8 @@ bool fits(const Dimensions& sizes, std::span<const int, 3> limits) {
 }
 
 [[gnu::cold, gnu::noinline]] Error refused(const KernelInfo& kernel) {
-  return fail(cudaErrorInvalidPtx, "{} needs what Vernier does not have:\n{}", device::demangled(kernel.name),
-              kernel.refusal);
+  return reportedOnce(fail(cudaErrorInvalidPtx, "{} needs what Vernier does not have:\n{}",
+                           device::demangled(kernel.name), kernel.refusal));
 }
 
 std::string describe(const Dimensions& sizes) { return formatted("{} by {} by {}", sizes[0], sizes[1], sizes[2]); }

@@ -1,16 +1,19 @@
 #include "runtime/core/modules/module_image.h"
-#include "common/abi/ptx_container.h"
-#include "runtime/core/modules/nvidia_builds.h"
 
 #include <driver_types.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "common/abi/container_section.h"
+#include "common/abi/ptx_container.h"
 #include "common/bytes.h"
+#include "common/system/address_space.h"
 #include "common/system/files.h"
 #include "common/system/object_file.h"
+#include "runtime/core/modules/fat_binary.h"
+#include "runtime/core/modules/nvidia_builds.h"
 #include "runtime/device/compiling/jit.h"
 
 namespace vernier::core {
@@ -29,11 +32,33 @@ Error foreign(const ModuleImage& image) {
   return invalid(image, "is neither PTX nor a Vernier container; rebuild it with Vernier's nvcc");
 }
 
-void addFromElf(const ElfFile& file, Containers& found) {
+Status addFromElf(const std::string& name, const ElfFile& file, Containers& found) {
+  std::vector<std::string_view> fatBinaries;
   for (const ElfFile::Section& section : file.sections()) {
     if (section.name != kContainerSection && section.name != kRelocatableSection) continue;
-    for (const std::string_view bytes : containersInSection(section.contents)) found.emplace_back(bytes);
+    std::string_view rest = section.contents;
+    while (rest.starts_with(kFatBinaryMagic)) {
+      // One that is damaged takes the rest, and is reported when it is read.
+      const Result<std::string_view> first = firstFatBinaryIn(rest);
+      const size_t bytes = fatBinaries.emplace_back(first.ok() ? *first : rest).size();
+      rest.remove_prefix(std::min(rest.size(), rest.find_first_not_of('\0', bytes)));
+    }
+    for (const std::string_view bytes : containersInSection(rest)) found.emplace_back(bytes);
   }
+  std::ranges::move(TRY(containersOfFatBinaries(name, fatBinaries)), std::back_inserter(found));
+  return {};
+}
+
+/// So that a fat binary whose header claims too much is an error and no crash.
+std::string_view readableFrom(const void* start) {
+  return {static_cast<const char*>(start), start != nullptr ? readableBytesAt(start).value_or(kUnknownSize) : 0};
+}
+
+/// What NVIDIA's device link writes is machine code, so its inputs are linked again.
+Result<Containers> containersOfDeviceLink(const std::string& name, const FatBinaryWrapper& wrapper) {
+  std::vector<std::string_view> inputs;
+  for (const void* const* input = wrapper.inputs; *input != nullptr; ++input) inputs.push_back(readableFrom(*input));
+  return containersOfFatBinaries(name, inputs);
 }
 
 Result<Containers> containersInImage(const ModuleImage& image) {
@@ -43,15 +68,23 @@ Result<Containers> containersInImage(const ModuleImage& image) {
   const std::string_view text = bytes.substr(0, strnlen(static_cast<const char*>(image.start), bytes.size()));
   Containers found;
   if (text == kContainerMagic) return Containers{std::string(firstContainerIn(bytes))};
-  if (text.starts_with(kWrapperMagic) && !image.bytes)
-    return containersInImage({image.name, readAt<const void*>(bytes, 8)});
+  if (text.starts_with(kWrapperMagic) && !image.bytes) {
+    const auto& wrapper = *static_cast<const FatBinaryWrapper*>(image.start);
+    return wrapper.isOfDeviceLink() ? containersOfDeviceLink(image.name, wrapper)
+                                    : containersInImage({image.name, wrapper.code});
+  }
+  if (text.starts_with(kFatBinaryMagic))
+    return containersOfFatBinaries(image.name, std::array{image.bytes ? bytes : readableFrom(image.start)});
   if (isArchive(text) && image.bytes) {
-    for (const ArchiveMember& member : membersOfArchive(bytes)) addFromElf(ElfFile(member.contents), found);
+    for (const ArchiveMember& member : membersOfArchive(bytes))
+      TRY(addFromElf(formatted("{}: {}", image.name, member.name), ElfFile(member.contents), found));
     return found;
   }
   if (isElfFile(text)) {
+    if (readAt<Elf64_Half>(bytes, offsetof(Elf64_Ehdr, e_machine)) == EM_CUDA)
+      return refuseMachineCode(cudaErrorInvalidKernelImage);
     const ElfFile file(bytes);
-    addFromElf(file, found);
+    TRY(addFromElf(image.name, file, found));
     const bool isHostOnly = found.empty() && file.isForHost();
     if (!isHostOnly && (found.empty() || !found[0].starts_with(kContainerMagic))) return foreign(image);
     return found;
@@ -60,7 +93,7 @@ Result<Containers> containersInImage(const ModuleImage& image) {
   if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
     return invalid(image, "is UTF-16; save it as UTF-8");
   const auto isBinary = [](unsigned char byte) { return byte < '\t'; };
-  if (text.starts_with(kNvidiaMagic) || std::ranges::any_of(text.substr(0, 16), isBinary)) return foreign(image);
+  if (std::ranges::any_of(text.substr(0, 16), isBinary)) return foreign(image);
   return Containers{writeContainer(containerOfPtx(image.name, text))};
 }
 

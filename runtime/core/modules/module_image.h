@@ -17,6 +17,17 @@ struct ModuleImage {
   std::optional<size_t> bytes = std::nullopt;
 };
 
+/// What compilers put around the device code that a program registers.
+struct FatBinaryWrapper {
+  bool isOfDeviceLink() const { return version == 2 && inputs != nullptr; }
+
+  int32_t magic;
+  int32_t version;
+  const void* code;
+  /// The fat binaries that NVIDIA's device link was given, and then null.
+  const void* const* inputs;
+};
+
 struct ModuleFile {
   const char* path;
 };
@@ -32,7 +43,8 @@ struct OwnedContainer {
   std::unique_ptr<const std::string> bytes = nullptr;
 };
 
-/// Copies of the containers in PTX text, a container, an ELF file or a static library. PTX is put in one of its own.
+/// Copies of the containers in PTX text, a container, a fat binary of NVIDIA's, an ELF file or a static library. PTX is
+/// put in one of its own.
 Result<std::vector<std::string>> containersIn(const ModuleSource& source);
 
 /// Builds that link at run time add libcudadevrt.a by habit. Ours holds no device code.

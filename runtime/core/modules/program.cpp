@@ -1,8 +1,22 @@
 #include "runtime/core/modules/program.h"
 
+#include <dlfcn.h>
+
+#include <filesystem>
+
 #include "runtime/core/modules/nvidia_builds.h"
 
 namespace vernier::core {
+namespace {
+
+/// That of the program or the library which holds it.
+std::string nameOfCodeAt(const void* address) {
+  Dl_info file{};
+  const bool isKnown = dladdr(address, &file) != 0 && file.dli_fname != nullptr && *file.dli_fname != '\0';
+  return isKnown ? std::filesystem::path(file.dli_fname).filename().native() : "the device code";
+}
+
+}  // namespace
 
 auto& Program::entryOf(auto& table, const auto* key) {
   const std::lock_guard lock(tablesMutex_);
@@ -10,11 +24,14 @@ auto& Program::entryOf(auto& table, const auto* key) {
 }
 
 Result<OwnedContainer> Program::link(const std::string& target) const {
-  TRY(checkBuiltByVernier(container_));
   if (Result<Container> ready = readEmbeddedContainer(container_); ready.ok() && !ready->needsLinking())
     return OwnedContainer{ready.take()};
-  return OwnedContainer::read(
-      TRY(linkContainers(TRY(containersIn(ModuleImage{"the device code", container_})), target)));
+  const auto compile = [&]() -> Result<std::string> {
+    return linkContainers(TRY(containersIn(ModuleImage{nameOfCodeAt(container_), container_})), target);
+  };
+  Result<std::string> linked = compile();
+  if (linked.ok()) return OwnedContainer::read(linked.take());
+  return embeddedContainerVersion(container_) == 0 ? reportedOnce(linked.error()) : linked.error();
 }
 
 Result<LoadedModule*> Program::loadedIn(Context& context) {

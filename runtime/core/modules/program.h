@@ -29,6 +29,15 @@ class Program : public std::enable_shared_from_this<Program> {
   }
   std::optional<std::string> managedVariableAt(const void* address);
 
+  /// A pointer through which NVIDIA's host code reaches a managed variable.
+  struct ManagedPointer {
+    void** pointer;
+    size_t bytes;
+  };
+  /// Filled while the program is registered, before anything else uses it.
+  std::vector<ManagedPointer> managedPointers;
+  std::once_flag setsManagedPointers;
+
   /// These two wait for the threads that are using it.
   void unloadFrom(const Context& context);
   void close();

@@ -20,10 +20,6 @@ std::mutex referencesMutex;
 
 ContextStack& stack() { return ContextStack::ofThisThread(); }
 
-Result<Context*> findContextOrCurrent(CUcontext handle) {
-  return handle != nullptr ? findContext(handle) : stack().current();
-}
-
 Result<Context*> findCreatedContext(CUcontext handle) {
   TRY(notNull(handle, "context"));
   Context* context = TRY(findContext(handle));
@@ -52,6 +48,10 @@ CUcontext handleOf(const Context& context) { return reinterpret_cast<CUcontext>(
 
 Result<Context*> findContext(CUcontext handle) {
   return Runtime::instance().findContext(reinterpret_cast<uintptr_t>(handle));
+}
+
+Result<Context*> findContextOrCurrent(CUcontext handle) {
+  return handle != nullptr ? findContext(handle) : stack().current();
 }
 
 Status setContextFlags(Context& context, unsigned flags) {

@@ -9,6 +9,8 @@ namespace vernier::core {
 
 CUcontext handleOf(const Context& context);
 Result<Context*> findContext(CUcontext handle);
+/// The same, but null is the current context.
+Result<Context*> findContextOrCurrent(CUcontext handle);
 
 /// They have the same values in both APIs.
 Status setContextFlags(Context& context, unsigned flags);

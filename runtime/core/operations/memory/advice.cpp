@@ -146,6 +146,24 @@ Status adviseForDevice(Context& context, const void* pointer, size_t bytes, cuda
   });
 }
 
+Status prefetchBatch(Context& context, Ranges ranges, Destinations destinations, unsigned long long flags,
+                     cudaStream_t stream) {
+  if (flags != 0) return fail(cudaErrorInvalidValue, "the flags are {}, and must be 0", flags);
+  if (ranges.pointers == nullptr || ranges.sizes == nullptr || destinations.list == nullptr ||
+      destinations.starts == nullptr || ranges.count == 0 || destinations.count == 0)
+    return fail(cudaErrorInvalidValue, "a list of the batch is null or empty");
+  const std::span starts(destinations.starts, destinations.count);
+  if (starts.front() != 0 || starts.back() >= ranges.count ||
+      std::ranges::adjacent_find(starts, std::greater_equal()) != starts.end())
+    return fail(cudaErrorInvalidValue, "the indices of the locations must rise from 0, and stay below {}",
+                ranges.count);
+  for (size_t index = 0; index < ranges.count; ++index) {
+    const cudaMemLocation location = destinations.list[std::ranges::upper_bound(starts, index) - starts.begin() - 1];
+    TRY(prefetchToLocation(context, ranges.pointers[index], ranges.sizes[index], location, 0, stream));
+  }
+  return {};
+}
+
 Status adviseForLocation(Context& context, const void* pointer, size_t bytes, cudaMemoryAdvise advice,
                          cudaMemLocation location) {
   return adviseForDevice(context, pointer, bytes, advice, deviceAt(location));

@@ -14,6 +14,22 @@ Status prefetchToLocation(Context& context, const void* pointer, size_t bytes, c
 Status adviseForLocation(Context& context, const void* pointer, size_t bytes, cudaMemoryAdvise advice,
                          cudaMemLocation location);
 
+struct Ranges {
+  void* const* pointers;
+  const size_t* sizes;
+  size_t count;
+};
+
+/// Each location is for the ranges from its place in `starts` up to the next one's.
+struct Destinations {
+  const cudaMemLocation* list;
+  const size_t* starts;
+  size_t count;
+};
+
+Status prefetchBatch(Context& context, Ranges ranges, Destinations destinations, unsigned long long flags,
+                     cudaStream_t stream);
+
 /// Writes what holds for the whole range into `data`, as one int or a list of them.
 Status readRangeAttribute(void* data, size_t dataBytes, cudaMemRangeAttribute attribute, const void* pointer,
                           size_t bytes);

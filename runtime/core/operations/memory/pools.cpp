@@ -66,6 +66,12 @@ Status trimPool(cudaMemPool_t pool, size_t keptBytes) {
   return found->context().observe();
 }
 
+Result<int> deviceOfPools(cudaMemLocation location, int type) {
+  if (type != cudaMemAllocationTypePinned)
+    return fail(cudaErrorNotSupported, "allocation type {} has no pools; only pinned memory has", type);
+  return TRY(contextAt(location))->ordinal();
+}
+
 Result<cudaMemPool_t> getDefaultPool(int device) {
   Context& context = *TRY(Runtime::instance().context(device));
   static std::mutex creating;

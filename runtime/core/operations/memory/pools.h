@@ -14,6 +14,8 @@ Result<cudaMemPool_t> createPool(const cudaMemPoolProps& properties);
 Status destroyPool(cudaMemPool_t pool);
 Status trimPool(cudaMemPool_t pool, size_t keptBytes);
 
+/// The device whose pools serve this location and cudaMemAllocationType.
+Result<int> deviceOfPools(cudaMemLocation location, int type);
 Result<cudaMemPool_t> getDefaultPool(int device);
 Result<cudaMemPool_t> getCurrentPool(int device);
 Status setCurrentPool(int device, cudaMemPool_t pool);

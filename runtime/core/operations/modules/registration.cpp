@@ -1,17 +1,13 @@
 #include "runtime/core/operations/modules/registration.h"
 
 #include "common/log.h"
+#include "runtime/core/modules/nvidia_builds.h"
+#include "runtime/core/modules/program.h"
 #include "runtime/core/runtime.h"
 #include "runtime/device/symbols.h"
 
 namespace vernier::core {
 namespace {
-
-struct FatBinaryWrapper {
-  int32_t magic;
-  int32_t version;
-  const void* container;
-};
 
 Program* programOf(void** handle) { return reinterpret_cast<Program*>(handle); }
 
@@ -32,7 +28,8 @@ void** registerContainer(const void* container) {
 }
 
 void** registerWrappedContainer(const void* wrapper) {
-  return registerContainer(static_cast<const FatBinaryWrapper*>(wrapper)->container);
+  const auto& wrapped = *static_cast<const FatBinaryWrapper*>(wrapper);
+  return registerContainer(wrapped.isOfDeviceLink() ? wrapper : wrapped.code);
 }
 
 void unregisterContainer(void** handle) {
@@ -52,13 +49,31 @@ void registerSurface(void** handle, const void* variable, const char* name) {
   registerReference(handle, variable, name, VariableKind::SurfaceReference, cudaReadModeElementType);
 }
 
+void registerManagedPointer(void** handle, void** pointer, const char* name, size_t bytes) {
+  registerSymbol(handle, static_cast<const void*>(pointer), name);
+  programOf(handle)->managedPointers.push_back({pointer, bytes});
+}
+
+void setManagedPointers(void** handle) {
+  Program& program = *programOf(handle);
+  std::call_once(program.setsManagedPointers, [&] {
+    for (const auto [pointer, bytes] : program.managedPointers) {
+      void* shadow = static_cast<void*>(pointer);
+      void* address = findManagedAddress(shadow);
+      // The host's code follows the pointer whatever has happened.
+      *pointer = address != shadow ? address : std::calloc(1, bytes);
+    }
+  });
+}
+
 void* findManagedAddress(void* shadow) {
   Runtime& runtime = Runtime::instance();
   if (!runtime.start().ok()) return shadow;
   const Result<std::span<char>> variable = runtime.programs.variable(runtime.currentContext(), shadow);
   if (variable.ok()) return variable->data();
   static std::atomic<bool> reported = false;
-  if (!reported.exchange(true)) report("error", "a __managed__ variable cannot be used: " + variable.error().message);
+  if (!reported.exchange(true) && !hasBeenReported(variable.error()))
+    report("error", "a __managed__ variable cannot be used: " + variable.error().message);
   return shadow;
 }
 
