@@ -9,6 +9,7 @@
 #include "compiler/nvvm/linking.h"
 #include "compiler/nvvm/options.h"
 #include "compiler/pipeline/steps.h"
+#include "compiler/support/passes.h"
 
 namespace vernier::compiler {
 namespace {
@@ -61,6 +62,7 @@ Status translate(const NvvmRequest& request, const Toolkit& toolkit, NvvmReply& 
   allowFusing(*module, options.fuses);
   TRY(nvvm::linkLibdevice(*module, toolkit));
   markFloatModes(*module, options);
+  runPasses(*module, "nvvm-reflect", machine.get());
 
   reply.outcome = NvvmOutcome::NotCompiled;
   TRY(runPipeline(options.optimises ? "nvvm-optimised" : "nvvm", compilation));

@@ -122,6 +122,23 @@ Result<std::unique_ptr<Module>> linkAll(Modules modules, Linker::Flags flags) {
   return std::move(modules.front());
 }
 
+/// A call may have any type for a result that it does not use.
+Status fitCalls(Function& declared, FunctionType& type) {
+  for (User* user : make_early_inc_range(declared.users())) {
+    auto* call = dyn_cast<CallInst>(user);
+    if (call == nullptr || call->getCalledOperand() != &declared || call->getFunctionType() == &type) continue;
+    if (!call->use_empty() || call->getFunctionType()->params() != type.params()) {
+      std::string spelling;
+      raw_string_ostream(spelling) << type;
+      return errorIn(declared.getParent()->getName(),
+                     formatted("libdevice's '{}' has the type '{}'", declared.getName().str(), spelling));
+    }
+    IRBuilder<>(call).CreateCall(&type, &declared, SmallVector<Value*>(call->args()));
+    call->eraseFromParent();
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<std::unique_ptr<Module>> linkModules(std::span<const NvvmModule> modules, const DataLayout& layout,
@@ -151,16 +168,13 @@ Status linkLibdevice(Module& module, const Toolkit& toolkit) {
     return function.isDeclaration() && function.getName().starts_with("__nv_");
   };
   if (none_of(module, isWanted)) return {};
-  std::unique_ptr<Module> library = TRY(loadLibrary(toolkit.root / "nvvm/libdevice/libdevice.10.bc", module.getContext()));
+  std::unique_ptr<Module> library =
+      TRY(loadLibrary(toolkit.root / "nvvm/libdevice/libdevice.10.bc", module.getContext()));
   for (Function& function : *library) {
     StringRef name = function.getName();
     if (function.isDeclaration() || !name.consume_front("__nv_")) continue;
-    const Function* declared = module.getFunction(function.getName());
-    if (declared != nullptr && declared->isDeclaration() && declared->getFunctionType() != function.getFunctionType()) {
-      std::string type;
-      raw_string_ostream(type) << *function.getFunctionType();
-      return errorIn(module.getName(), formatted("libdevice's '__nv_{}' has the type '{}'", name.str(), type));
-    }
+    Function* declared = module.getFunction(function.getName());
+    if (declared != nullptr && declared->isDeclaration()) TRY(fitCalls(*declared, *function.getFunctionType()));
     if (library->getFunction((kBackEndMathPrefix + name).str()) != nullptr) {
       function.deleteBody();
     } else {

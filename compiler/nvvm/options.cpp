@@ -8,8 +8,8 @@ namespace vernier::compiler::nvvm {
 namespace {
 
 /// Those of CUDA 12.8.
-constexpr StringRef kArchitectures[] = {"50", "52", "53", "60",  "61",  "62",   "70",  "72",   "75",  "80",
-                                        "86", "87", "89", "90",  "90a", "100", "100a", "101", "101a", "120", "120a"};
+constexpr StringRef kArchitectures[] = {"50", "52", "53", "60",  "61",  "62",   "70",  "72",   "75",  "80",  "86",
+                                        "87", "89", "90", "90a", "100", "100a", "101", "101a", "120", "120a"};
 
 /// The module's metadata says what debug information there is. The rest tunes NVIDIA's code generator.
 bool hasNoEffect(StringRef word) {

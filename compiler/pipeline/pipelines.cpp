@@ -310,7 +310,6 @@ std::span<const Pipeline> pipelines() {
 
     // From that, with libdevice linked, to the input of LLVM's writer of PTX.
     {"nvvm", {
-      "llvm-for-target=nvvm-reflect",
       "llvm=always-inline,globaldce",
       "describe-math-functions",
       "relax-precision",

@@ -10,8 +10,9 @@ endforeach()
 
 vernier_files(sources *.cpp)
 vernier_suite(driver_tests SOURCES ${sources} ${images} LIBRARIES cuda cudart nvfatbin nvJitLink nvptxcompiler_static nvrtc vernier_common
-  vernier_unpacking)
-target_compile_definitions(driver_tests PRIVATE VERNIER_KERNELS="${CMAKE_CURRENT_BINARY_DIR}/kernels")
+  nvvm vernier_unpacking)
+target_compile_definitions(driver_tests PRIVATE VERNIER_KERNELS="${CMAKE_CURRENT_BINARY_DIR}/kernels"
+  VERNIER_LIBDEVICE="${VERNIER_NVVM}/libdevice/libdevice.10.bc")
 add_dependencies(driver_tests vernier vernier-interop vernier-jit)
 
 vernier_test(driver.host COMMAND driver_tests ENVIRONMENT SCALE_DEVICE=host SCALE_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache)

@@ -3,8 +3,8 @@
 
 #include "compiler/devicelib/primitives.h"
 
-#define UNARY(REAL, NAME)                                  \
-  EXPORT [[gnu::const]] REAL __vernier_math_##NAME(REAL);  \
+#define UNARY(REAL, NAME)                                 \
+  EXPORT [[gnu::const]] REAL __vernier_math_##NAME(REAL); \
   EXPORT REAL __nv_##NAME(REAL x) { return __vernier_math_##NAME(x); }
 #define BINARY(REAL, NAME)                                      \
   EXPORT [[gnu::const]] REAL __vernier_math_##NAME(REAL, REAL); \

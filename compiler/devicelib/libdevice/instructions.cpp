@@ -13,7 +13,7 @@ EXPORT int reflect(const char* question) __asm("__nvvm_reflect");
 #define EACH_ROUNDING(DEFINE, ...) \
   DEFINE(rn, rn, __VA_ARGS__) DEFINE(rz, rz, __VA_ARGS__) DEFINE(rd, rm, __VA_ARGS__) DEFINE(ru, rp, __VA_ARGS__)
 
-#define ARITHMETIC(MODE, PTX_MODE, P, REAL, FORM)                                                \
+#define ARITHMETIC(MODE, PTX_MODE, P, REAL, FORM)                                          \
   EXPORT REAL __nv_##P##add_##MODE(REAL a, REAL b) { return FORM(add_##PTX_MODE, a, b); }  \
   EXPORT REAL __nv_##P##sub_##MODE(REAL a, REAL b) { return FORM(add_##PTX_MODE, a, -b); } \
   EXPORT REAL __nv_##P##mul_##MODE(REAL a, REAL b) { return FORM(mul_##PTX_MODE, a, b); }  \
@@ -32,15 +32,14 @@ EACH_ROUNDING(FUSED, fmaf_ieee, float, UNFLUSHED_FORM)
 
 #define CONVERSION(MODE, PTX_MODE, NAME, BUILT_IN, FROM, TO) \
   EXPORT TO __nv_##NAME##_##MODE(FROM x) { return __nvvm_##BUILT_IN##_##PTX_MODE(x); }
-#define FROM_FLOAT(MODE, PTX_MODE, NAME, BUILT_IN, FROM, TO)                        \
-  EXPORT TO __nv_##NAME##_##MODE(FROM x) {                                          \
-    return reflect("__CUDA_FTZ") != 0 ? __nvvm_##BUILT_IN##_##PTX_MODE##_ftz(x) \
-                                             : __nvvm_##BUILT_IN##_##PTX_MODE(x);   \
+#define FROM_FLOAT(MODE, PTX_MODE, NAME, BUILT_IN, FROM, TO)                                                         \
+  EXPORT TO __nv_##NAME##_##MODE(FROM x) {                                                                           \
+    return reflect("__CUDA_FTZ") != 0 ? __nvvm_##BUILT_IN##_##PTX_MODE##_ftz(x) : __nvvm_##BUILT_IN##_##PTX_MODE(x); \
   }
-#define CONVERSIONS(NAME, LETTERS, INTEGER)                               \
-  EACH_ROUNDING(FROM_FLOAT, float2##NAME, f2##LETTERS, float, INTEGER)    \
-  EACH_ROUNDING(CONVERSION, double2##NAME, d2##LETTERS, double, INTEGER)  \
-  EACH_ROUNDING(CONVERSION, NAME##2float, LETTERS##2f, INTEGER, float)    \
+#define CONVERSIONS(NAME, LETTERS, INTEGER)                              \
+  EACH_ROUNDING(FROM_FLOAT, float2##NAME, f2##LETTERS, float, INTEGER)   \
+  EACH_ROUNDING(CONVERSION, double2##NAME, d2##LETTERS, double, INTEGER) \
+  EACH_ROUNDING(CONVERSION, NAME##2float, LETTERS##2f, INTEGER, float)   \
   EACH_ROUNDING(CONVERSION, NAME##2double, LETTERS##2d, INTEGER, double)
 CONVERSIONS(int, i, int32_t)
 CONVERSIONS(uint, ui, uint32_t)
