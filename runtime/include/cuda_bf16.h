@@ -7,6 +7,9 @@
 #ifdef __cplusplus
 #define __CUDA_BF16_TYPES_EXIST__
 
+/* The cuda_fp16.h that came first may be a project's own copy, which brings nothing of ours. */
+#include "vernier/narrow_conversions.h"
+
 #ifdef __CUDA_NO_BFLOAT16_CONVERSIONS__
 #define __NO_CONVERSIONS
 #endif
@@ -31,7 +34,7 @@
 
 static __VERNIER_ANYWHERE __nv_bfloat162 __bfloat162bfloat162(__nv_bfloat16 __a) { return {__a, __a}; }
 
-#ifndef __CUDA_NO_HALF_CONVERSIONS__
+#if defined(__VERNIER_OWN_HALF) && !defined(__CUDA_NO_HALF_CONVERSIONS__)
 __VERNIER_ANYWHERE __half::__half(__nv_bfloat16 __v) : __half(__bfloat162float(__v)) {}
 #endif
 #ifndef __CUDA_NO_BFLOAT16_CONVERSIONS__

@@ -6,6 +6,7 @@
 
 #ifdef __cplusplus
 #define __CUDA_FP16_TYPES_EXIST__
+#define __VERNIER_OWN_HALF
 
 #ifndef __CUDACC_RTC__
 #include <math.h>

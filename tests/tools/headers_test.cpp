@@ -50,6 +50,16 @@ TEST_F(Headers, TheyBringWhatProgramsTakeForGranted) {
   output("echo 'std::function<void()> f;' > a.cu && nvcc --extended-lambda -arch=host -c a.cu");
 }
 
+TEST_F(Headers, Bfloat16WorksAfterAProjectsOwnHeaderForHalves) {
+  write("own/cuda_fp16.h", R"(#define __CUDA_FP16_H__
+    struct __half { unsigned short bits; };
+    __host__ __device__ float __half2float(__half);)");
+  write("a.cu", R"(#include <cuda_fp16.h>
+    #include <cuda_bf16.h>
+    __global__ void k(__nv_bfloat16* sum, __half other) { *sum = *sum + __nv_bfloat16(other); })");
+  EXPECT_THAT(output("nvcc -Iown -ptx -rdc=true a.cu && cat a.ptx"), HasSubstr("__half2float"));
+}
+
 TEST_F(Headers, CudasMathAgreesWithALaterGlibc) {
   // From 2.42 on, glibc declares all of these.
   write("glibc/math.h", R"(#include_next <math.h>

@@ -10,7 +10,7 @@ namespace __vernier {
 __VERNIER_ANYWHERE float toStickyFloat(float value) { return value; }
 __VERNIER_ANYWHERE float toStickyFloat(__half_raw value) { return Half::widen(value.x); }
 __VERNIER_ANYWHERE float toStickyFloat(__nv_bfloat16_raw value) { return Bfloat16::widen(value.x); }
-__VERNIER_ANYWHERE float toStickyFloat(__half value) { return Half::widen(value.__x); }
+__VERNIER_ANYWHERE float toStickyFloat(__half value) { return Half::widen(__half_raw(value).x); }
 __VERNIER_ANYWHERE float toStickyFloat(__nv_bfloat16 value) { return Bfloat16::widen(value.__x); }
 template <class Integer>
 __VERNIER_ANYWHERE float toStickyFloat(Integer value) {
