@@ -106,6 +106,7 @@ constexpr std::array kOptions = std::to_array<Option>({
     {"device-stack-protector", "device-stack-protector", Takes::OneValue, kTruth},
     {"modify-stack-limit", "modify-stack-limit", Takes::OneValue, kTruth},
     {"version-ident", "version-ident", Takes::OneValue, kTruth},
+    {"nvvm-version", "nvvm-version", Takes::OneValue},
     {"frandom-seed", "frandom-seed", Takes::OneValue},
     {"Xptxas", "ptxas-options", Takes::OneValue},
     {"pch", "pch", Takes::Nothing},

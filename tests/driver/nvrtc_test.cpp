@@ -113,6 +113,7 @@ TEST_F(Nvrtc, TheToolkitsDeviceHeadersNeedNoHost) {
     #include <cooperative_groups/memcpy_async.h>
     #include <nvfunctional>
     static_assert(__builtin_bit_cast(int, CUDART_MAX_NORMAL_F) == 0x7f7fffff && __builtin_bit_cast(long, CUDART_MIN_DENORM) == 1);
+    static_assert(sizeof(atan2(1.f, 2)) == 4 && sizeof(pow(2, 1.f)) == 4 && sizeof(copysign(1.f, 2.0)) == 8);
     extern "C" __global__ void k(int* out) { *out = float(__nv_fp8_e4m3(2.f)) + cuCabsf({3, 4}) + float(__half(1) + __half(2)); })");
   ASSERT_EQ(compile(), NVRTC_SUCCESS) << log();
   EXPECT_EQ(resultOf(ptx()), 10);

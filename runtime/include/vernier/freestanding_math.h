@@ -34,6 +34,7 @@ __VERNIER_UNARY(tanh)
 
 #define __VERNIER_BINARY(NAME)                                                    \
   __VERNIER_DEVICE float NAME(float __x, float __y) { return NAME##f(__x, __y); } \
+  __VERNIER_DEVICE float NAME(int __x, float __y) { return NAME##f(__x, __y); }   \
   template <class A, class B, class = decltype(__builtin_fmod(A(), B()))>         \
   __VERNIER_DEVICE double NAME(A __x, B __y) {                                    \
     return NAME((double)__x, (double)__y);                                        \
@@ -44,18 +45,27 @@ __VERNIER_BINARY(pow)
 #undef __VERNIER_BINARY
 
 #define __VERNIER_TEST(NAME)                                              \
-  __VERNIER_DEVICE bool NAME(float __x) { return __builtin_##NAME(__x); } \
-  __VERNIER_DEVICE bool NAME(double __x) { return __builtin_##NAME(__x); }
+  __VERNIER_DEVICE int NAME(float __x) { return __builtin_##NAME(__x); } \
+  __VERNIER_DEVICE int NAME(double __x) { return __builtin_##NAME(__x); }
 __VERNIER_TEST(isfinite)
 __VERNIER_TEST(isinf)
 __VERNIER_TEST(isnan)
 __VERNIER_TEST(signbit)
 #undef __VERNIER_TEST
 
+__VERNIER_DEVICE int __finitel(long double __x) { return isfinite((double)__x); }
+__VERNIER_DEVICE int __isinfl(long double __x) { return isinf((double)__x); }
+__VERNIER_DEVICE int __isnanl(long double __x) { return isnan((double)__x); }
+__VERNIER_DEVICE int __signbitl(long double __x) { return signbit((double)__x); }
+
 __VERNIER_DEVICE long abs(long __x) { return labs(__x); }
 __VERNIER_DEVICE long long abs(long long __x) { return llabs(__x); }
 __VERNIER_DEVICE float abs(float __x) { return fabsf(__x); }
 __VERNIER_DEVICE double abs(double __x) { return fabs(__x); }
+__VERNIER_DEVICE float atan2(float __y, int __x) { return atan2f(__y, __x); }
+__VERNIER_DEVICE float fmod(float __x, int __y) { return fmodf(__x, __y); }
+__VERNIER_DEVICE double copysign(float __x, double __y) { return copysign((double)__x, __y); }
+__VERNIER_DEVICE double copysign(double __x, float __y) { return copysign(__x, (double)__y); }
 __VERNIER_DEVICE float frexp(float __x, int* __exponent) { return frexpf(__x, __exponent); }
 __VERNIER_DEVICE float ldexp(float __x, int __exponent) { return ldexpf(__x, __exponent); }
 __VERNIER_DEVICE float modf(float __x, float* __whole) { return modff(__x, __whole); }
