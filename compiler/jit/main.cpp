@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <map>
 
+#include "common/abi/helper_refusal.h"
 #include "common/setting_choices.h"
 #include "common/system/files.h"
 #include "compiler/amdgpu/processors.h"
@@ -68,6 +69,8 @@ int main(int argc, char** argv) {
   if (!arguments.empty() && arguments.front() == "--nvrtc") return runNvcc(arguments);
   const Result<std::string> output = outputFor(arguments);
   const Status status = output.ok() ? writeAll(OwnedFd(STDOUT_FILENO), *output) : output.error();
-  if (!status.ok()) std::fprintf(stderr, "%s\n", status.error().message.c_str());
-  return status.ok() ? 0 : 1;
+  if (status.ok()) return 0;
+  if (status.error().code == kPtxVersionError) std::fwrite(kPtxVersionOutput.data(), 1, kPtxVersionOutput.size(), stdout);
+  std::fprintf(stderr, "%s\n", status.error().message.c_str());
+  return 1;
 }

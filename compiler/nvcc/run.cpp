@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "common/abi/helper_refusal.h"
 #include "compiler/nvcc/about.h"
 #include "compiler/nvcc/driver.h"
 #include "compiler/nvcc/host_flags.h"
@@ -78,8 +79,9 @@ int runNvcc(const std::vector<std::string>& arguments) {
   const Status status = obey(arguments);
   if (status.ok()) return 0;
   const Error& error = status.error();
+  const bool hasPosition = error.code == kSourceError || error.code == kPtxVersionError;
   if (error.code != kAlreadyReported)
-    std::fprintf(stderr, "%s%s\n", error.code == kSourceError ? "" : "nvcc: error: ", error.message.c_str());
+    std::fprintf(stderr, "%s%s\n", hasPosition ? "" : "nvcc: error: ", error.message.c_str());
   return 1;
 }
 

@@ -44,12 +44,13 @@ Status check(const Container& container, const Options& options) {
   const device::HelperJob job = options.isRelocatable ? device::HelperJob::Read : device::HelperJob::Resolve;
   const Result<std::string> checked = device::compile(job, container, std::string(kHostTarget), "only a check");
   if (checked.ok()) return {};
-  if (checked.error().code != cudaErrorInvalidPtx) return checked.error();
-  // Programs fall back on older PTX when they get this code.
-  const std::string& log = checked.error().message;
-  const bool isVersion = log.find("is not supported; the versions are") != std::string::npos;
-  return failInLibrary(isVersion ? NVPTXCOMPILE_ERROR_UNSUPPORTED_PTX_VERSION : NVPTXCOMPILE_ERROR_COMPILATION_FAILURE,
-                       "{}", log);
+  switch (const Error& error = checked.error(); error.code) {
+    case cudaErrorInvalidPtx: return failInLibrary(NVPTXCOMPILE_ERROR_COMPILATION_FAILURE, "{}", error.message);
+    // Programs fall back on older PTX when they get this code.
+    case cudaErrorUnsupportedPtxVersion:
+      return failInLibrary(NVPTXCOMPILE_ERROR_UNSUPPORTED_PTX_VERSION, "{}", error.message);
+    default: return error;
+  }
 }
 
 Result<std::string> makeImage(const Compiler& compiler, std::span<const char* const> words) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "common/abi/helper_refusal.h"
 #include "compiler/ptx/syntax/declarations.h"
 #include "compiler/ptx/syntax/expressions.h"
 #include "compiler/ptx/syntax/limits.h"
@@ -61,8 +62,9 @@ class Parser {
       return in_.errorAt(written, "expected a version such as 8.7");
     const unsigned number = 10 * *major + rest[1] - '0';
     if (number >= kOldestVersion && number <= kNewestVersion) return {};
-    return in_.errorAt(written, "PTX {} is not supported; the versions are {}.{} to {}.{}", written,
+    const Error error = in_.errorAt(written, "PTX {} is not supported; the versions are {}.{} to {}.{}", written,
                        kOldestVersion / 10, kOldestVersion % 10, kNewestVersion / 10, kNewestVersion % 10);
+    return Error{kPtxVersionError, error.message};
   }
 
   Status target() {

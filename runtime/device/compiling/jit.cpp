@@ -7,6 +7,7 @@
 #include <array>
 #include <atomic>
 
+#include "common/abi/helper_refusal.h"
 #include "common/assert.h"
 #include "common/log.h"
 #include "common/setting_choices.h"
@@ -68,7 +69,8 @@ Error helperFailed(const Container& request, const std::string& target, const Re
   }
   if (!made.ok()) return Error{cudaErrorOperatingSystem, made.error().message};
   const bool hasPtx = std::ranges::count(request.images, ImageKind::Ptx, &Image::kind) != 0;
-  return Error{hasPtx ? cudaErrorInvalidPtx : cudaErrorInvalidKernelImage,
+  const cudaError_t ofPtx = made->output == kPtxVersionOutput ? cudaErrorUnsupportedPtxVersion : cudaErrorInvalidPtx;
+  return Error{hasPtx ? ofPtx : cudaErrorInvalidKernelImage,
                made->log.substr(0, made->log.find_last_not_of('\n') + 1)};
 }
 
