@@ -4,7 +4,8 @@
 
 namespace vernier::compiler {
 
-/// Adds `#pragma vernier_forget_host`, for NVRTC. It undefines the macros with which clang describes itself and the host.
+/// Adds `#pragma vernier_forget_host`, for NVRTC. It undefines the macros with which clang describes itself and the
+/// host.
 void addForgetHostPragma(clang::Preprocessor& preprocessor);
 
 }  // namespace vernier::compiler

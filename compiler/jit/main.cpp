@@ -70,7 +70,8 @@ int main(int argc, char** argv) {
   const Result<std::string> output = outputFor(arguments);
   const Status status = output.ok() ? writeAll(OwnedFd(STDOUT_FILENO), *output) : output.error();
   if (status.ok()) return 0;
-  if (status.error().code == kPtxVersionError) std::fwrite(kPtxVersionOutput.data(), 1, kPtxVersionOutput.size(), stdout);
+  if (status.error().code == kPtxVersionError)
+    std::fwrite(kPtxVersionOutput.data(), 1, kPtxVersionOutput.size(), stdout);
   std::fprintf(stderr, "%s\n", status.error().message.c_str());
   return 1;
 }

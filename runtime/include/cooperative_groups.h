@@ -38,7 +38,8 @@ class grid_group {
 
   __VERNIER_STATIC void barrier_wait(arrival_token&& token) {
     if (thread_block::thread_rank() == 0) {
-      while ((__atomic_load_n(&details::grid_arrivals<>, __NV_ATOMIC_RELAXED) ^ token.before) >> 31 == 0) __nanosleep(64);
+      while ((__atomic_load_n(&details::grid_arrivals<>, __NV_ATOMIC_RELAXED) ^ token.before) >> 31 == 0)
+        __nanosleep(64);
       __threadfence();
     }
     __syncthreads();

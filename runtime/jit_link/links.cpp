@@ -46,11 +46,14 @@ Result<std::shared_ptr<Link>> findLink(nvJitLinkHandle handle) {
 }
 
 Status checkType(const Options& options, nvJitLinkInputType type, std::string_view bytes, const std::string& name) {
-  const auto refuse = [&](nvJitLinkResult code, const char* cause) { return failInLibrary(code, "'{}' {}", name, cause); };
+  const auto refuse = [&](nvJitLinkResult code, const char* cause) {
+    return failInLibrary(code, "'{}' {}", name, cause);
+  };
   if (type != NVJITLINK_INPUT_ANY && (type < NVJITLINK_INPUT_CUBIN || type > NVJITLINK_INPUT_LIBRARY))
     return refuse(NVJITLINK_ERROR_INCORRECT_INPUT_TYPE, "is given as a type of input that cannot be linked");
   if (bytes.starts_with(kNvidiaLtoMagic) || bytes.starts_with(kBitcodeMagic))
-    return refuse(NVJITLINK_ERROR_INVALID_INPUT, "is another compiler's LTO IR; make it with Vernier's NVRTC, or link PTX");
+    return refuse(NVJITLINK_ERROR_INVALID_INPUT,
+                  "is another compiler's LTO IR; make it with Vernier's NVRTC, or link PTX");
   if (type == NVJITLINK_INPUT_LTOIR && !options.takesLtoIr)
     return refuse(NVJITLINK_ERROR_INTERNAL, "is LTO IR, which needs the option -lto");
   return {};
@@ -86,7 +89,8 @@ Status check(const Container& inputs) {
   Container texts = inputs;
   std::erase_if(texts.images, [](const Image& image) { return image.kind != ImageKind::Ptx; });
   const bool isBadPtx = device::hasCompiler() && !run(device::HelperJob::Read, texts).ok();
-  return failInLibrary(isBadPtx ? NVJITLINK_ERROR_PTX_COMPILE : NVJITLINK_ERROR_INTERNAL, "{}", resolved.error().message);
+  return failInLibrary(isBadPtx ? NVJITLINK_ERROR_PTX_COMPILE : NVJITLINK_ERROR_INTERNAL, "{}",
+                       resolved.error().message);
 }
 
 Result<std::string> asOneText(const Container& inputs) {

@@ -35,8 +35,9 @@ void defineMacro(const Option& /*option*/, Value macro, Options& options) {
   const std::string line = macro.substr(0, macro.find('\n'));
   const size_t equals = line.find('=');
   // The empty line ends one that the value may have continued.
-  options.macroDirectives += formatted("#undef {}\n#define {} {}\n\n", line.substr(0, line.find_first_of("(= ")),
-                                       line.substr(0, equals), equals == std::string::npos ? "1" : line.substr(equals + 1));
+  options.macroDirectives +=
+      formatted("#undef {}\n#define {} {}\n\n", line.substr(0, line.find_first_of("(= ")), line.substr(0, equals),
+                equals == std::string::npos ? "1" : line.substr(equals + 1));
 }
 
 void undefineMacro(const Option& /*option*/, Value name, Options& options) {
@@ -147,17 +148,19 @@ Error refuse(Format<Values...> format, const Values&... values) {
 }
 
 Status check(const Argument<Option>& argument) {
-  if (argument.word.ends_with("-optix-ir")) return refuse("{} is not supported, since there is no OptiX", argument.word);
+  if (argument.word.ends_with("-optix-ir"))
+    return refuse("{} is not supported, since there is no OptiX", argument.word);
   if (argument.word.ends_with("-device-float128"))
     return refuse("{} needs sm_100, and every device is sm_86", argument.word);
   if (argument.option == nullptr) return refuse("the option '{}' is unknown", argument.word);
   if (argument.hasUnwantedValue()) return refuse("the option '{}' takes no value", argument.word);
   if (argument.lacksValue()) return refuse("the option '{}' needs a value", argument.word);
   const char* values = argument.option->values;
+  // std::regex recurses for each character.
   constexpr size_t kLongestMatched = 1000;
-  if (values != nullptr &&
-      (argument.value->size() > kLongestMatched || !std::regex_match(*argument.value, std::regex(values))))
-    return refuse("invalid value '{}' for --{}", *argument.value, argument.option->longName);
+  const std::string value = argument.value.value_or("");
+  if (values != nullptr && (value.size() > kLongestMatched || !std::regex_match(value, std::regex(values))))
+    return refuse("invalid value '{}' for --{}", value, argument.option->longName);
   return {};
 }
 

@@ -48,9 +48,10 @@ Status checkList(const char* const* list, int count, const char* parameter) {
 std::string_view withZero(const std::string& text) { return {text.data(), text.size() + 1}; }
 
 std::string_view bytesOf(const Program& program, Product product) {
+  static const std::string kNoText;
   switch (product) {
     case Product::Log: return withZero(program.output.log);
-    case Product::Ptx: return program.ltoIr.empty() ? withZero(program.output.ptx) : std::string_view("", 1);
+    case Product::Ptx: return withZero(program.ltoIr.empty() ? program.output.ptx : kNoText);
     case Product::LtoIr: return program.ltoIr;
     case Product::Cubin: return program.cubin;
     case Product::None: break;

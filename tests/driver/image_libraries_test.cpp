@@ -63,7 +63,8 @@ TEST_F(ImageLibraries, TheCompilerReportsMistakesAtOnce) {
   EXPECT_EQ(nvPTXCompilerGetCompiledProgramSize(compiler, &bytes), NVPTXCOMPILE_ERROR_COMPILER_INVOCATION_INCOMPLETE);
   EXPECT_EQ(compile(".version 9.9\n.target sm_70\n"), NVPTXCOMPILE_ERROR_UNSUPPORTED_PTX_VERSION);
   CUmodule tooNew = nullptr;
-  EXPECT_REFUSED(cuModuleLoadData(&tooNew, ".version 9.9\n.target sm_70\n"), CUDA_ERROR_UNSUPPORTED_PTX_VERSION, "PTX 9.9");
+  EXPECT_REFUSED(cuModuleLoadData(&tooNew, ".version 9.9\n.target sm_70\n"), CUDA_ERROR_UNSUPPORTED_PTX_VERSION,
+                 "PTX 9.9");
   EXPECT_EQ(compile(ptxGiving(1), {"--nonsense"}), NVPTXCOMPILE_ERROR_COMPILATION_FAILURE);
   EXPECT_THAT(errors(), HasSubstr("'--nonsense'"));
   EXPECT_EQ(nvPTXCompilerCompile(nullptr, 0, nullptr), NVPTXCOMPILE_ERROR_INVALID_COMPILER_HANDLE);

@@ -124,10 +124,12 @@ TEST_F(Nvrtc, MacrosComeAfterWhatIsBuiltInAndBeforeHeadersOfAnyName) {
     struct cudaExtent { T value; };
     namespace std { template <class> class initializer_list; int move; }
     extern "C" __global__ void k(int* out) { assert(false); *out = one() + first() * __CUDACC_RTC_INT128__ + GONE; })",
-         {"T one() { return 1; }", "enum { GONE = 300 }; T first() { return 20; }"}, {"/no/such/folder/one.h", "first.h"});
-  ASSERT_EQ(compile({"-DT=int", "-DNDEBUG", "-DGONE=0", "-UGONE", "--pre-include=first.h", "-default-device", "--minimal",
-                     "--device-int128", "--builtin-move-forward=false", "--builtin-initializer-list=false"}),
-            NVRTC_SUCCESS)
+         {"T one() { return 1; }", "enum { GONE = 300 }; T first() { return 20; }"},
+         {"/no/such/folder/one.h", "first.h"});
+  ASSERT_EQ(
+      compile({"-DT=int", "-DNDEBUG", "-DGONE=0", "-UGONE", "--pre-include=first.h", "-default-device", "--minimal",
+               "--device-int128", "--builtin-move-forward=false", "--builtin-initializer-list=false"}),
+      NVRTC_SUCCESS)
       << log();
   EXPECT_EQ(resultOf(ptx()), 321);
 }
@@ -154,7 +156,8 @@ TEST_F(Nvrtc, APackagesOwnHeaderForHalvesGivesOnlyWhatIsUsed) {
     #include <cuda_fp16.hpp>
     #endif
     extern "C" __global__ void k(int* out) { *out = wanted(); })",
-         {"__device__ int wanted() { NV_IF_TARGET(NV_IS_DEVICE, (return 6;)) } __device__ void idle() {}"}, {"cuda_fp16.hpp"});
+         {"__device__ int wanted() { NV_IF_TARGET(NV_IS_DEVICE, (return 6;)) } __device__ void idle() {}"},
+         {"cuda_fp16.hpp"});
   ASSERT_EQ(compile({"-rdc=true"}), NVRTC_SUCCESS) << log();
   EXPECT_THAT(ptx(), testing::Not(HasSubstr("idle")));
   EXPECT_EQ(resultOf(ptx()), 6);

@@ -92,7 +92,8 @@ class DeviceByDefault : public ParsedAttrInfo {
 
  private:
   static bool hasSpace(const VarDecl& variable) {
-    return variable.hasAttr<CUDADeviceAttr>() || variable.hasAttr<CUDAConstantAttr>() || variable.hasAttr<CUDASharedAttr>();
+    return variable.hasAttr<CUDADeviceAttr>() || variable.hasAttr<CUDAConstantAttr>() ||
+           variable.hasAttr<CUDASharedAttr>();
   }
 };
 

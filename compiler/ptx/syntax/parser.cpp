@@ -63,7 +63,7 @@ class Parser {
     const unsigned number = 10 * *major + rest[1] - '0';
     if (number >= kOldestVersion && number <= kNewestVersion) return {};
     const Error error = in_.errorAt(written, "PTX {} is not supported; the versions are {}.{} to {}.{}", written,
-                       kOldestVersion / 10, kOldestVersion % 10, kNewestVersion / 10, kNewestVersion % 10);
+                                    kOldestVersion / 10, kOldestVersion % 10, kNewestVersion / 10, kNewestVersion % 10);
     return Error{kPtxVersionError, error.message};
   }
 

@@ -124,7 +124,7 @@ bool isDeviceRuntime(const char* path) { return std::filesystem::path(path).file
 Result<Container> joinContainers(const Containers& containers) {
   Container sources;
   for (const std::string& bytes : containers) {
-    const Result<Container> container = readContainer(bytes);
+    Result<Container> container = readContainer(bytes);
     if (!container.ok()) return fail(cudaErrorInvalidKernelImage, "{}", container.error().message);
     if (!container->needsLinking()) {
       if (containers.size() == 1) return container;

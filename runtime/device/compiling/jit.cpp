@@ -70,8 +70,7 @@ Error helperFailed(const Container& request, const std::string& target, const Re
   if (!made.ok()) return Error{cudaErrorOperatingSystem, made.error().message};
   const bool hasPtx = std::ranges::count(request.images, ImageKind::Ptx, &Image::kind) != 0;
   const cudaError_t ofPtx = made->output == kPtxVersionOutput ? cudaErrorUnsupportedPtxVersion : cudaErrorInvalidPtx;
-  return Error{hasPtx ? ofPtx : cudaErrorInvalidKernelImage,
-               made->log.substr(0, made->log.find_last_not_of('\n') + 1)};
+  return Error{hasPtx ? ofPtx : cudaErrorInvalidKernelImage, made->log.substr(0, made->log.find_last_not_of('\n') + 1)};
 }
 
 }  // namespace

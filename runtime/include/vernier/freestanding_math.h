@@ -44,7 +44,7 @@ __VERNIER_BINARY(fmod)
 __VERNIER_BINARY(pow)
 #undef __VERNIER_BINARY
 
-#define __VERNIER_TEST(NAME)                                              \
+#define __VERNIER_TEST(NAME)                                             \
   __VERNIER_DEVICE int NAME(float __x) { return __builtin_##NAME(__x); } \
   __VERNIER_DEVICE int NAME(double __x) { return __builtin_##NAME(__x); }
 __VERNIER_TEST(isfinite)

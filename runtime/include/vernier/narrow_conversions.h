@@ -218,8 +218,7 @@ __VERNIER_ANYWHERE unsigned atomicAddNarrow(void* place, unsigned bits, unsigned
   for (;;) {
     const unsigned low = Format::narrow(Format::widen(old) + Format::widen(addend));
     const unsigned high = Format::narrow(Format::widen(old >> 16) + Format::widen(addend >> 16));
-    if (__atomic_compare_exchange_n(word, &old, (old & ~mask) | ((high << 16 | low) & mask), false, relaxed,
-                                    relaxed))
+    if (__atomic_compare_exchange_n(word, &old, (old & ~mask) | ((high << 16 | low) & mask), false, relaxed, relaxed))
       return (old & mask) >> shift;
   }
 }
