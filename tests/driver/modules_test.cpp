@@ -97,6 +97,12 @@ TEST_F(Modules, AKernelTellsItsLimits) {
   EXPECT_GE(blocks, attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT));
 }
 
+TEST_F(Modules, ANullKernelHasNoName) {
+  const char* name = nullptr;
+  EXPECT_EQ(cuFuncGetName(&name, nullptr), CUDA_ERROR_INVALID_VALUE);
+  EXPECT_EQ(cuKernelGetName(&name, nullptr), CUDA_ERROR_INVALID_VALUE);
+}
+
 TEST_F(Modules, AMissingNameComesWithTheLikelyCause) {
   CUmodule module = loadKernels();
   CUfunction function = nullptr;
