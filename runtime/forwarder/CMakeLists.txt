@@ -60,6 +60,14 @@ vernier_forwarder(nvJitLink nvJitLink SHARED 6 VERSIONED)
 vernier_forwarder(nvJitLink_static nvJitLink STATIC 6)
 set_target_properties(nvJitLink PROPERTIES SOVERSION 12)
 
+# Packages ask for CUDA 13's names first, and would get NVIDIA's libraries wherever those are installed.
+vernier_forwarder(nvrtc13 nvrtc SHARED 11 VERSIONED)
+vernier_forwarder(nvJitLink13 nvJitLink SHARED 6 VERSIONED)
+vernier_forwarder(nvfatbin13 nvfatbin SHARED 1)
+foreach(library nvrtc nvJitLink nvfatbin)
+  set_target_properties(${library}13 PROPERTIES OUTPUT_NAME ${library} SUFFIX .so.13)
+endforeach()
+
 # Builds link these, but all that they need is in the libraries above or, for NVTX and cufilt, in their headers. Each is an empty archive.
 foreach(library cufilt culibos nvToolsExt nvrtc-builtins_static)
   file(CONFIGURE OUTPUT ${VERNIER_LIB}/lib${library}.a CONTENT "!<arch>\n")

@@ -83,6 +83,22 @@ TEST_F(Prebuilt, TheRuntimeOfCuda13HasItsOwnLayoutsAndSignatures) {
   EXPECT_EQ(output(R"(cc 13.c "$TOOLKIT/lib64/libcudart.so.13"; scaleenv --device=host ./a.out 2>&1)"), "");
 }
 
+TEST_F(Prebuilt, TheCompilersHaveTheNamesOfCuda13Too) {
+  write("open.c", R"(#define _GNU_SOURCE
+    #include <dlfcn.h>
+    #include <stdio.h>
+    static void show(const char* library, const char* call) {
+      int major = 0, minor = 0;
+      ((int (*)(int*, int*))dlvsym(dlopen(library, RTLD_NOW), call, library))(&major, &minor);
+      printf("%d.%d ", major, minor);
+    }
+    int main(void) {
+      show("libnvrtc.so.13", "nvrtcVersion");
+      show("libnvJitLink.so.13", "nvJitLinkVersion");
+    })");
+  EXPECT_EQ(output("cc open.c; scaleenv --device=host ./a.out"), "12.8 12.8 ");
+}
+
 TEST_F(Prebuilt, WhatNvidiasNvccBuildsRuns) {
   if (run("/usr/local/cuda/bin/ptxas --version | grep NVIDIA").status != 0)
     GTEST_SKIP() << "NVIDIA's nvcc is not in /usr/local/cuda";

@@ -101,8 +101,9 @@ class Call:
 
     @property
     def minor_names(self) -> list[str]:
-        """Those under which programs call it that were built with the header of CUDA 12.0 to 12.9."""
-        return [f"__{self.name}_12_{minor}" for minor in range(10)] if "every_minor" in self.tags else []
+        """Those under which programs call it that were built with the header of CUDA 12.0 to 13.2."""
+        versions = [*(f"12_{minor}" for minor in range(10)), *(f"13_{minor}" for minor in range(3))]
+        return [f"__{self.name}_{version}" for version in versions] if "every_minor" in self.tags else []
 
     @property
     def symbols(self) -> list[str]:
