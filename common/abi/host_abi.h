@@ -100,7 +100,7 @@ enum class HostIsa : uint8_t { Avx2 = 1, Avx512 = 2 };
 /// or z, its context has x exchanged with that axis, in the block and in the grid.
 enum class JoinedAxis : uint8_t { None, X, Y, Z };
 
-inline constexpr unsigned laneAxisOf(JoinedAxis joined) {
+constexpr unsigned laneAxisOf(JoinedAxis joined) {
   return joined == JoinedAxis::None ? 0 : static_cast<unsigned>(joined) - 1;
 }
 
