@@ -55,6 +55,8 @@ void makeLtoIr(const Option& /*option*/, Value /*value*/, Options& options) {
 }
 
 void traceTime(const Option& /*option*/, Value file, Options& options) {
+  // clang's driver would keep this from the device's side.
+  options.forNvcc.push_back(forClang("-Xclang"));
   options.forNvcc.push_back(forClang(formatted("-ftime-trace={}{}", file, file.ends_with(".json") ? "" : ".json")));
 }
 
