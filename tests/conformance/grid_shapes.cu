@@ -43,7 +43,8 @@ TEST(GridShapes, AStencilIsRightInAnyBlockAndWithAnyStrides) {
       smooth(view(values.data()), view(expected.data()), place / kColumns, place % kColumns);
     for (const dim3 block : {dim3(16, 16), dim3(5, 7), dim3(64, 1)}) {
       const DeviceArray<int> out(values.size(), -1);
-      smoothWithRowsAlongX<<<{blocksFor(kRows, block.x), blocksFor(kColumns, block.y)}, block>>>(view(in), view(out));
+      const dim3 grid(blocksFor(kRows, block.x), blocksFor(kColumns, block.y));
+      smoothWithRowsAlongX<<<grid, block>>>(view(in), view(out));
       EXPECT_EQ(out.read(), expected) << block.x << " by " << block.y << ", stride " << columnStride;
     }
   }
