@@ -77,6 +77,8 @@ TEST_F(EntryPoints, EachCodeHasANameAndAText) {
   EXPECT_STREQ(text, "CUDA_ERROR_NOT_FOUND");
   EXPECT_DRIVER(cuGetErrorString(CUDA_ERROR_OUT_OF_MEMORY, &text));
   EXPECT_STREQ(text, "out of memory");
+  EXPECT_DRIVER(cuGetErrorString(CUDA_ERROR_NOT_FOUND, &text));
+  EXPECT_STREQ(text, "named symbol not found");
   EXPECT_EQ(cuGetErrorString(static_cast<CUresult>(cudaErrorInvalidConfiguration), &text), CUDA_ERROR_INVALID_VALUE);
   EXPECT_EQ(text, nullptr);
 }
