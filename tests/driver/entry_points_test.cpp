@@ -38,6 +38,13 @@ TEST_F(EntryPoints, ANameGivesTheVersionThatTheCallerKnows) {
   EXPECT_EQ(found, lookUp<void>("cuInit"));
 }
 
+TEST_F(EntryPoints, ACallerOfCuda12FindsNoLaterFormByAddingV2) {
+  for (const std::string name : {"cuCtxGetDevice", "cuCtxSynchronize"}) {
+    EXPECT_EQ(dlsym(RTLD_DEFAULT, (name + "_v2").c_str()), nullptr) << name;
+    EXPECT_NE(lookUp<void>(name.c_str(), 13000), lookUp<void>(name.c_str())) << name;
+  }
+}
+
 TEST_F(EntryPoints, StreamZeroCanBeTheThreadsOwn) {
   unsigned long long own = 0;
   unsigned long long meant = 1;
