@@ -1,6 +1,8 @@
 // From the modules of a libnvvm program to one valid module. The message of a failure is a line for the log.
 #pragma once
 
+#include <span>
+
 #include "common/abi/nvvm_job.h"
 #include "compiler/support/ir.h"
 #include "compiler/support/toolkit.h"

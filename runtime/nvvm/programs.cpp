@@ -17,8 +17,9 @@ struct Program {
   /// What the request's modules borrow.
   std::deque<std::string> moduleBytes;
   NvvmRequest request;
-  /// The answer to the request as it now stands.
-  std::optional<NvvmReply> reply;
+  NvvmReply reply;
+  /// Whether the reply is to the request as it now stands.
+  bool isAnswered = false;
   std::string output;
   std::string log;
 };
@@ -51,8 +52,8 @@ Status translate(Program& program, int count, const char* const* words) {
     return failInLibrary(NVVM_ERROR_NO_MODULE_IN_PROGRAM, "the program has no module but lazy ones");
 
   std::vector<std::string> options(words, words + count);
-  if (!program.reply || options != program.request.options) {
-    program.reply.reset();
+  if (!program.isAnswered || options != program.request.options) {
+    program.isAnswered = false;
     program.request.options = std::move(options);
     Result<NvvmReply> reply = askHelper(program.request);
     if (!reply.ok()) {
@@ -60,9 +61,10 @@ Status translate(Program& program, int count, const char* const* words) {
       return failInLibrary(NVVM_ERROR_COMPILATION, "{}", reply.error().message);
     }
     program.reply = reply.take();
+    program.isAnswered = true;
   }
-  program.log = program.reply->log;
-  switch (program.reply->outcome) {
+  program.log = program.reply.log;
+  switch (program.reply.outcome) {
     case NvvmOutcome::BadOption: return failInLibrary(NVVM_ERROR_INVALID_OPTION, "{}", program.log);
     case NvvmOutcome::OtherVersion: return failInLibrary(NVVM_ERROR_IR_VERSION_MISMATCH, "{}", program.log);
     default: return {};
@@ -109,14 +111,14 @@ Status addModule(nvvmProgram handle, const char* module, size_t bytes, const cha
   if (module == nullptr) return calls::nullArgument("module");
   program->request.modules.push_back({name != nullptr ? name : "<unnamed>",
                                       program->moduleBytes.emplace_back(module, bytes), loading == Loading::Lazy});
-  program->reply.reset();
+  program->isAnswered = false;
   return {};
 }
 
 Status verify(nvvmProgram handle, int count, const char* const* options) {
   const std::shared_ptr<Program> program = TRY(findProgram(handle));
   TRY(translate(*program, count, options));
-  if (program->reply->outcome != NvvmOutcome::InvalidIr) return {};
+  if (program->reply.outcome != NvvmOutcome::InvalidIr) return {};
   return failInLibrary(NVVM_ERROR_INVALID_IR, "{}", program->log);
 }
 
@@ -124,9 +126,9 @@ Status compile(nvvmProgram handle, int count, const char* const* options) {
   const std::shared_ptr<Program> program = TRY(findProgram(handle));
   program->output.clear();
   TRY(translate(*program, count, options));
-  if (program->reply->outcome != NvvmOutcome::Compiled)
+  if (program->reply.outcome != NvvmOutcome::Compiled)
     return failInLibrary(NVVM_ERROR_COMPILATION, "{}", program->log);
-  program->output = program->reply->output;
+  program->output = program->reply.output;
   return {};
 }
 
