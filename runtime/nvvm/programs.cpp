@@ -126,8 +126,7 @@ Status compile(nvvmProgram handle, int count, const char* const* options) {
   const std::shared_ptr<Program> program = TRY(findProgram(handle));
   program->output.clear();
   TRY(translate(*program, count, options));
-  if (program->reply.outcome != NvvmOutcome::Compiled)
-    return failInLibrary(NVVM_ERROR_COMPILATION, "{}", program->log);
+  if (program->reply.outcome != NvvmOutcome::Compiled) return failInLibrary(NVVM_ERROR_COMPILATION, "{}", program->log);
   program->output = program->reply.output;
   return {};
 }
