@@ -100,6 +100,8 @@ TEST(HandWritten, WhatLaterTargetsAddedRuns) {
                 0x3f802000, 0x3f800000, 0x3f804000, 0x3f802000, 0x7f7fe000, 0, 3, 8});
 }
 
+TEST(HandWritten, ABlockHasReservedSharedMemory) { expectOutput("reserved", 2, {12, 11}); }
+
 TEST(HandWritten, TwoEnvironmentRegistersLeadToTheBarrierOfACooperativeGrid) {
   Registered module("grid");
   module.blocks = 2;

@@ -220,6 +220,22 @@ Value* gridId(Emitter& e) {
   return e.CreateOr(e.CreateShl(half(1), 32), half(0));
 }
 
+/// NVIDIA's cooperative groups keep their tiles of several warps here. Only a kernel that asks for it pays for it.
+Value* reservedSharedMemory(Emitter& e) {
+  constexpr StringRef kName = "__vernier_reserved_shared";
+  constexpr uint64_t kBytes = 288;
+  Module& module = *e.GetInsertBlock()->getModule();
+  GlobalVariable* memory = module.getNamedGlobal(kName);
+  if (memory == nullptr) {
+    Type* type = ArrayType::get(e.getInt8Ty(), kBytes);
+    const auto linkage = e.inModule() ? GlobalValue::WeakAnyLinkage : GlobalValue::InternalLinkage;
+    memory = new GlobalVariable(module, type, false, linkage, UndefValue::get(type), kName, nullptr,
+                                GlobalValue::NotThreadLocal, kSharedSpace);
+    memory->setAlignment(Align(16));
+  }
+  return e.CreatePtrToInt(memory, e.getInt64Ty());
+}
+
 }  // namespace
 
 Value* readSpecialRegister(Emitter& e, const Operand& named) {
@@ -237,6 +253,7 @@ Value* readSpecialRegister(Emitter& e, const Operand& named) {
   if (name == "%warpid" || name == "%smid" || name == "%nsmid")
     return word(e, "nvvm_read_ptx_sreg_" + name.drop_front());
   if (name == "%nwarpid") return e.getInt32(32);
+  if (name == "%reserved_smem_offset_1") return reservedSharedMemory(e);
   if (name == "%gridid") return gridId(e);
   if (name == "%dynamic_smem_size") return word(e, "dynamic_shared_bytes");
   if (name == "%globaltimer" || name == "%globaltimer_lo" || name == "%globaltimer_hi")
