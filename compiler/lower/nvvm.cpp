@@ -1,8 +1,6 @@
 #include "compiler/lower/nvvm.h"
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
@@ -13,6 +11,7 @@
 #include "common/abi/kernel_abi.h"
 #include "compiler/lower/counted_barriers.h"
 #include "compiler/lower/launches.h"
+#include "compiler/lower/unused_functions.h"
 #include "compiler/support/bitcode.h"
 #include "compiler/support/passes.h"
 
@@ -21,21 +20,6 @@ namespace {
 
 void eraseVariable(Module& module, StringRef name) {
   if (GlobalVariable* variable = module.getNamedGlobal(name)) variable->eraseFromParent();
-}
-
-/// The functions that an `asm` statement with a `call` names. The IR has no reference to them yet.
-SmallVector<GlobalValue*> functionsNamedInAssembly(Module& module) {
-  SmallVector<GlobalValue*> named;
-  for (const CallBase* call : allOf<CallBase>(module)) {
-    const auto* assembly = dyn_cast<InlineAsm>(call->getCalledOperand());
-    if (assembly == nullptr || !assembly->getAsmString().contains("call")) continue;
-    SmallVector<StringRef> words;
-    SplitString(assembly->getAsmString(), words, " \t\r\n,;()");
-    for (const StringRef word : words) {
-      if (Function* function = module.getFunction(word)) named.push_back(function);
-    }
-  }
-  return named;
 }
 
 std::string replacementName(const IntrinsicInst& call) {

@@ -17,6 +17,11 @@ Status editBitcode(const std::filesystem::path& file, std::string_view pipeline,
   return writeFile(file, writeBitcode(*module));
 }
 
+Status writeEmptyBitcode(const std::filesystem::path& file) {
+  LLVMContext context;
+  return writeFile(file, writeBitcode(Module("empty", context)));
+}
+
 Result<std::string> ptxOfBitcode(const std::filesystem::path& file, unsigned level) {
   LLVMContext context;
   const std::unique_ptr<Module> module = TRY(loadModule(file, context));

@@ -16,6 +16,9 @@ Status editBitcode(const std::filesystem::path& file, std::string_view pipeline,
 /// Adds to the host's IR what a debugger has to know of the device's before that is loaded.
 Status addOutlineForDebugger(const std::filesystem::path& hostFile, const std::filesystem::path& deviceFile);
 
+/// Writes the IR of a file that defines nothing.
+Status writeEmptyBitcode(const std::filesystem::path& file);
+
 /// The PTX of the front end's IR, optimised at a level from 0 to 3.
 Result<std::string> ptxOfBitcode(const std::filesystem::path& file, unsigned level);
 

@@ -106,13 +106,22 @@ class Driver {
     if (!options_.forNvrtc || options_.dryRun || !prelude().run(command)) TRY(execute(command));
     if (options_.dryRun) return {};
     if (options_.relocatable) return editBitcode(ir, "join-static-variables");
+    if (options_.forNvrtc) return editBitcode(ir, "whole-program-for-nvrtc");
     const bool hasNoHostSide = options_.action >= Action::Ptx;
     return hasNoHostSide ? editBitcode(ir, "expose-static-variables") : Status();
   }
 
+  /// Programs that cache NVRTC's results compile an empty text at each start, to tell one compiler from another.
+  /// Options that have a prelude add nothing to it.
+  bool needsFrontEnd(const Unit& unit) const {
+    std::error_code reportedByClang;
+    return !options_.forNvrtc || options_.dryRun || fs::file_size(unit.input.path, reportedByClang) != 0 ||
+           !prelude().exists();
+  }
+
   Status writePtx(const Unit& unit, const std::string& path) const {
     const std::string ir = unit.stem + ".nvvm.bc";
-    TRY(runFrontEnd(commands_.irForPtx(unit, ir), ir));
+    TRY(needsFrontEnd(unit) ? runFrontEnd(commands_.irForPtx(unit, ir), ir) : writeEmptyBitcode(ir));
     if (options_.dryRun) return {};
     const std::string text = TRY(ptxOfBitcode(ir, options_.ptxOptimization.back() - '0'));
     if (path != "-") return writeFile(path, text);

@@ -7,6 +7,7 @@
 #include <array>
 #include <cstdio>
 
+#include "common/early_halves.h"
 #include "common/system/process.h"
 #include "compiler/lower/precision.h"
 
@@ -38,40 +39,64 @@ std::string nameFor(const Command& frontEnd, const std::string& root) {
   return formatted("{:016x}.pch", llvm::xxh3_64bits(options));
 }
 
-Status runWithMovableHeaders(Command command, const Toolkit& toolkit, const MemoryFile* log) {
+Command withHalves(Command command, bool hasHalves) {
+  if (hasHalves) command.insert(command.end(), {"-include", kHalvesHeader});
+  return command;
+}
+
+/// Returns the exit status.
+Result<int> runWithMovableHeaders(Command command, const Toolkit& toolkit, const MemoryFile* log) {
   const MemoryFile overlay = TRY(MemoryFile::create(formatted(
       R"({{version: 0, use-external-names: false, roots: [{{type: directory-remap, name: "{}", external-contents: "{}"}}]}})",
       kMovableHeaders, llvm::yaml::escape(toolkit.headers().native(), false))));
   // Installing a file may give it another time.
   command.insert(command.end(), {"-ivfsoverlay", "/dev/stdin", "-fpch-validate-input-files-content"});
-  const ProcessEnd end = TRY(TRY(Process::start(command, {.input = &overlay, .errors = log})).wait());
-  return end.status == 0 ? Status() : failure("'{}' failed", command.front());
+  return TRY(TRY(Process::start(command, {.input = &overlay, .errors = log})).wait()).status;
 }
 
 }  // namespace
 
 PrecompiledPrelude::PrecompiledPrelude(Command frontEnd, const Toolkit& toolkit)
-    : frontEnd_(std::move(frontEnd)),
-      toolkit_(toolkit),
-      file_(toolkit.libraries() / "vernier" / "preludes" / nameFor(frontEnd_, toolkit.root)) {}
+    : frontEnd_(std::move(frontEnd)), toolkit_(toolkit) {}
 
-Status PrecompiledPrelude::write() const {
-  std::error_code reportedByClang;
-  std::filesystem::create_directories(file_.parent_path(), reportedByClang);
-  Command command = frontEnd_;
-  std::ranges::replace(command, toolkit_.headers().native(), kMovableHeaders);
-  command.insert(command.end(), {"-fpch-instantiate-templates", "-S", "-Xclang", "-emit-pch", "-o", file_});
-  return runWithMovableHeaders(command, toolkit_, nullptr);
+std::filesystem::path PrecompiledPrelude::fileFor(bool hasHalves) const {
+  return toolkit_.libraries() / "vernier" / "preludes" / nameFor(withHalves(frontEnd_, hasHalves), toolkit_.root);
 }
 
-bool PrecompiledPrelude::run(Command command) const {
-  if (std::error_code absent; !std::filesystem::exists(file_, absent)) return false;
-  command.insert(command.end(), {"-include-pch", file_, "-Xclang", "-fmodules-validate-system-headers"});
-  const Result<MemoryFile> log = MemoryFile::create();
-  if (!log.ok() || !runWithMovableHeaders(command, toolkit_, &*log).ok()) return false;
-  const Result<std::string> warnings = log->read();
-  if (warnings.ok()) std::fputs(warnings->c_str(), stderr);
-  return warnings.ok();
+Status PrecompiledPrelude::write() const {
+  for (const bool hasHalves : {true, false}) {
+    const std::filesystem::path file = fileFor(hasHalves);
+    std::error_code reportedByClang;
+    std::filesystem::create_directories(file.parent_path(), reportedByClang);
+    Command command = withHalves(frontEnd_, hasHalves);
+    std::ranges::replace(command, toolkit_.headers().native(), kMovableHeaders);
+    command.insert(command.end(), {"-fpch-instantiate-templates", "-S", "-Xclang", "-emit-pch", "-o", file});
+    if (TRY(runWithMovableHeaders(command, toolkit_, nullptr)) != 0) return failure("'{}' failed", command.front());
+  }
+  return {};
+}
+
+bool PrecompiledPrelude::exists() const {
+  std::error_code absent;
+  return std::filesystem::exists(fileFor(false), absent);
+}
+
+bool PrecompiledPrelude::run(const Command& command) const {
+  for (const bool hasHalves : {true, false}) {
+    const std::filesystem::path file = fileFor(hasHalves);
+    if (std::error_code absent; !std::filesystem::exists(file, absent)) continue;
+    Command attempt = withHalves(command, hasHalves);
+    attempt.insert(attempt.end(), {"-include-pch", file, "-Xclang", "-fmodules-validate-system-headers"});
+    const Result<MemoryFile> log = MemoryFile::create();
+    if (!log.ok()) return false;
+    const Result<int> status = runWithMovableHeaders(attempt, toolkit_, &*log);
+    if (status.ok() && *status == kHalvesAreTooEarly) continue;
+    if (!status.ok() || *status != 0) return false;
+    const Result<std::string> warnings = log->read();
+    if (warnings.ok()) std::fputs(warnings->c_str(), stderr);
+    return warnings.ok();
+  }
+  return false;
 }
 
 }  // namespace vernier::compiler

@@ -1,5 +1,6 @@
 // The headers that come before every program take most of the time that NVRTC needs for a small one. So the toolkit
-// holds them precompiled, for the usual options.
+// holds them precompiled, for the usual options. It has each with the declarations of cuda_fp16.h, which is tried
+// first, and without them.
 #pragma once
 
 #include "compiler/support/process.h"
@@ -13,15 +14,17 @@ class PrecompiledPrelude {
   PrecompiledPrelude(Command frontEnd, const Toolkit& toolkit);
 
   Status write() const;
+  bool exists() const;
 
   /// Runs a command with the same options. Returns false, and has printed nothing, if the toolkit has no prelude for
   /// them or the command fails. It does if clang or a header has changed since the prelude was written.
-  bool run(Command command) const;
+  bool run(const Command& command) const;
 
  private:
+  std::filesystem::path fileFor(bool hasHalves) const;
+
   Command frontEnd_;
   Toolkit toolkit_;
-  std::filesystem::path file_;
 };
 
 }  // namespace vernier::compiler

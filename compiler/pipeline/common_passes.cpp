@@ -33,6 +33,7 @@
 #include "compiler/lower/undefined/overflow.h"
 #include "compiler/lower/undefined/variables.h"
 #include "compiler/lower/unsupported.h"
+#include "compiler/lower/unused_functions.h"
 #include "compiler/lower/wide_conversions.h"
 #include "compiler/nvvm/conventions.h"
 #include "compiler/nvvm/intrinsics.h"
@@ -96,6 +97,7 @@ std::span<const Pass> commonPasses() {
       {"copy-by-value-arguments", copyByValueArguments},
       {"describe-math-functions", describeMathFunctions},
       {"describe-primitives", describePrimitives},
+      {"drop-unused-functions", dropUnusedFunctions},
       {"expand-indirect-calls", expandIndirectCalls},
       {"expand-variadic-calls", expandVariadicCalls},
       {"expose-runtime-variables", exposeRuntimeVariables},

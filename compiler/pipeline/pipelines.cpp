@@ -254,6 +254,12 @@ std::span<const Pipeline> pipelines() {
       "lower-primitives-to-context",
     }},
 
+    // Without -rdc, NVRTC writes no PTX for a function that nothing uses.
+    {"whole-program-for-nvrtc", {
+      "expose-static-variables",
+      "drop-unused-functions",
+    }},
+
     // Between clang's front end and LLVM's writer of PTX. Restates what the headers annotate, and what CUDA defines
     // beyond C++, so that it is not lost on the way.
     {"ptx", {

@@ -40,6 +40,10 @@ std::string withName(const Source& source) {
 }
 
 std::string mainFile(const Input& input, const Options& options) {
+  // nvcc is quick with an empty file.
+  if (input.source.text.empty() && input.nameExpressions.empty() && options.macroDirectives.empty() &&
+      options.preIncludes.empty())
+    return "";
   std::string text = withName({"options", options.macroDirectives});
   text += "#ifdef NDEBUG\n#undef assert\n#define assert(...) ((void)0)\n#endif\n";
   if (options.defaultsToDevice) text += kStartDefaultDevice;

@@ -54,7 +54,7 @@ class Library:
 
 
 def find(toolkit: Path, name: str) -> Path | None:
-    folders = ("bin", "lib64", "lib", "nvvm/lib64", "nvvm/libdevice")
+    folders = ("bin", "lib64", "lib", "nvvm/lib64", "nvvm/libdevice", "include", "targets/x86_64-linux/include")
     return next((path for folder in folders for path in sorted((toolkit / folder).glob(name))), None)
 
 
@@ -115,6 +115,10 @@ def now() -> Times:
     return Times(1e3 * time.perf_counter(), 1e3 * (time.process_time() + children.ru_utime + children.ru_stime))
 
 
+def print_time_since(start: Times) -> None:
+    print(*(after - before for before, after in zip(start, now(), strict=True)))
+
+
 def time_once(side: str, toolkit: Path, source: str) -> None:
     files = [path for path in files_for(toolkit, source) if path]
     finish = loader(toolkit) if side == "ours" else assembler(toolkit)
@@ -129,7 +133,7 @@ def time_once(side: str, toolkit: Path, source: str) -> None:
     # For a real architecture, NVIDIA's NVRTC has made the cubin already.
     if side == "ours" or source != "nvrtc":
         finish(ptx)
-    print(*(after - before for before, after in zip(start, now(), strict=True)))
+    print_time_since(start)
     kept.write_bytes(ptx)
 
 
@@ -152,14 +156,19 @@ def compare(build: Path, peer: Path, source: str) -> None:
             cached.append(time_in_child("ours", build, source, folder))
             if has_peer:
                 theirs.append(time_in_child("theirs", peer, source, folder))
-    print(
+    what = (
         "An elementwise kernel through NVRTC" if source == "nvrtc" else f"Numba's {Path(source).stem} through libnvvm"
     )
+    report(what, first, cached, theirs, peer)
+
+
+def report(title: str, first: list[Times], cached: list[Times], theirs: list[Times], peer: Path) -> None:
+    print(title)
     rows = {"with an empty cache": first, "again, in a new process": cached, "NVIDIA's compiler": theirs}
     for name, samples in rows.items():
         if samples:
             print("  {}: {:.1f} ms, {:.1f} ms of CPU time".format(name, *median(samples)))
-    if has_peer:
+    if theirs:
         ratios = [ours / other for ours, other in zip(median(first), median(theirs), strict=True)]
         print("  a first kernel takes {:.2f} times NVIDIA's time, and {:.2f} times its CPU time".format(*ratios))
     else:

@@ -46,6 +46,15 @@ TEST_F(Nvrtc, HeadersAndMacrosReachTheKernel) {
   EXPECT_EQ(resultOf(cubin()), 30);
 }
 
+TEST_F(Nvrtc, OnlyRelocatableCodeKeepsAnUnusedFunction) {
+  create("__device__ int idle() { return 1; } __device__ __attribute__((used)) int wanted() { return 2; }");
+  ASSERT_EQ(compile(), NVRTC_SUCCESS) << log();
+  EXPECT_EQ(ptx().find("idle"), std::string::npos);
+  EXPECT_NE(ptx().find("wanted"), std::string::npos);
+  ASSERT_EQ(compile({"-rdc=true"}), NVRTC_SUCCESS) << log();
+  EXPECT_NE(ptx().find("idle"), std::string::npos);
+}
+
 TEST_F(Nvrtc, FastMathFlushesDenormals) {
   create("__device__ float tiny = 1e-40f; extern \"C\" __global__ void k(int* out) { *out = tiny / 3 > 0 ? 1 : 2; }");
   ASSERT_EQ(compile({"--use_fast_math", "--prec-div=true", "-arch=sm_86"}), NVRTC_SUCCESS) << log();

@@ -39,5 +39,46 @@ TEST_F(Prelude, IsNotUsedOnceAHeaderHasChanged) {
   EXPECT_THAT(output("cat k.ptx"), HasSubstr("1182793728"));
 }
 
+TEST_F(Prelude, AnEmptyFileNeedsNoClang) {
+  write("k.cu", "");
+  EXPECT_EQ(startsOfClang("-ftz=true"), "");
+  const std::string ptx = output("cat k.ptx; rm -r moved/lib64/vernier/preludes");
+  EXPECT_EQ(startsOfClang("-ftz=true"), "text\n");
+  EXPECT_EQ(output("cat k.ptx"), ptx);
+}
+
+constexpr const char* kHalves = R"(
+#include <cuda_fp16.h>
+extern "C" __global__ void k(half* p) { atomicAdd(p, hsin(p[1]) * p[2]); })";
+
+TEST_F(Prelude, HoldsTheHalvesAndChangesNoResult) {
+  write("k.cu", std::string("#define N 4\n__device__ void add(float* p) { atomicAdd(p, N); }") + kHalves);
+  EXPECT_EQ(startsOfClang(""), "precompiled\n");
+  EXPECT_THAT(output("cat trace"), HasSubstr("vernier/half.h"));
+  const std::string ptx = output("cat k.ptx; rm -r moved/lib64/vernier/preludes");
+  EXPECT_EQ(startsOfClang(""), "text\n");
+  EXPECT_EQ(output("cat k.ptx"), ptx);
+}
+
+TEST_F(Prelude, LeavesOutTheHalvesIfTheProgramCouldTell) {
+  for (const char* source :
+       {"struct __half { int own; };", "__device__ float hsin(float a) { return a; }",
+        "#define __CUDA_NO_HALF2_OPERATORS__\n#include <cuda_fp16.h>", "#define hsin mine\n#include <cuda_fp16.h>"}) {
+    write("k.cu", source);
+    EXPECT_EQ(startsOfClang(""), "precompiled\nprecompiled\n") << source;
+  }
+}
+
+TEST_F(Prelude, LendsNoHalvesToAWrongProgram) {
+  const auto errors = [&](const std::string& start) {
+    write("k.cu", start + kHalves);
+    return output("! moved/bin/nvcc --nvrtc -std=c++17 -ptx k.cu 2>&1");
+  };
+  EXPECT_THAT(errors("__device__ __half early;"), HasSubstr("unknown type name '__half'"));
+  EXPECT_THAT(errors("__device__ float f() { return hcos(1.0f); }"), HasSubstr("undeclared identifier 'hcos'"));
+  EXPECT_THAT(errors("#define __CUDA_NO_HALF_OPERATORS__\n#define __CUDA_NO_HALF_CONVERSIONS__"),
+              HasSubstr("invalid operands"));
+}
+
 }  // namespace
 }  // namespace vernier::tests

@@ -10,6 +10,7 @@
 #include <clang/Sema/SemaConsumer.h>
 
 #include "compiler/dialect/spaces/attributes.h"
+#include "compiler/dialect/spaces/early_halves.h"
 #include "compiler/dialect/spaces/lambdas.h"
 #include "compiler/dialect/spaces/marks.h"
 #include "compiler/dialect/spaces/pooling.h"
@@ -67,7 +68,8 @@ class Spaces : public SemaConsumer, public ASTMutationListener {
     reading_ = reading.get();
     sema.TemplateInstCallbacks.push_back(std::move(reading));
     watch_.emplace(sema, [this](FunctionDecl& function) { declared(function); });
-    sema.PP.setTokenWatcher([this](const Token& token) {
+    sema.PP.setTokenWatcher([this, halves = EarlyHalves::watch(sema)](const Token& token) {
+      if (halves != nullptr) halves->tokenRead(token);
       reading_->tokenRead(token);
       if (token.is(tok::eof)) watch_.reset();
     });
