@@ -59,7 +59,7 @@ Status translate(const NvvmRequest& request, const Toolkit& toolkit, NvvmReply& 
   Compilation compilation{*module, toolkit, machine.get()};
   if (const Status read = runPipeline("read-nvvm", compilation); !read.ok())
     return failure("{}: error: {}", module->getName().str(), read.error().message);
-  allowFusing(*module, options.fuses);
+  allowFusing(*module, options.fuses && options.optimises);
   TRY(nvvm::linkLibdevice(*module, toolkit));
   markFloatModes(*module, options);
   runPasses(*module, "nvvm-reflect", machine.get());

@@ -150,7 +150,7 @@ TEST_F(Nvvm, OptionsChooseTheInstructions) {
   EXPECT_THAT(ptx({"-ftz=1", "-prec-div=0", "-prec-sqrt=0"}),
               AllOf(HasSubstr("fma.rn.ftz.f32"), HasSubstr("div.full.ftz.f32"), HasSubstr("sqrt.approx.ftz.f32")));
   EXPECT_THAT(ptx({"-fma=0"}), AllOf(HasSubstr("mul.rn.f32"), Not(HasSubstr("fma."))));
-  EXPECT_THAT(ptx({"-opt=0", "-g", "-jump-table-density=50"}), HasSubstr(".local"));
+  EXPECT_THAT(ptx({"-opt=0", "-g", "-jump-table-density=50"}), AllOf(HasSubstr(".local"), Not(HasSubstr("fma."))));
   EXPECT_THAT(ptx({"-arch=compute_120a"}), HasSubstr(".target sm_120a"));
   for (const char* option : {"-ftz=2", "-arch=sm_86", "-opt", "-made-up"}) {
     EXPECT_EQ(compile({option}), NVVM_ERROR_INVALID_OPTION);
