@@ -39,6 +39,15 @@ std::string withName(const Source& source) {
                    source.text.substr(source.text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
 }
 
+/// As in CUDA, the working folder comes after the program's own headers, and before the folders that are searched.
+std::string preInclude(const std::string& name, const std::vector<Source>& headers) {
+  std::error_code absent;
+  const bool isFile = std::ranges::count(headers, name, &Source::name) == 0 && fs::is_regular_file(name, absent);
+  const std::string path = isFile ? fs::absolute(name, absent).native() : name;
+  return path.find('"') == std::string::npos ? formatted("#include \"{}\"\n", path)
+                                             : formatted("#include <{}>\n", path);
+}
+
 std::string mainFile(const Input& input, const Options& options) {
   // nvcc is quick with an empty file.
   if (input.source.text.empty() && input.nameExpressions.empty() && options.macroDirectives.empty() &&
@@ -47,7 +56,7 @@ std::string mainFile(const Input& input, const Options& options) {
   std::string text = withName({"options", options.macroDirectives});
   text += "#ifdef NDEBUG\n#undef assert\n#define assert(...) ((void)0)\n#endif\n";
   if (options.defaultsToDevice) text += kStartDefaultDevice;
-  for (const std::string& header : options.preIncludes) text += formatted("#include \"{}\"\n", header);
+  for (const std::string& header : options.preIncludes) text += preInclude(header, input.headers);
   text += withName(input.source);
   if (options.defaultsToDevice) text += kEndDefaultDevice;
   for (size_t index = 0; index < input.nameExpressions.size(); ++index) {

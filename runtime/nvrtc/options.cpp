@@ -149,6 +149,21 @@ Error refuse(Format<Values...> format, const Values&... values) {
   return fail(NVRTC_ERROR_INVALID_OPTION, "nvrtc: error: {}\n", formatted(format, values...));
 }
 
+/// As a directive, such a macro would swallow the later ones, and the start of the program.
+bool leavesCommentOpen(std::string_view macro) {
+  macro = macro.substr(0, macro.find('\n'));
+  for (size_t i = 0; i < macro.size() && !macro.substr(i).starts_with("//"); ++i) {
+    if (macro.substr(i).starts_with("/*")) {
+      i = macro.find("*/", i + 2);
+      if (i == std::string_view::npos) return true;
+      ++i;
+    } else if (const char quote = macro[i]; quote == '"' || (quote == '\'' && macro.substr(i + 1).starts_with("\"'"))) {
+      for (++i; i < macro.size() && macro[i] != quote; ++i) i += macro[i] == '\\' ? 1 : 0;
+    }
+  }
+  return false;
+}
+
 Status check(const Argument<Option>& argument) {
   if (argument.word.ends_with("-optix-ir"))
     return refuse("{} is not supported, since there is no OptiX", argument.word);
@@ -161,6 +176,8 @@ Status check(const Argument<Option>& argument) {
   // std::regex recurses for each character.
   constexpr size_t kLongestMatched = 1000;
   const std::string value = argument.value.value_or("");
+  const bool isMacro = argument.option->apply == defineMacro || argument.option->apply == undefineMacro;
+  if (isMacro && leavesCommentOpen(value)) return refuse("the macro '{}' starts a comment that has no end", value);
   if (values != nullptr && (value.size() > kLongestMatched || !std::regex_match(value, std::regex(values))))
     return refuse("invalid value '{}' for --{}", value, argument.option->longName);
   return {};

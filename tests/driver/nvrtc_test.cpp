@@ -1,5 +1,8 @@
 #include <nvrtc.h>
 
+#include <filesystem>
+#include <fstream>
+
 #include "tests/driver/support.h"
 
 namespace {
@@ -141,6 +144,30 @@ TEST_F(Nvrtc, MacrosComeAfterWhatIsBuiltInAndBeforeHeadersOfAnyName) {
       NVRTC_SUCCESS)
       << log();
   EXPECT_EQ(resultOf(ptx()), 321);
+}
+
+TEST_F(Nvrtc, AMacroCannotHideTheOthersInAComment) {
+  create(R"(/* A licence. */ extern "C" __global__ void k(int* out) { *out = sizeof(TEXT) + ONE + (QUOTE == 34); })");
+  EXPECT_EQ(compile({"-DFILES=folder/*", "-DONE=1"}), NVRTC_ERROR_INVALID_OPTION);
+  EXPECT_THAT(log(), HasSubstr("'FILES=folder/*' starts a comment"));
+  EXPECT_EQ(compile({"-DQUOTE='\"' /*/"}), NVRTC_ERROR_INVALID_OPTION);
+  ASSERT_EQ(compile({R"(-DTEXT="\"/*")", "-DONE=/* a */ 1 // /*", "-DQUOTE='\"'"}), NVRTC_SUCCESS) << log();
+  EXPECT_EQ(resultOf(ptx()), 6);
+}
+
+TEST_F(Nvrtc, APreIncludedHeaderMayBeInTheWorkingFolder) {
+  const std::filesystem::path before = std::filesystem::current_path();
+  std::string folder = testing::TempDir() + "pre include XXXXXX";
+  ASSERT_NE(mkdtemp(folder.data()), nullptr);
+  std::filesystem::current_path(folder);
+  std::ofstream("\"one\".h") << "#define ONE 1";
+  std::ofstream("ten.h") << "#error the program's own header comes first";
+  create(R"(extern "C" __global__ void k(int* out) { *out = ONE + TEN; })", {"#define TEN 10"}, {"ten.h"});
+  const nvrtcResult result = compile({"--no-source-include", "-include=\"one\".h", "-include=ten.h"});
+  std::filesystem::current_path(before);
+  std::filesystem::remove_all(folder);
+  ASSERT_EQ(result, NVRTC_SUCCESS) << log();
+  EXPECT_EQ(resultOf(ptx()), 11);
 }
 
 TEST_F(Nvrtc, VariablesCanBeTheDevicesByDefault) {
