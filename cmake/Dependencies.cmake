@@ -37,10 +37,10 @@ add_library(vernier_unpacking INTERFACE)
 target_include_directories(vernier_unpacking SYSTEM INTERFACE ${VERNIER_LZ4_HEADERS} ${VERNIER_ZSTD_HEADERS})
 target_link_libraries(vernier_unpacking INTERFACE ${VERNIER_LZ4} ${VERNIER_ZSTD})
 
-# Every AMD GPU from gfx900 on that this LLVM knows.
 execute_process(COMMAND ${VERNIER_CLANG} -print-resource-dir
   OUTPUT_VARIABLE VERNIER_CLANG_RESOURCES OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 
+# Every AMD GPU from gfx900 on that this LLVM knows.
 execute_process(COMMAND ${VERNIER_CLANG} --target=amdgcn-amd-amdhsa -nogpulib --cuda-path=/nonexistent --print-supported-cpus
   OUTPUT_QUIET ERROR_VARIABLE processors COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL "gfx(9|1[0-9])[0-9][0-9a-f]" VERNIER_AMD_TARGETS "${processors}")
