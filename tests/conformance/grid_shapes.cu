@@ -84,4 +84,32 @@ TEST(GridShapes, ComparisonsAreRightWhereAnIndexWrapsAround) {
   }
 }
 
+/// As in a step of a sorting network. Under the first test, the optimiser makes the sum by setting a bit.
+template <int kDistance>
+__host__ __device__ void findPartner(int& partner, int index, int count) {
+  if ((index & kDistance) != 0) return;
+  partner = index + kDistance < count ? index + kDistance : index;
+}
+
+template <int kDistance>
+__global__ void findPartners(int* partners, int start, int count) {
+  findPartner<kDistance>(partners[threadInGrid()], start + threadInGrid(), count);
+}
+
+template <int kDistance>
+void checkPartners(int start) {
+  for (int count = 0; count < 48; ++count) {
+    const DeviceArray<int> partners(64, -1);
+    findPartners<kDistance><<<2, 32>>>(partners, start, count);
+    std::vector<int> expected(64, -1);
+    for (int place = 0; place < 64; ++place) findPartner<kDistance>(expected[place], start + place, count);
+    ASSERT_EQ(partners.read(), expected) << "distance " << kDistance << ", from " << start << " to " << count;
+  }
+}
+
+TEST(GridShapes, AnEdgeIsFoundWhereOnlySomeThreadsTestForIt) {
+  checkPartners<1>(1);
+  checkPartners<8>(11);
+}
+
 }  // namespace

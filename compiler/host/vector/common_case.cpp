@@ -93,6 +93,12 @@ class LaneValues {
     if (instruction == nullptr) return value;
     if (isThreadIndex(*value) && dimensionOf(*cast<CallBase>(value)) == 0) return threadIndex_;
     if (Value* known = copies_.lookup(value)) return known;
+    // The bits may be apart only in the lanes that come to it, and this lane need not be one of them.
+    if (match(value, m_DisjointOr(m_Value(), m_Value()))) {
+      Value* left = of(instruction->getOperand(0));
+      Value* sum = builder_.CreateAdd(left, of(instruction->getOperand(1)));
+      return copies_[value] = sum;
+    }
     Instruction* copy = instruction->clone();
     for (Use& operand : copy->operands()) operand = of(operand);
     copy->dropPoisonGeneratingFlags();
