@@ -7,7 +7,7 @@ target_link_libraries(vernier_library_support PUBLIC vernier_common cudart_stati
 add_dependencies(vernier_library_support headers)
 
 # Copies the public headers of the current folder, and generates its code. That is done now and not while building,
-# so that any library can use another's headers.
+# so that any library can use another's headers. Further arguments go to the generator.
 function(vernier_library_headers symbol_version)
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/include include/*)
   foreach(header IN LISTS headers)
@@ -18,17 +18,21 @@ function(vernier_library_headers symbol_version)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${inputs})
   execute_process(
     COMMAND ${Python3_EXECUTABLE} -B ${generator}/generate.py ${CMAKE_CURRENT_SOURCE_DIR}
-      --headers ${VERNIER_INCLUDE}/vernier/calls --sources ${CMAKE_CURRENT_BINARY_DIR} --symbol-version=${symbol_version}
+      --headers ${VERNIER_INCLUDE}/vernier/calls --sources ${CMAKE_CURRENT_BINARY_DIR} --symbol-version=${symbol_version} ${ARGN}
     COMMAND_ERROR_IS_FATAL ANY)
 endfunction()
 
-# vernier_library(NAME SOVERSION number [UNVERSIONED_SYMBOLS] SOURCES file... [OPTIONS nvcc-option...]
-#                 [LIBRARIES target...] [DEPENDS file-or-target...])
+# vernier_library(NAME SOVERSION number [SOVERSION_IN_13 number] [UNVERSIONED_SYMBOLS] SOURCES file...
+#                 [OPTIONS nvcc-option...] [LIBRARIES target...] [DEPENDS file-or-target...])
 function(vernier_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg UNVERSIONED_SYMBOLS SOVERSION "SOURCES;OPTIONS;LIBRARIES;DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg UNVERSIONED_SYMBOLS "SOVERSION;SOVERSION_IN_13" "SOURCES;OPTIONS;LIBRARIES;DEPENDS")
   set(soname lib${name}.so.${arg_SOVERSION})
   if(arg_UNVERSIONED_SYMBOLS)
     vernier_library_headers("")
+  elseif(arg_SOVERSION_IN_13)
+    # One file has both names, so that a process has one table of handles.
+    vernier_library_headers(${soname} --second-version=lib${name}.so.${arg_SOVERSION_IN_13})
+    file(CREATE_LINK ${soname} ${VERNIER_LIB}/lib${name}.so.${arg_SOVERSION_IN_13} SYMBOLIC)
   else()
     vernier_library_headers(${soname})
   endif()

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from library_sources import write_entry_points, write_face, write_headers, write_version_script
+from library_sources import write_aliases, write_entry_points, write_face, write_headers, write_version_script
 from library_table import TableError, read_library
 
 
@@ -14,6 +14,7 @@ def main() -> None:
     parser.add_argument("--headers", type=Path, required=True, help="write the public declarations into this folder")
     parser.add_argument("--sources", type=Path, required=True, help="write the rest into this folder")
     parser.add_argument("--symbol-version", default="", help="the version of the exported symbols")
+    parser.add_argument("--second-version", default="", help="export them under this version too")
     options = parser.parse_args()
     try:
         library = read_library(options.library)
@@ -23,6 +24,9 @@ def main() -> None:
     files[options.sources / "face.h"] = write_face(library)
     files[options.sources / "entry_points.cpp"] = write_entry_points(library, "face.h")
     files[options.sources / "exports.map"] = write_version_script(library, options.symbol_version)
+    if options.second_version:
+        files[options.sources / "entry_points.cpp"] += write_aliases(library, options.second_version)
+        files[options.sources / "exports.map"] += f"{options.second_version} {{}};\n"
     for path, text in files.items():
         # A file that is right is left alone, so that the build does not compile it again.
         if not path.exists() or path.read_text() != text:

@@ -90,6 +90,20 @@ def write_entry_points(library: Library, face: str) -> str:
     return "\n".join([*lines, "}", ""])
 
 
+def exported_names(library: Library) -> list[str]:
+    return [call.name for call, _ in all_calls(library)] + [name for area in library.areas for name in area.undeclared]
+
+
+def write_aliases(library: Library, version: str) -> str:
+    """Exports each call under a second version, by a jump: GNU's linker gives an address only one version."""
+    lines = [".pushsection .text"]
+    for name in exported_names(library):
+        alias = f"{name}.alias"
+        lines += [f".globl {alias}", f".type {alias}, @function", f"{alias}: jmp {name}"]
+        lines.append(f".symver {alias}, {name}@{version}, remove")
+    return "\n".join(['asm(R"(', *lines, '.popsection)");', ""])
+
+
 def write_version_script(library: Library, version: str) -> str:
-    names = [call.name for call, _ in all_calls(library)] + [name for area in library.areas for name in area.undeclared]
-    return "\n".join([f"{version} {{", "global:", *(f"  {name};" for name in names), "local:", "  *;", "};", ""])
+    names = (f"  {name};" for name in exported_names(library))
+    return "\n".join([f"{version} {{", "global:", *names, "local:", "  *;", "};", ""])

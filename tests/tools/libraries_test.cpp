@@ -40,6 +40,21 @@ TEST_F(Libraries, AProgramOfNvccsFindsOursByCudasSonamesAndSymbolVersions) {
   EXPECT_THAT(found, HasSubstr("libnvidia-ml.so.1 => TOOLKIT/lib64/"));
 }
 
+TEST_F(Libraries, AProgramThatWasLinkedWithCuda13sGetsOurs) {
+  write("link", R"sh(stand_in() {
+      for call in "${@:2}"; do echo "int $call(void) { return 1; }"; done >stub.c
+      cc -shared -fPIC stub.c -Wl,--default-symver,-soname,"$1" -o "theirs/$1"
+    }
+    mkdir theirs
+    stand_in libcublas.so.13 cublasGetProperty
+    stand_in libcublasLt.so.13 cublasLtGetProperty
+    stand_in libcufft.so.12 cufftGetProperty
+    stand_in libcusolver.so.12 cusolverGetProperty
+    cc all.c -I"$TOOLKIT/include" theirs/* -Wl,-rpath,"$PWD/theirs" -L"$TOOLKIT/lib64" -lcurand -lcusparse -lnvidia-ml)sh");
+  EXPECT_THAT(output("bash -e link; readelf -V a.out"), HasSubstr("Name: libcublas.so.13"));
+  EXPECT_EQ(output("scaleenv --device=host ./a.out 2>&1"), "");
+}
+
 TEST_F(Libraries, CMakeAndPkgConfigKnowThem) {
   write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
     project(p C CXX)
