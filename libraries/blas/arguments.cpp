@@ -34,11 +34,6 @@ Status checkSide(const char* name, cublasSideMode_t side) {
   return checkChoice(name, side, CUBLAS_SIDE_RIGHT, "CUBLAS_SIDE_LEFT or CUBLAS_SIDE_RIGHT");
 }
 
-Status checkSize(const char* name, int64_t size) {
-  if (size >= 0) return {};
-  return fail(Failure::InvalidValue, "{} is {}, and cannot be negative", name, size);
-}
-
 Status checkPositive(const char* name, int64_t value) {
   if (value > 0) return {};
   return fail(Failure::InvalidValue, "{} is {}, and must be at least 1", name, value);
@@ -52,11 +47,6 @@ Status checkLeading(const char* name, int64_t leading, int64_t rows) {
 Status checkStep(const char* name, int64_t step) {
   if (step != 0) return {};
   return fail(Failure::InvalidValue, "{} is 0, and must be positive or negative", name);
-}
-
-Status checkPointer(const char* name, const void* pointer) {
-  if (pointer != nullptr) return {};
-  return fail(Failure::InvalidValue, "{} is null", name);
 }
 
 }  // namespace vernier::blas

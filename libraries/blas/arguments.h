@@ -5,7 +5,7 @@
 
 #include <initializer_list>
 
-#include "libraries/support/failures.h"
+#include "libraries/support/argument_checks.h"
 
 namespace vernier::blas {
 
@@ -16,10 +16,8 @@ Status checkOperation(const char* name, cublasOperation_t operation);
 Status checkFill(const char* name, cublasFillMode_t fill);
 Status checkDiagonal(const char* name, cublasDiagType_t diagonal);
 Status checkSide(const char* name, cublasSideMode_t side);
-Status checkSize(const char* name, int64_t size);
 Status checkPositive(const char* name, int64_t value);
 Status checkLeading(const char* name, int64_t leading, int64_t rows);
 Status checkStep(const char* name, int64_t step);
-Status checkPointer(const char* name, const void* pointer);
 
 }  // namespace vernier::blas

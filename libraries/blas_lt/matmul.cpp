@@ -4,6 +4,7 @@
 
 #include "common/arithmetic.h"
 #include "libraries/blas_lt/multiply.h"
+#include "libraries/support/argument_checks.h"
 #include "libraries/support/scratch.h"
 
 namespace vernier::blas_lt {
@@ -151,11 +152,6 @@ class Run {
   View b_;
 };
 
-Status checkPresent(bool isNeeded, const void* pointer, const char* name) {
-  if (isNeeded && pointer == nullptr) return fail(Failure::InvalidValue, "{} is null", name);
-  return {};
-}
-
 Status sumBiasGradient(const Problem& problem, const Operands& operands, cudaStream_t stream) {
   const auto sum = [&](const View& matrix) { return sumRows(stream, matrix, problem.d.batches, problem.bias); };
   switch (problem.epilogue.bias) {
@@ -182,7 +178,7 @@ Status matmul(const Descriptors& descriptors, const Operands& operands, const cu
   const Problem problem = TRY(problemOf(descriptors));
   const Matmul& settings = problem.settings;
   if (algorithm != nullptr) TRY(readDescriptor<Algorithm>(algorithm, "algo"));
-  TRY(checkPresent(workspace.bytes != 0, workspace.memory, "workspace"));
+  TRY(checkPointer("workspace", workspace.memory, workspace.bytes != 0));
   if (reinterpret_cast<uintptr_t>(workspace.memory) % sizeof(cuDoubleComplex) != 0) {
     return fail(Failure::InvalidValue, "workspace is {}, which is not aligned to 16 bytes", workspace.memory);
   }
@@ -190,12 +186,12 @@ Status matmul(const Descriptors& descriptors, const Operands& operands, const cu
 
   const auto [alpha, beta] =
       TRY(factorsOf(settings.pointerMode, settings.scale, operands.alpha, operands.beta, settings.alphaStride));
-  TRY(checkPresent(problem.a.columns != 0, operands.a, "A"));
-  TRY(checkPresent(problem.a.columns != 0, operands.b, "B"));
-  TRY(checkPresent(beta.onDevice == nullptr && !beta.isKnownZero(), operands.c, "C"));
-  TRY(checkPresent(true, operands.d, "D"));
-  TRY(checkPresent(problem.epilogue.bias != Bias::None, settings.bias, "BIAS_POINTER"));
-  TRY(checkPresent(problem.epilogue.hasAuxiliary, settings.auxiliary, "EPILOGUE_AUX_POINTER"));
+  TRY(checkPointer("A", operands.a, problem.a.columns != 0));
+  TRY(checkPointer("B", operands.b, problem.a.columns != 0));
+  TRY(checkPointer("C", operands.c, beta.onDevice == nullptr && !beta.isKnownZero()));
+  TRY(checkPointer("D", operands.d));
+  TRY(checkPointer("BIAS_POINTER", settings.bias, problem.epilogue.bias != Bias::None));
+  TRY(checkPointer("EPILOGUE_AUX_POINTER", settings.auxiliary, problem.epilogue.hasAuxiliary));
   const Blend finish{.out = problem.d.at(operands.d),
                      .alpha = alpha,
                      .beta = beta,

@@ -4,14 +4,10 @@
 #include <cusparse.h>
 
 #include "libraries/sparse/elements.h"
+#include "libraries/support/argument_checks.h"
 #include "libraries/support/elements.h"
 
 namespace vernier::sparse {
-
-inline Status checkCount(const char* name, int64_t count) {
-  if (count < 0) return fail(Failure::InvalidValue, "{} is {}, which is negative", name, count);
-  return {};
-}
 
 /// For an enumeration with no gaps.
 inline Status checkChoice(const char* name, int value, int first, int last) {
@@ -32,8 +28,7 @@ inline Status checkValueType(cudaDataType type) {
 
 /// An empty array may be null.
 inline Status checkArray(const char* name, const void* array, int64_t count = 1) {
-  if (array == nullptr && count > 0) return fail(Failure::InvalidValue, "{} is null", name);
-  return {};
+  return checkPointer(name, array, count > 0);
 }
 
 inline Status checkEqual(const char* name, int64_t value, const char* otherName, int64_t other) {

@@ -51,8 +51,8 @@ Status checkOperation(const char* name, cusparseOperation_t operation) {
 Result<cusparseSpVecDescr_t> createSparseVector(int64_t size, int64_t entries, const void* indices, const void* values,
                                                 cusparseIndexType_t indexType, cusparseIndexBase_t base,
                                                 cudaDataType type) {
-  TRY(checkCount("size", size));
-  TRY(checkCount("nnz", entries));
+  TRY(checkSize("size", size));
+  TRY(checkSize("nnz", entries));
   TRY(checkValueType(type));
   if (entries > size) return fail(Failure::InvalidValue, "nnz is {}, which is more than the size {}", entries, size);
   const SparseVector vector{size, entries, TRY(indicesOf(indices, indexType, base, size)), const_cast<void*>(values),
@@ -61,15 +61,15 @@ Result<cusparseSpVecDescr_t> createSparseVector(int64_t size, int64_t entries, c
 }
 
 Result<cusparseDnVecDescr_t> createDenseVector(int64_t size, const void* values, cudaDataType type) {
-  TRY(checkCount("size", size));
+  TRY(checkSize("size", size));
   TRY(checkValueType(type));
   return DenseVectors::add(std::make_shared<DenseVector>(DenseVector{size, const_cast<void*>(values), type}));
 }
 
 Result<cusparseDnMatDescr_t> createDenseMatrix(int64_t rows, int64_t columns, int64_t leadingDimension,
                                                const void* values, cudaDataType type, cusparseOrder_t order) {
-  TRY(checkCount("rows", rows));
-  TRY(checkCount("cols", columns));
+  TRY(checkSize("rows", rows));
+  TRY(checkSize("cols", columns));
   TRY(checkValueType(type));
   TRY(checkChoice("order", order, CUSPARSE_ORDER_COL, CUSPARSE_ORDER_ROW));
   const bool byRows = order == CUSPARSE_ORDER_ROW;
@@ -86,9 +86,9 @@ Result<cusparseSpMatDescr_t> createSparseMatrix(cusparseFormat_t format, int64_t
                                                 const void* major, const void* minor, const void* values,
                                                 cusparseIndexType_t majorType, cusparseIndexType_t minorType,
                                                 cusparseIndexBase_t base, cudaDataType type) {
-  TRY(checkCount("rows", rows));
-  TRY(checkCount("cols", columns));
-  TRY(checkCount("nnz", entries));
+  TRY(checkSize("rows", rows));
+  TRY(checkSize("cols", columns));
+  TRY(checkSize("nnz", entries));
   TRY(checkValueType(type));
   if (entries > 0 && (rows == 0 || (entries - 1) / rows >= columns)) {
     return fail(Failure::InvalidValue, "nnz is {}, but the matrix is only {} by {}", entries, rows, columns);

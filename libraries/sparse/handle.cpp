@@ -62,9 +62,9 @@ Result<MatrixProperties> propertiesOf(cusparseMatDescr_t descriptor) {
 
 Result<Pattern> csrPattern(int rows, int columns, int entries, const int* offsets, const int* indices,
                            cusparseIndexBase_t base) {
-  TRY(checkCount("m", rows));
-  TRY(checkCount("n", columns));
-  TRY(checkCount("nnz", entries));
+  TRY(checkSize("m", rows));
+  TRY(checkSize("n", columns));
+  TRY(checkSize("nnz", entries));
   TRY(checkBase(base));
   if (entries > 0 && (rows == 0 || columns == 0)) {
     return fail(Failure::InvalidValue, "nnz is {}, but the matrix is {} by {}", entries, rows, columns);

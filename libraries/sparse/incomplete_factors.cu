@@ -134,8 +134,8 @@ Status setBoost(cusparseHandle_t handle, csrilu02Info_t info, bool enabled, cons
 
 Result<size_t> factorBytes(cusparseHandle_t handle, int rows, int entries) {
   TRY(sessionOf(handle));
-  TRY(checkCount("m", rows));
-  TRY(checkCount("nnz", entries));
+  TRY(checkSize("m", rows));
+  TRY(checkSize("nnz", entries));
   return bytesOf<Progress>(rows);
 }
 

@@ -49,7 +49,7 @@ Status expandRows(cusparseHandle_t handle, const int* offsets, int entries, int 
 
 Result<size_t> transposeBytes(cusparseHandle_t handle, int entries) {
   TRY(sessionOf(handle));
-  TRY(checkCount("nnz", entries));
+  TRY(checkSize("nnz", entries));
   return bytesOf<Sorter>(entries);
 }
 
@@ -75,14 +75,14 @@ Status transposeCsr(cusparseHandle_t handle, int rows, int columns, int entries,
 
 Status writeIdentity(cusparseHandle_t handle, int count, int* permutation) {
   const Session session = TRY(sessionOf(handle));
-  TRY(checkCount("n", count));
+  TRY(checkSize("n", count));
   TRY(checkArray("p", permutation, count));
   return copyIndices(session.stream, count, {}, Indices::of(permutation));
 }
 
 Result<size_t> sortBytes(cusparseHandle_t handle, int entries) {
   TRY(sessionOf(handle));
-  TRY(checkCount("nnz", entries));
+  TRY(checkSize("nnz", entries));
   return bytesOf<SortLayout>(entries);
 }
 

@@ -101,7 +101,7 @@ Status scatter(cusparseHandle_t handle, cusparseConstSpVecDescr_t vecX, cusparse
 Status moveByIndex(cusparseHandle_t handle, bool scatters, int nnz, int elementBytes, const void* from, void* to,
                    const int* xInd, cusparseIndexBase_t idxBase) {
   const Session session = TRY(sessionOf(handle));
-  TRY(checkCount("nnz", nnz));
+  TRY(checkSize("nnz", nnz));
   TRY(checkBase(idxBase));
   TRY(checkArray("xInd", xInd, nnz));
   TRY(checkArray(scatters ? "xVal" : "y", from, nnz));

@@ -4,6 +4,7 @@
 #include <cusolverDn.h>
 
 #include "libraries/solver/dense/matrix.h"
+#include "libraries/support/argument_checks.h"
 
 namespace vernier::solver {
 
@@ -20,8 +21,7 @@ inline Status leading(const char* name, const Matrix& matrix) {
 }
 
 inline Status present(const char* name, const Matrix& matrix) {
-  if (matrix.data != nullptr || matrix.isEmpty()) return {};
-  return fail(Failure::InvalidValue, "{} is null", name);
+  return checkPointer(name, matrix.data, !matrix.isEmpty());
 }
 
 inline Status valid(cublasFillMode_t uplo) {
