@@ -67,7 +67,7 @@ TEST_F(Libraries, CMakeAndPkgConfigKnowThem) {
       target_link_libraries(${kind} ${${kind}} CUDA::nvml)
     endforeach())");
   EXPECT_THAT(output(R"sh(export SCALE_DEVICE=host
-      scaleenv sh -ec 'cmake -B b -G Ninja >&2; ninja -C b >&2; b/shared; b/static; ldd b/shared b/static
+      scaleenv sh -ec 'cmake -B b -G Ninja >&2; ninja -C b >&2; b/shared; b/static; env -u LD_AUDIT ldd b/shared b/static
         cc all.c $(pkg-config --cflags --libs cublas cublasLt cufft curand cusolver cusparse nvidia-ml-12.8); ./a.out' |
       grep -E 'libcu|libnv' | sed "s|$TOOLKIT|TOOLKIT|")sh"),
               AllOf(HasSubstr("=> TOOLKIT/"), Not(HasSubstr("=> /"))));
