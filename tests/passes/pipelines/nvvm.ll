@@ -1,6 +1,5 @@
-; RUN: vernier-opt %s nvvm | FileCheck %s
+; RUN: vernier-opt %s nvvm | FileCheck %s --implicit-check-not=@__nv_fabsf
 
-; CHECK-NOT: @__nv_fabsf
 ; CHECK: %variable = alloca float
 ; CHECK: call float @llvm.fabs.f32(float %x)
 define void @f(float %x) {
