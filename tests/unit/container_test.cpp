@@ -50,14 +50,14 @@ std::string version2(const std::string& fields) {
 
 TEST(Container, Version2HasItsDocumentedLayout) {
   Container container = example();
-  container.kernels[0] = {"k", {{0, 8}}, 16, 256, {64, 4, 1}, 75, 48, 0, {"v"}, 1, 7};
+  container.kernels[0] = {"k", {{0, 8}}, 16, 256, {64, 4, 1}, 75, 48, 0, {"v"}, 1, 7, "why"};
   container.variables[0].kind = VariableKind::TextureReference;
   container.parts = {{{"k"}, {"v", "w"}, container.images[0]}};
   container.imports = {"x"};
   const std::string kernel = field(1, "k") + field(2, field(1, number(0)) + field(2, number(8))) +
                              field(3, number(16)) + field(4, number(256)) + field(16, number(std::array{64, 4, 1})) +
                              field(17, number(75)) + field(18, number(48)) + field(19, number('\0')) + field(20, "v") +
-                             field(21, number('\1')) + field(22, number(7));
+                             field(21, number('\1')) + field(22, number(7)) + field(23, "why");
   const std::string variable = field(1, "v") + field(2, number(uint64_t{4})) + field(16, number('\1'));
   const std::string image =
       field(1, number('\3')) + field(2, number(1)) + field(3, "gfx1100") + field(4, std::string("E\0F"sv));
