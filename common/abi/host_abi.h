@@ -46,7 +46,7 @@ struct BlockContext {
   uint32_t dynamicSharedOffset;
   /// Below 2 GiB, so that a shared address fits 32 bits.
   char* shared;
-  /// On the general path, the lowest stack address at which a function may still be entered.
+  /// The lowest stack address at which a function may still be entered.
   char* stackLimit;
   HostServices services;
   uint32_t isCooperative;
@@ -68,7 +68,7 @@ struct BlockContext {
   void (*wait)(const BlockContext*, uint32_t patience, uint32_t entered);
   /// The same for a gang, which ends if this returns 0.
   uint32_t (*keepWaiting)(const BlockContext*);
-  /// On the general path, the memory that holds the stacks of all the block's threads.
+  /// The memory that holds the local variables of all the block's threads.
   char* stacks;
   uint64_t stacksBytes;
   /// The launch's number in its context.
@@ -77,6 +77,8 @@ struct BlockContext {
   uint32_t rowThreads;
   /// Such a variant keeps here where in the row its gang starts, so that a fault can be traced to its block.
   uint32_t gangStart;
+  /// For gangs that make calls: how much stack the frames of one thread may count as using.
+  uint64_t threadStackBytes;
 };
 
 using ThreadEntry = void(const BlockContext* context, const void* parameters);
@@ -137,6 +139,9 @@ struct HostKernel {
   bool maySpin;
   /// The rest since version 4. Whether the general path must keep the lanes of a warp together.
   bool needsLockstep;
+  /// Whether the vector path calls functions. It then needs a stack with a limit, and `exitThread` ends the block.
+  /// Earlier code has a zero here.
+  bool gangsMakeCalls;
   uint32_t overlapCount;
   const HostOverlap* overlaps;
 };

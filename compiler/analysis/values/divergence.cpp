@@ -6,8 +6,9 @@
 
 namespace vernier::compiler {
 
-Divergence::Divergence(Function& kernel, Gang gang)
+Divergence::Divergence(Function& kernel, Gang gang, ArrayRef<Shape> arguments)
     : gang_(gang), dominators_(kernel), loops_(dominators_), shapes_(gang) {
+  for (const auto& [shape, argument] : zip_first(arguments, kernel.args())) shapes_.setShape(argument, shape);
   for (BasicBlock* block : compactBlockOrder(kernel, dominators_, loops_)) {
     places_[block] = steps_.size();
     steps_.emplace_back().block = block;

@@ -31,8 +31,9 @@ class Divergence {
     bool lanesMerge = false;
   };
 
-  /// The function's control flow must be canonical, and must not change while this is in use.
-  Divergence(Function& kernel, Gang gang);
+  /// The function's control flow must be canonical, and must not change while this is in use. The arguments are
+  /// uniform, unless their shapes are given.
+  Divergence(Function& kernel, Gang gang, ArrayRef<Shape> arguments = {});
 
   Gang gang() const { return gang_; }
   Shape shapeOf(const Value* value) const { return shapes_.of(value); }

@@ -23,7 +23,7 @@ class StrideGuesser {
   Stride guess(const Value* value) {
     if (const Shape shape = shapes_.of(value); shape.isAffine()) return shape.stride;
     if (const auto known = strides_.find(value); known != strides_.end()) return known->second;
-    if (strides_.size() > kMostVisited) return std::nullopt;
+    if (strides_.size() > kMostVisited || isa<Argument>(value)) return std::nullopt;
     // A cycle leaves the choice to the other values of its phi.
     strides_[value] = 0;
     Stride stride = compute(*cast<Instruction>(value));

@@ -59,6 +59,7 @@ uint64_t laneStride(const AllocaInst& variable) {
 }
 
 Shape Shapes::of(const Value* value) const {
+  if (isa<Argument>(value)) return shapes_.lookup_or(value, Shape::uniform());
   return isa<Instruction>(value) ? shapes_.lookup(value) : Shape::uniform();
 }
 

@@ -34,12 +34,13 @@ struct Shape {
   int64_t stride = 0;
 };
 
-/// The shapes of a kernel's values. Arguments and constants are uniform.
+/// The shapes of a kernel's values. Constants are uniform, and so are arguments that were given no shape.
 class Shapes {
  public:
   explicit Shapes(Gang gang) : gang_(gang) {}
 
   Shape of(const Value* value) const;
+  void setShape(const Argument& argument, Shape shape) { shapes_[&argument] = shape; }
 
   /// Whether an affine value of 32 bits certainly does not wrap between lanes, read as signed or as unsigned.
   bool cannotWrap(const Value* value) const;

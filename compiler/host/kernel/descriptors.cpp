@@ -50,7 +50,8 @@ void exportDescriptors(Module& module, std::span<const HostKernelCode> kernels) 
         {kernel.thread, describeVariants(module, kernel.variants), builder.getInt32(kernel.variants.size()),
          builder.getInt32(kernel.dynamicSharedOffset), builder.getInt32(kernel.stackBytes),
          builder.getInt8(kernel.maySpin ? 1 : 0), builder.getInt8(kernel.needsLockstep ? 1 : 0),
-         builder.getInt32(kernel.traffic.overlaps.size()), describeOverlaps(module, kernel.traffic.overlaps)});
+         builder.getInt8(kernel.gangsMakeCalls ? 1 : 0), builder.getInt32(kernel.traffic.overlaps.size()),
+         describeOverlaps(module, kernel.traffic.overlaps)});
     defineConstant(module, descriptor, GlobalValue::ExternalLinkage, abi::kHostKernelPrefix + kernel.name);
   }
 }

@@ -40,6 +40,7 @@ struct HostKernelCode {
   uint64_t stackBytes = 0;
   bool maySpin = false;
   bool needsLockstep = false;
+  bool gangsMakeCalls = false;
 };
 
 }  // namespace vernier::compiler
