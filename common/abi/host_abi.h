@@ -18,6 +18,7 @@ inline constexpr uint32_t kSharedPaddingBytes = 4096;
 inline constexpr uint32_t kHostMemoryAlignment = 4096;
 
 struct BlockContext;
+struct CheckServices;
 
 /// Calls from a kernel into the host device. Vector code uses only the first three.
 struct HostServices {
@@ -79,6 +80,8 @@ struct BlockContext {
   uint32_t gangStart;
   /// For gangs that make calls: how much stack the frames of one thread may count as using.
   uint64_t threadStackBytes;
+  /// For code with the checks of common/abi/checks.h.
+  CheckServices* checks;
 };
 
 using ThreadEntry = void(const BlockContext* context, const void* parameters);

@@ -14,12 +14,16 @@ namespace vernier::device {
 
 class Device;
 class Kernel;
+class LaunchChecks;
 
 /// A count that only rises. Any thread may use it.
 class Timeline {
  public:
   virtual ~Timeline() = default;
+  /// Under racecheck, this holds only once the application can know it, so that no wait is left out by luck.
   virtual bool reached(uint64_t value) const = 0;
+  /// The same, where the application will be told the answer.
+  virtual bool poll(uint64_t value) { return reached(value); }
   /// Also returns if the device has faulted.
   virtual void wait(uint64_t value) = 0;
 };
@@ -27,6 +31,7 @@ class Timeline {
 /// A moment on a timeline. One with no timeline is in the past.
 struct Point {
   bool reached() const { return !timeline || timeline->reached(value); }
+  bool poll() const { return !timeline || timeline->poll(value); }
   void wait() const {
     if (timeline) timeline->wait(value);
   }
@@ -106,6 +111,8 @@ struct Launch {
   /// Its number among the launches of its context.
   uint64_t gridId = 0;
   std::vector<char> keptParameters{};
+  /// For a kernel that has been compiled with checks. Whoever sets it keeps it alive until the launch has run.
+  LaunchChecks* checks = nullptr;
 };
 
 struct Wait {

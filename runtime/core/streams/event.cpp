@@ -33,7 +33,7 @@ Event::Record Event::latest() const {
 
 Status Event::query() const {
   TRY(checkNotCaptured());
-  if (!point().reached()) return Error{cudaErrorNotReady, "the event has not happened yet"};
+  if (!point().poll()) return Error{cudaErrorNotReady, "the event has not happened yet"};
   return group_.observe();
 }
 
@@ -52,7 +52,7 @@ Result<float> Event::millisecondsSince(const Event& start) const {
   const Record to = latest();
   if (!from.time || !to.time)
     return fail(cudaErrorInvalidResourceHandle, "the {} event has not been recorded", from.time ? "second" : "first");
-  if (!from.point.reached() || !to.point.reached()) return Error{cudaErrorNotReady, "an event has not happened yet"};
+  if (!from.point.poll() || !to.point.poll()) return Error{cudaErrorNotReady, "an event has not happened yet"};
   return static_cast<float>(static_cast<double>(*to.time - *from.time) / 1e6);
 }
 

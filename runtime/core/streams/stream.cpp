@@ -73,7 +73,8 @@ Status Stream::drain() {
 
 Status Stream::query() {
   TRY(checkNotCaptured(*this));
-  if (!group_.unfinishedWork(this).empty()) return Error{cudaErrorNotReady, "the stream has work left"};
+  if (!std::ranges::all_of(group_.unfinishedWork(this), &Point::poll))
+    return Error{cudaErrorNotReady, "the stream has work left"};
   return group_.observe();
 }
 

@@ -20,9 +20,9 @@ StreamGroup::StreamGroup(Context& context, std::shared_ptr<device::Device> devic
 void StreamGroup::wait(const Point& point, cudaSynchronizationPolicy policy) const {
   const unsigned schedule = policy == cudaSyncPolicyAuto ? flags & cudaDeviceScheduleMask : 0;
   if (policy == cudaSyncPolicySpin || schedule == cudaDeviceScheduleSpin) {
-    while (!point.reached()) __builtin_ia32_pause();
+    while (!point.poll()) __builtin_ia32_pause();
   } else if (policy == cudaSyncPolicyYield || schedule == cudaDeviceScheduleYield) {
-    while (!point.reached()) std::this_thread::yield();
+    while (!point.poll()) std::this_thread::yield();
   } else {
     point.wait();
   }
