@@ -6,6 +6,7 @@
 
 #include "common/assert.h"
 #include "compiler/amdgpu/call_stack.h"
+#include "compiler/amdgpu/kept_values.h"
 #include "compiler/analysis/flow/markers.h"
 #include "compiler/analysis/scheduling/stops.h"
 #include "compiler/devicelib/amdgpu/reschedule.h"
@@ -62,6 +63,7 @@ class StateMachineBuilder {
     for (Instruction* each : plan.prologue) each->moveBefore(kernel_.getEntryBlock().getTerminator()->getIterator());
     for (Instruction* instruction : original) {
       if (isa<ReturnInst>(instruction)) {
+        resumptions_[instruction->getParent()] = nullptr;
         leave(*instruction, Wait::kExited);
       } else if (instruction->isLifetimeStartOrEnd()) {
         instruction->eraseFromParent();
@@ -73,7 +75,9 @@ class StateMachineBuilder {
       storePlace(rank);
       leave(*terminator, Wait::kNothing);
     }
-    keepValuesInVariables(kernel_);
+    const std::vector<AllocaInst*> variables = keepValuesInVariables(kernel_);
+    // With a stack, only the run shows where a thread goes on.
+    if (frame_ == nullptr && plan.jumps.empty()) mergeKeptValues(kernel_, variables, resumptions_);
     runPasses(kernel_, "mem2reg");
   }
 
@@ -137,7 +141,11 @@ class StateMachineBuilder {
     ASSERT(stop.arg_size() <= std::extent_v<decltype(Lane::operands)>);
     BasicBlock* before = stop.getParent();
     ConstantInt* rank = builder_.getInt32(dispatch_->getNumCases());
-    dispatch_->addCase(rank, before->splitBasicBlock(&stop, "resume"));
+    BasicBlock* after = before->splitBasicBlock(&stop, "resume");
+    dispatch_->addCase(rank, after);
+    // The new block has the old one's end.
+    if (resumptions_.contains(before)) resumptions_.insert({after, resumptions_.lookup(before)});
+    resumptions_[before] = after;
     builder_.SetInsertPoint(before->getTerminator());
     storePlace(rank);
     for (const Use& argument : stop.args())
@@ -162,6 +170,7 @@ class StateMachineBuilder {
   SwitchInst* dispatch_ = nullptr;
   AllocaInst* lane_ = nullptr;
   AllocaInst* frame_ = nullptr;
+  Resumptions resumptions_;
 };
 
 }  // namespace

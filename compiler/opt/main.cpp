@@ -1,5 +1,7 @@
 // Runs the compiler's passes by name, for those who work on them. It is not installed.
 
+#include <ctime>
+
 #include "compiler/lower/control_flow.h"
 #include "compiler/opt/analyses.h"
 #include "compiler/opt/options.h"
@@ -50,7 +52,12 @@ Status runSteps(const std::string& name, Compilation& compilation, const OptOpti
   for (const Step& step : TRY(stepsOf(name))) {
     if (is_contained(make_pointer_range(isForAmd ? hostPasses() : amdPasses()), step.pass))
       return failure("the pass '{}' is not for --target={}", step.pass->name, options.target);
+    const std::clock_t start = std::clock();
     if (step.pass->name != options.skip) TRY(step.pass->run(compilation, step.argument));
+    if (options.times) {
+      errs() << formatted("{:9.1f} ms  {} {:.60}\n", 1000 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC,
+                          step.pass->name, step.argument);
+    }
   }
   return options.unchecked ? Status() : verify(compilation.module, name);
 }

@@ -22,6 +22,8 @@ constexpr Entry kEntries[] = {
      [](OptOptions& options, const std::string& value) { options.skip = value; }},
     {"", "unchecked", Takes::Nothing, "does not verify the input and each result",
      [](OptOptions& options, const std::string&) { options.unchecked = true; }},
+    {"", "time", Takes::Nothing, "prints the processor time of each pass, to standard error",
+     [](OptOptions& options, const std::string&) { options.times = true; }},
     {"", "list", Takes::Nothing, "lists the passes, analyses and pipelines",
      [](OptOptions& options, const std::string&) { options.list = true; }},
     {"h", "help", Takes::Nothing, "prints this", [](OptOptions& options, const std::string&) { options.help = true; }},

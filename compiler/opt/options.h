@@ -18,6 +18,7 @@ struct OptOptions {
   bool list = false;
   bool help = false;
   bool unchecked = false;
+  bool times = false;
 };
 
 Result<OptOptions> parseOptOptions(std::span<const std::string> words);

@@ -1,5 +1,6 @@
 #include "compiler/amdgpu/barrier_votes.h"
 #include "compiler/amdgpu/denormal_mode.h"
+#include "compiler/amdgpu/early_exits.h"
 #include "compiler/amdgpu/faults.h"
 #include "compiler/amdgpu/generator/carries.h"
 #include "compiler/amdgpu/generator/float_atomics.h"
@@ -29,6 +30,7 @@ std::span<const Pass> amdPasses() {
       {"choose-paths", [](Compilation& c) { choosePaths(c.module, *c.machine, c.reports); }},
       {"copy-for-full-waves", [](Compilation& c) { copyForFullWaves(c.module, *c.machine); }},
       {"define-library-variables", [](Compilation& c) { defineLibraryVariables(c.module, *c.machine); }},
+      {"gather-early-exits", gatherEarlyExits},
       {"guard-host-atomics", [](Compilation& c) { guardHostAtomics(c.module, *c.machine); }},
       {"inherit-denormal-mode", inheritDenormalMode},
       {"inline-atomic-guards", [](Compilation& c) { return inlineAtomicGuards(c.module, *c.machine, c.toolkit); }},

@@ -177,6 +177,7 @@ std::span<const Pipeline> pipelines() {
       "read-import-pointers",
       // The code generator would do this too, but without our way around its fault.
       "make-reducible",
+      "gather-early-exits",
     }},
 
     // These run between the code generator's own passes, each at the place that it names.

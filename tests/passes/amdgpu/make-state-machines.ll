@@ -21,3 +21,24 @@ define ptx_kernel void @unmarked() {
   call void @__vernier_barrier()
   ret void
 }
+
+declare i32 @value()
+declare void @use(i32)
+
+; `long` is needed beside each of the others, which can share a variable.
+; CHECK-LABEL: @kept(
+; CHECK: call void @use(i32 [[SHORT:%.*]])
+; CHECK: call void @use(i32 [[SHORT]])
+; CHECK-NOT: call void @use(i32 [[SHORT]])
+; CHECK: dispatch:
+define ptx_kernel void @kept() "vernier.general.path" {
+  %long = call i32 @value()
+  %first = call i32 @value()
+  call void @__vernier_barrier()
+  call void @use(i32 %first)
+  %second = call i32 @value()
+  call void @__vernier_barrier()
+  call void @use(i32 %second)
+  call void @use(i32 %long)
+  ret void
+}
