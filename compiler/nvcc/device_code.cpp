@@ -17,12 +17,7 @@ namespace vernier::compiler {
 namespace {
 
 BackendJob backendJobFor(const DeviceCodeJob& job, const std::string& target) {
-  return {job.toolkit,
-          target,
-          formatted("{}.{}", job.stem.native(), target),
-          job.keepIr,
-          job.debug && target == kHostTarget,
-          job.hostPath};
+  return {job.toolkit, target, formatted("{}.{}", job.stem.native(), target), job.keepIr, job.hostPath};
 }
 
 /// For the way between two processes, a container has each target's code, and after it the report on each kernel.
@@ -57,13 +52,14 @@ Result<TargetCode> compileForCpu(const Module& portable, const DeviceCodeJob& jo
   if (!job.debug) return compileForHost(*CloneModule(portable), backendJob);
   const std::unique_ptr<Module> module = TRY(loadModule(job.frontEndIr, portable.getContext()));
   TRY(lowerToPortable(*module, job.toolkit, sites, Purpose::Debugging));
-  return compileForHost(*module, backendJob);
+  return compileForDebugger(*module, *CloneModule(portable), backendJob);
 }
 
 }  // namespace
 
 Result<DeviceCode> compileDeviceCode(const DeviceCodeJob& job) {
   LLVMContext context;
+  context.setDiscardValueNames(!job.keepIr);
   const std::unique_ptr<Module> portable = TRY(loadModule(job.frontEndIr, context));
   FaultSites sites;
   TRY(lowerToPortable(*portable, job.toolkit, sites));

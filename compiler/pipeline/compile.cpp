@@ -39,11 +39,25 @@ Result<TargetCode> compileForAmd(Module& module, const BackendJob& job) {
 Result<TargetCode> compileForHost(Module& module, const BackendJob& job) {
   const std::unique_ptr<TargetMachine> machine = TRY(createMachine(kHostTarget));
   Compilation compilation{.module = module, .toolkit = job.toolkit, .machine = machine.get(), .hostPath = job.hostPath};
-  TRY(runPipeline(job.forDebugger ? "host-for-debugger" : "host", compilation));
-  if (job.forDebugger) {
-    for (const HostKernelCode& kernel : compilation.hostKernels)
-      compilation.reports[kernel.name] = "general path, because of -G";
+  TRY(runPipeline("host", compilation));
+  return TargetCode{TRY(emitSharedObject(module, *machine, job.stem, job.keepIr, tools::kHostKernelLibraries)),
+                    std::move(compilation.reports)};
+}
+
+Result<TargetCode> compileForDebugger(Module& module, Module& optimised, const BackendJob& job) {
+  const std::unique_ptr<TargetMachine> machine = TRY(createMachine(kHostTarget));
+  Compilation model{.module = optimised};
+  TRY(runPipeline("make-thread-entries", model));
+  Compilation compilation{.module = module, .toolkit = job.toolkit, .machine = machine.get()};
+  // The pipeline below then finds no kernel left for this pass.
+  TRY(runPipeline("make-thread-entries", compilation));
+  for (HostKernelCode& kernel : compilation.hostKernels) {
+    compilation.reports[kernel.name] = "general path, because of -G";
+    // With its variables in memory, any kernel seems to pass values between lanes, and would stop at each access.
+    const auto twin = std::ranges::find(model.hostKernels, kernel.name, &HostKernelCode::name);
+    if (twin != model.hostKernels.end()) kernel.traffic = twin->traffic;
   }
+  TRY(runPipeline("host-for-debugger", compilation));
   return TargetCode{TRY(emitSharedObject(module, *machine, job.stem, job.keepIr, tools::kHostKernelLibraries)),
                     std::move(compilation.reports)};
 }

@@ -24,4 +24,8 @@ Result<TargetCode> compileForAmd(Module& module, const BackendJob& job);
 /// From the portable IR to an x86-64 shared object, in the form of common/abi/host_abi.h. Uses up the module.
 Result<TargetCode> compileForHost(Module& module, const BackendJob& job);
 
+/// The same for a module that was lowered for Purpose::Debugging. `optimised` is the portable IR of the same source.
+/// Uses up both.
+Result<TargetCode> compileForDebugger(Module& module, Module& optimised, const BackendJob& job);
+
 }  // namespace vernier::compiler

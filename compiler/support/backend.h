@@ -16,8 +16,6 @@ struct BackendJob {
   /// Intermediate files are this path with an ending.
   std::filesystem::path stem;
   bool keepIr = false;
-  /// The module was lowered for Purpose::Debugging.
-  bool forDebugger = false;
   /// The CPU's code gets only the variants that this allows.
   HostPathChoice hostPath = HostPathChoice::Auto;
 };

@@ -40,5 +40,16 @@ TEST_F(Debugger, ABreakpointSetBeforeTheRunStaysInItsKernelAndKnowsItsVariables)
       AllOf(HasSubstr("$1 = 10"), HasSubstr("$2 = 3"), HasSubstr("$3 = 4")));
 }
 
+TEST_F(Debugger, LanesThatPassValuesThroughMemoryStayInLockstep) {
+  buildProgram(R"(__device__ int next(const int* values) { return values[(threadIdx.x + 1) % 32]; }
+                  __global__ void rotate(int* values) { values[threadIdx.x] = next(values); }
+                  __global__ void copy(int* to, const int* from) { to[threadIdx.x] = from[threadIdx.x]; })",
+               R"(int* p; cudaMallocManaged(&p, 256); for (int i = 0; i < 64; ++i) p[i] = i;
+                  rotate<<<1, 32>>>(p); copy<<<1, 31>>>(p + 33, p + 32); cudaDeviceSynchronize();
+                  printf("%d %d %d", p[0], p[31], p[63]);)",
+               "-G");
+  EXPECT_EQ(output("./a.out"), "1 0 62");
+}
+
 }  // namespace
 }  // namespace vernier::tests
