@@ -29,6 +29,13 @@ execute_process(COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-config --link-static --lib
 separate_arguments(archives)
 add_library(static_llvm INTERFACE)
 target_link_libraries(static_llvm INTERFACE ${archives} -l:libz.so.1 -l:libzstd.so.1)
+add_library(static_clang INTERFACE)
+foreach(part clangCodeGen clangDriver clangFrontend clangOptions clangParse clangSerialization clangSema clangAPINotes clangEdit
+    clangAnalysisLifetimeSafety clangAnalysis clangASTMatchers clangAST clangSupport clangLex clangBasic
+    LLVMCoverage LLVMFrontendDriver LLVMOption LLVMWindowsDriver)
+  find_library(VERNIER_${part} lib${part}.a PATHS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQUIRED)
+  target_link_libraries(static_clang INTERFACE ${VERNIER_${part}})
+endforeach()
 find_path(VERNIER_LZ4_HEADERS lz4.h REQUIRED)
 find_path(VERNIER_ZSTD_HEADERS zstd.h REQUIRED)
 find_library(VERNIER_LZ4 lz4 REQUIRED)

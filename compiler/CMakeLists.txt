@@ -17,6 +17,9 @@ add_library(dialect MODULE ${sources})
 target_include_directories(dialect SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 set_target_properties(dialect PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${VERNIER_DEVICELIB} CXX_VISIBILITY_PRESET default)
 
+add_library(linked_clang OBJECT jit/linked_clang.cpp)
+target_link_libraries(linked_clang PRIVATE vernier_compiler static_clang)
+
 add_executable(nvcc nvcc/main.cpp)
 target_link_libraries(nvcc PRIVATE vernier_compiler)
 add_dependencies(nvcc devicelib dialect headers)
@@ -34,7 +37,7 @@ vernier_toolkit_target(clangd)
 set_property(TARGET clangd PROPERTY INSTALL_RPATH_USE_LINK_PATH ON)
 
 add_executable(vernier-jit jit/jobs.cpp jit/main.cpp jit/nvvm_job.cpp jit/partition.cpp jit/split.cpp)
-target_link_libraries(vernier-jit PRIVATE vernier_compiler)
+target_link_libraries(vernier-jit PRIVATE linked_clang $<TARGET_OBJECTS:dialect> vernier_compiler)
 # It starts for each kernel, and relocating the shared LLVM would take as long as compiling a small one.
 set_property(TARGET vernier-jit PROPERTY VERNIER_STATIC_LLVM ON)
 target_link_options(vernier-jit PRIVATE -fuse-ld=lld -B${LLVM_TOOLS_BINARY_DIR} -no-pie -static-libstdc++ -static-libgcc

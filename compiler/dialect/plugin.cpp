@@ -8,6 +8,7 @@
 #include <clang/Sema/ParsedAttr.h>
 #include <clang/Sema/Sema.h>
 
+#include "common/huge_pages.h"
 #include "compiler/dialect/foreign_headers.h"
 #include "compiler/dialect/host_macros.h"
 #include "compiler/dialect/long_double.h"
@@ -58,6 +59,9 @@ class Lenience : public ASTConsumer, public ASTMutationListener {
     for (Decl* declaration : group) visit(*declaration);
     return true;
   }
+
+  /// What comes from a precompiled header was visited when that was made.
+  void HandleInterestingDecl(DeclGroupRef /*group*/) override {}
 
   void HandleInlineFunctionDefinition(FunctionDecl* function) override { visit(*function); }
 
@@ -112,6 +116,7 @@ class Lenience : public ASTConsumer, public ASTMutationListener {
 class Dialect : public PluginASTAction {
  protected:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler, StringRef /*file*/) override {
+    useHugePages();
     redirectForeignHeaders(compiler);
     addForgetHostPragma(compiler.getPreprocessor());
     return std::make_unique<Lenience>(compiler);

@@ -9,6 +9,7 @@
 #include <map>
 
 #include "common/abi/helper_refusal.h"
+#include "common/huge_pages.h"
 #include "common/setting_choices.h"
 #include "common/system/files.h"
 #include "compiler/amdgpu/processors.h"
@@ -63,6 +64,7 @@ Result<std::string> outputFor(const std::vector<std::string>& arguments) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  useHugePages();
   // If the application ignores this, so would we, and then could not wait for the linker.
   std::signal(SIGCHLD, SIG_DFL);
   const std::vector<std::string> arguments(argv + 1, argv + argc);

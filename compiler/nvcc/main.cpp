@@ -1,3 +1,7 @@
+#include "common/huge_pages.h"
 #include "compiler/nvcc/run.h"
 
-int main(int argc, char** argv) { return vernier::compiler::runNvcc({argv + 1, argv + argc}); }
+int main(int argc, char** argv) {
+  vernier::useHugePages();
+  return vernier::compiler::runNvcc({argv + 1, argv + argc});
+}

@@ -2,6 +2,7 @@
 
 #include <llvm/Support/YAMLParser.h>
 #include <llvm/Support/xxhash.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -44,17 +45,30 @@ Command withHalves(Command command, bool hasHalves) {
   return command;
 }
 
-/// Returns the exit status.
+void (*linkedClang)(const Command&) = nullptr;
+
+Result<Process> startClang(const Command& command, const MemoryFile& input, const MemoryFile* log) {
+  if (linkedClang == nullptr || log == nullptr) return Process::start(command, {.input = &input, .errors = log});
+  return Process::fork([&] {
+    if (dup2(input.descriptor().get(), STDIN_FILENO) >= 0 && dup2(log->descriptor().get(), STDERR_FILENO) >= 0)
+      linkedClang(command);
+    return EXIT_FAILURE;
+  });
+}
+
+/// Returns the exit status. With a log it is only an attempt, for which the linked clang will do.
 Result<int> runWithMovableHeaders(Command command, const Toolkit& toolkit, const MemoryFile* log) {
   const MemoryFile overlay = TRY(MemoryFile::create(formatted(
       R"({{version: 0, use-external-names: false, roots: [{{type: directory-remap, name: "{}", external-contents: "{}"}}]}})",
       kMovableHeaders, llvm::yaml::escape(toolkit.headers().native(), false))));
   // Installing a file may give it another time.
   command.insert(command.end(), {"-ivfsoverlay", "/dev/stdin", "-fpch-validate-input-files-content"});
-  return TRY(TRY(Process::start(command, {.input = &overlay, .errors = log})).wait()).status;
+  return TRY(TRY(startClang(command, overlay, log)).wait()).status;
 }
 
 }  // namespace
+
+PrecompiledPrelude::LinkedClang::LinkedClang(void (*runAndExit)(const Command&)) { linkedClang = runAndExit; }
 
 PrecompiledPrelude::PrecompiledPrelude(Command frontEnd, const Toolkit& toolkit)
     : frontEnd_(std::move(frontEnd)), toolkit_(toolkit) {}

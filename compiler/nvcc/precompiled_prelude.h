@@ -10,6 +10,12 @@ namespace vernier::compiler {
 
 class PrecompiledPrelude {
  public:
+  /// A program that has clang in it says so with a global of this type. The function stands in for a command that
+  /// writes IR, and ends its process with clang's status.
+  struct LinkedClang {
+    explicit LinkedClang(void (*runAndExit)(const Command&));
+  };
+
   /// `frontEnd` is clang's command for an empty file. Commands that would read the prelude alike get the same file.
   PrecompiledPrelude(Command frontEnd, const Toolkit& toolkit);
 

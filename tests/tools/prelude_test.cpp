@@ -30,6 +30,13 @@ TEST_F(Prelude, ServesAMovedToolkitAndChangesNoResult) {
   EXPECT_EQ(output("cat k.ptx"), ptx);
 }
 
+TEST_F(Prelude, TheHelperStartsNoClangAndWritesTheSame) {
+  EXPECT_EQ(output(R"(strace -f -qq -e trace=execve -e signal=none -o trace \
+                        "$TOOLKIT/libexec/vernier-jit" --nvrtc -std=c++17 -ptx k.cu -o linked.ptx; wc -l <trace)"),
+            "1\n");
+  output("nvcc --nvrtc -std=c++17 -ptx k.cu; cmp k.ptx linked.ptx");
+}
+
 TEST_F(Prelude, IsNotUsedWithAnotherMacro) { EXPECT_EQ(startsOfClang("-D__VERNIER_NO_MOVE_FORWARD__"), "text\n"); }
 
 TEST_F(Prelude, IsNotUsedOnceAHeaderHasChanged) {

@@ -35,7 +35,7 @@ void Reading::tokenRead(const Token& token) {
   hiddenFromHost_.clear();
   followBodies();
   const bool initialisesDeviceVariable = sema_.CUDA().CurCUDATargetCtx.Target == CUDAFunctionTarget::Device;
-  letNameHost(isDeviceCode(body_) || initialisesDeviceVariable);
+  letNameHost(bodyIsDeviceCode_ || initialisesDeviceVariable);
   // As in sizeof(__popc(0)). The parser has yet to choose among the overloads.
   if (lastName_ != nullptr && token.is(tok::l_paren) && sema_.isUnevaluatedContext())
     lendHostToNamesakes(sema_.Context, *lastName_);
@@ -68,6 +68,7 @@ void Reading::followBodies() {
   if (current == body_) return;
   if (body_ != nullptr) lendHost(*body_);
   body_ = current;
+  bodyIsDeviceCode_ = isDeviceCode(body_);
   if (body_ != nullptr && !body_->isDependentContext()) takeHostBack(*body_);
 }
 
@@ -77,7 +78,7 @@ void Reading::letNameHost(bool inDeviceCode) { options_.HIPStdPar = options_.CUD
 
 void Reading::atTemplateBegin(const Sema& /*sema*/, const Sema::CodeSynthesisContext& context) {
   couldNameHost_.push_back(options_.HIPStdPar);
-  letNameHost(isDeviceCode(functionAround(context.Entity)));
+  letNameHost(options_.CUDAIsDevice || isDeviceCode(functionAround(context.Entity)));
   options_.CUDA = true;
   if (auto* function = instantiated<FunctionDecl>(context)) takeHostBack(*function);
   const auto* record = instantiated<CXXRecordDecl>(context);

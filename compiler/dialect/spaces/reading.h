@@ -41,6 +41,7 @@ class Reading : public clang::TemplateInstantiationCallback {
   /// One for each instantiation in progress, of the code around it.
   llvm::SmallVector<bool> couldNameHost_;
   clang::FunctionDecl* body_ = nullptr;
+  bool bodyIsDeviceCode_ = false;
   llvm::SmallVector<clang::FunctionDecl*> hiddenFromHost_;
 };
 
