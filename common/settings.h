@@ -15,7 +15,7 @@ namespace vernier {
 enum class ExceptionMode : uint8_t { Off, Throw, Print };
 enum class DeviceChoice : uint8_t { Auto, Amd, Host };
 enum class RegistryMode : uint8_t { Warn, Error, Off };
-enum class HostPathChoice : uint8_t { Auto, General, Avx2 };
+enum class HostPathChoice : uint8_t { Auto, General, Avx2, Scalar };
 enum class InteropRoute : uint8_t { Auto, Dmabuf, Mapped, Blit, Staged };
 enum class LogTopic : uint8_t { Api, Device, Interop, Jit, Work };
 
