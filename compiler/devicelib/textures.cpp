@@ -237,18 +237,26 @@ INLINE bool isPlain([[maybe_unused]] Texture* texture) {
       texture->channels == 4 && texture->kind == ChannelKind::Unsigned && texture->readsUnit && !texture->isSrgb;
   return texture->levels == 1 && !texture->blendsLevels && texture->addressModes[0] == AddressMode::Clamp &&
          texture->addressModes[1] == AddressMode::Clamp && image->texelBytes == 4 && image->rowBytes >= 8 &&
-         (texture->channels == 1 || isColour) && uint64_t{image->pitch} * image->height <= INT32_MAX;
+         (image->rowBytes / 4 | image->height) < 1 << 23 && (texture->channels == 1 || isColour) &&
+         uint64_t{image->pitch} * image->height <= INT32_MAX;
 #endif
 }
 
-/// Gives what `sample` would, with no branch between the loads.
+/// For a whole number from 0 to 2^23. A conversion would also have to saturate.
+INLINE int32_t asIndex(float whole) { return static_cast<int32_t>(asBits(whole + 0x1p23F) - asBits(0x1p23F)); }
+
+/// Gives what `sample` would, with no branch between the loads. Beyond an edge, that edge has all the weight.
 INLINE Words samplePlain(Texture* texture, float x, float y) {
   Image* image = levelOf(texture, 0);
-  const auto at = [&](int32_t column, int32_t row) {
-    return reinterpret_cast<const uint32_t*>(image->base) + (row * static_cast<int32_t>(image->pitch / 4) + column);
-  };
-  const auto along = [&](float coordinate, uint32_t size, bool between) {
-    return locate(coordinate * (texture->isNormalised ? size : 1.0F), size, AddressMode::Clamp, false, between);
+  const auto pitch = static_cast<int32_t>(image->pitch / 4);
+  const auto width = static_cast<float>(static_cast<int32_t>(image->rowBytes / 4));
+  const auto height = static_cast<float>(static_cast<int32_t>(image->height));
+  const auto* texels = reinterpret_cast<const uint32_t*>(image->base);
+  // In this form each bound is one instruction, and a NaN becomes 0.
+  const auto atMost = [](float value, float high) { return value < high ? value : high; };
+  const auto inside = [&](float coordinate, float size, float shift) {
+    const float position = coordinate * (texture->isNormalised ? size : 1.0F) - shift;
+    return atMost(position > 0 ? position : 0, size - 1);
   };
   const auto eachChannel = [&](auto combine) -> Words {
     if (texture->channels == 1) return {{combine(asFloat)}};
@@ -258,27 +266,31 @@ INLINE Words samplePlain(Texture* texture, float x, float y) {
     return {{unit(0), unit(8), unit(16), unit(24)}};
   };
   if (!texture->isLinear) {
-    const uint32_t texel = *at(along(x, image->rowBytes / 4, false).low, along(y, image->height, false).low);
+    const auto nearest = [&](float coordinate, float size) {
+      return asIndex(__builtin_floorf(inside(coordinate, size, 0)));
+    };
+    const uint32_t texel = texels[nearest(y, height) * pitch + nearest(x, width)];
     return eachChannel([&](auto valueOf) { return asBits(valueOf(texel)); });
   }
-  const Axis across = along(x, image->rowBytes / 4, true);
-  const Axis down = along(y, image->height, true);
+  const auto around = [&](float coordinate, float size) -> Axis {
+    const float position = inside(coordinate, size, 0.5F);
+    const float low = atMost(__builtin_floorf(position), size > 1 ? size - 2 : 0);
+    return {asIndex(low), asIndex(low) + 1, quantised(position - low)};
+  };
+  const Axis across = around(x, width);
+  const Axis down = around(y, height);
   // A gather's time goes by its elements, so neighbours are read as one.
   using Pair [[gnu::aligned(4)]] = uint64_t;
-  const int32_t left = __builtin_elementwise_min(across.low, static_cast<int32_t>(image->rowBytes / 4 - 2));
-  const uint64_t upper = *reinterpret_cast<const Pair*>(at(left, down.low));
-  const uint64_t lower = *reinterpret_cast<const Pair*>(at(left, down.high));
-  const auto pick = [&](uint64_t pair, int32_t column) {
-    return column == left ? static_cast<uint32_t>(pair) : static_cast<uint32_t>(pair >> 32);
-  };
-  const uint32_t texels[]{pick(upper, across.low), pick(upper, across.high), pick(lower, across.low),
-                          pick(lower, across.high)};
+  const int32_t first = down.low * pitch + across.low;
+  const uint64_t upper = *reinterpret_cast<const Pair*>(texels + first);
+  const uint64_t lower = *reinterpret_cast<const Pair*>(texels + (height > 1 ? pitch : 0) + first);
   return eachChannel([&](auto valueOf) {
     float sum = 0;
 #pragma unroll
     for (uint32_t corner = 0; corner < 4; ++corner) {
       const float weight = weightOf(across, corner & 1) * weightOf(down, corner & 2);
-      sum = weight != 0 ? sum + weight * valueOf(texels[corner]) : sum;
+      const auto texel = static_cast<uint32_t>((corner < 2 ? upper : lower) >> corner % 2 * 32);
+      sum += weight * valueOf(weight != 0 ? texel : 0);
     }
     return asBits(sum);
   });

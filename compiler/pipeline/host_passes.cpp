@@ -14,11 +14,13 @@
 #include "compiler/host/kernel/shared_layout.h"
 #include "compiler/host/kernel/warps.h"
 #include "compiler/host/lanes/mask_registers.h"
+#include "compiler/host/lanes/unused_lanes.h"
 #include "compiler/host/vector/common_case.h"
 #include "compiler/host/vector/gang_loop.h"
 #include "compiler/host/vector/joined_blocks.h"
 #include "compiler/host/vector/local_arrays.h"
 #include "compiler/host/vector/phases.h"
+#include "compiler/host/vector/streams.h"
 #include "compiler/host/vector/vector_path.h"
 #include "compiler/pipeline/pass.h"
 
@@ -36,6 +38,7 @@ std::span<const Pass> hostPasses() {
       {"build-vector-paths", [](Compilation& c) { buildVectorPaths(c.hostKernels, c.hostPath, c.reports); }},
       {"call-host-math", callHostMath},
       {"compute-halves-in-float", [](Compilation& c) { return computeHalvesInFloat(c.module, c.toolkit); }},
+      {"drop-unused-lanes", [](Compilation& c) { forEachVariant(c, dropUnusedLanes); }},
       {"export-descriptors", [](Compilation& c) { exportDescriptors(c.module, c.hostKernels); }},
       {"flush-in-threads", flushInThreads},
       {"guard-divisions", guardDivisions},
@@ -66,6 +69,7 @@ std::span<const Pass> hostPasses() {
       {"mark-waits", [](Function& function) { markWaits(findWaitingLoops(function)); }},
       {"plan-stops", [](Function& function) { planStops(function, nullptr, LaneOrder::OneByOne); }},
       {"split-into-phases", [](Compilation& c) { forEachVariant(c, splitIntoPhases); }},
+      {"take-turns-in-grid-loops", [](Function& function) { takeTurnsInGridLoops(function); }},
   };
   return kPasses;
 }

@@ -20,6 +20,8 @@ constexpr float kLog2E = 0x1.715476p+0F;
 constexpr float kLog2ERest = 0x1.4ae0cp-26F;
 /// Adding this rounds to a whole number, and leaves that in the low bits.
 constexpr float kRounder = 0x1.8p23F;
+/// The same, and adds the bias of an exponent twice.
+constexpr float kExponentRounder = kRounder + 2 * 127;
 /// Up to here, three floats hold enough of pi.
 constexpr float kLargestPlainAngle = 1e5F;
 
@@ -46,10 +48,11 @@ float clamp(float x, float low, float high) {
 /// e^rest times the power of two that `rounded` holds, or else 0. Underflowing by itself would be slow.
 float scaledExponential(float rest, float rounded, bool isZero) {
   const float value = polynomial(rest, 1.0F, 1.0F, 0.5F, 0.166665769F, 0.0416665545F, 0.00836319488F, 0.00139262034F);
-  const auto exponent = static_cast<int32_t>(static_cast<uint32_t>(asBits(rounded)) - asBits(kRounder));
-  const auto powerOfTwo = [](int32_t power) { return asFloat((power + 127) << 23); };
   // In two steps, since the power may be beyond a float's range where the result is not.
-  return (isZero ? 0 : value) * powerOfTwo(exponent >> 1) * powerOfTwo(exponent - (exponent >> 1));
+  const auto biased = static_cast<uint32_t>(asBits(rounded));
+  const uint32_t half = biased << 22 & 0x7f800000;
+  return (isZero ? 0 : value) * asFloat(static_cast<int32_t>(half)) *
+         asFloat(static_cast<int32_t>((biased << 23) - half));
 }
 
 /// ln x = exponent * ln 2 + head + tail.
@@ -61,9 +64,11 @@ struct Logarithm {
     const int32_t power = (bits - kRootOfHalf) >> 23;
     exponent = static_cast<float>(isDenormal ? power - 23 : power);
     head = asFloat(bits - (power << 23)) - 1;
-    tail = head * head *
-           polynomial(head, -0.5F, 0.333333312F, -0.24999997F, 0.200007157F, -0.166678023F, 0.142490576F, -0.124256873F,
-                      0.116854199F, -0.114797338F, 0.0697161144F);
+    // Two short chains, which the CPU works on at once.
+    const float square = head * head;
+    const float even = polynomial(square, -0.24999997F, -0.166678023F, -0.124256873F, -0.114797338F);
+    const float odd = polynomial(square, 0.200007157F, 0.142490576F, 0.116854199F, 0.0697161144F);
+    tail = square * fma(fma(odd, head, even), square, fma(head, 0.333333312F, -0.5F));
   }
 
   float exponent;
@@ -93,15 +98,15 @@ float sine(float x, uint32_t quarterTurns) {
 
 INLINE_FORM(float, expf, float x) {
   const float bounded = clamp(x, -104, 89);
-  const float rounded = fma(bounded, kLog2E, kRounder);
-  const float power = kRounder - rounded;
+  const float rounded = fma(bounded, kLog2E, kExponentRounder);
+  const float power = kExponentRounder - rounded;
   return scaledExponential(fma(power, kLn2Rest, fma(power, kLn2, bounded)), rounded, x < -104);
 }
 
 INLINE_FORM(float, exp2f, float x) {
   const float bounded = clamp(x, -151, 129);
-  const float rounded = bounded + kRounder;
-  return scaledExponential((bounded - (rounded - kRounder)) * kLn2, rounded, x < -151);
+  const float rounded = bounded + kExponentRounder;
+  return scaledExponential((bounded - (rounded - kExponentRounder)) * kLn2, rounded, x < -151);
 }
 
 INLINE_FORM(float, logf, float x) {

@@ -26,6 +26,10 @@ struct VectorVariant {
   uint64_t frameBytes = 0;
   /// Whether all gangs certainly pass the same barriers.
   bool staysInStep = false;
+  /// Whether they would, but for the pauses at which they take turns in a loop. There are no other pauses then.
+  bool takesTurnsInStep = false;
+  /// How many rows of joined blocks advance side by side.
+  unsigned rowsTogether = 1;
   /// Whether it counts on the CPU to flush denormals.
   bool flushesByMode = false;
 };

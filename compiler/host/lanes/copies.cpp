@@ -51,6 +51,21 @@ Value* copyForFirstLane(GangBuilder& builder, Instruction& instruction) {
   return folded != nullptr ? static_cast<Value*>(folded) : copy;
 }
 
+Value* copyForLane(GangBuilder& builder, Instruction& instruction, uint64_t lane) {
+  Instruction* copy = plainCopy(instruction);
+  for (Use& operand : copy->operands()) {
+    const Shape shape = builder.shapeOf(operand);
+    if (shape.isUniform()) {
+      operand.set(builder.first(operand));
+    } else if (shape.isAffine() && !shape.mayWrap) {
+      operand.set(builder.atLane(builder.first(operand), shape.stride, static_cast<int64_t>(lane)));
+    } else {
+      operand.set(builder.CreateExtractElement(builder.wide(operand), lane));
+    }
+  }
+  return builder.Insert(copy);
+}
+
 Value* copyForEachLane(GangBuilder& builder, Instruction& instruction) {
   SmallVector<Value*> varying;
   for (Value* operand : instruction.operands()) {

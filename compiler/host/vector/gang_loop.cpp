@@ -11,6 +11,8 @@ namespace {
 
 /// As many as a word has bits.
 constexpr unsigned kMostSeparatePhases = 64;
+/// Where rows advance side by side, the threads that each runs before the next has its turn.
+constexpr unsigned kThreadsPerStrip = 64;
 
 /// In each round, every gang that has not ended runs one phase. Those at a barrier sit out the rounds in which another
 /// has only paused. A gang's state is its next phase, or 0 once it has ended.
@@ -37,15 +39,21 @@ class GangLoopBuilder {
     if (variant_.gang.layout == abi::GangLayout::Linear) merge(0);
 
     // A loop of its own lets a phase keep in registers what all gangs share, but repeats the code that phases share.
+    const bool hasSmallPhases = phases_.count <= kMostSeparatePhases &&
+                                phases_.reachedInstructions <= 2 * uint64_t{phases_.function->getInstructionCount()};
     if (phases_.count == 1) {
-      forEachGang([&] {
+      const auto runGang = [&] {
         if (variant_.joined != abi::JoinedAxis::None) publishGangStart();
         runPhase(builder_.getInt32(0), builder_.getInt64(0));
-      });
-    } else if (phases_.count > kMostSeparatePhases ||
-               phases_.reachedInstructions > 2 * uint64_t{phases_.function->getInstructionCount()}) {
+      };
+      if (variant_.rowsTogether > 1 && phases_.readsRow) {
+        forEachGangByStrips(runGang);
+      } else {
+        forEachGang(runGang);
+      }
+    } else if (!hasSmallPhases) {
       runWithOneLoop();
-    } else if (variant_.staysInStep) {
+    } else if (variant_.staysInStep || variant_.takesTurnsInStep) {
       runInStep();
     } else {
       runWithALoopForEachPhase();
@@ -112,6 +120,41 @@ class GangLoopBuilder {
     }
   }
 
+  /// Calls `body` with `first`, `first + step` and so on, below `end`. It runs at least once.
+  void countUp(Value* first, Value* end, Value* step, function_ref<void(PHINode*)> body) {
+    PHINode* counter = beginLoop();
+    counter->setIncomingValue(0, first);
+    body(counter);
+    Value* next = builder_.CreateAdd(counter, step, "", true, true);
+    endLoop(counter, next, builder_.CreateICmpULT(next, end));
+  }
+
+  /// A few rows at a time, each of which goes on by a strip in its turn.
+  void forEachGangByStrips(function_ref<void()> body) {
+    Value* zero = builder_.getInt32(0);
+    Value* one = builder_.getInt32(1);
+    Value* height = builder_.getInt32(variant_.rowsTogether);
+    Value* width = builder_.getInt32(kThreadsPerStrip);
+    const auto endOf = [&](Value* start, Value* length, unsigned dimension) {
+      return builder_.CreateBinaryIntrinsic(Intrinsic::umin, builder_.CreateNUWAdd(start, length), sizes_[dimension]);
+    };
+    const auto runStrips = [&](Value* top, Value* left) {
+      Value* right = endOf(left, width, 0);
+      countUp(top, endOf(top, height, 1), one, [&](PHINode* y) {
+        position_[1] = y;
+        countUp(left, right, builder_.getInt32(variant_.gang.lanes), [&](PHINode* x) {
+          position_[0] = x;
+          body();
+        });
+      });
+    };
+    countUp(zero, sizes_[2], one, [&](PHINode* z) {
+      position_[2] = z;
+      countUp(zero, sizes_[1], height,
+              [&](PHINode* top) { countUp(zero, sizes_[0], width, [&](PHINode* left) { runStrips(top, left); }); });
+    });
+  }
+
   /// Returns the next phase. Without barriers the gangs run one after another, and can share one frame.
   Value* runPhase(Value* phase, Value* frameIndex) {
     Value* frame = builder_.CreateInBoundsPtrAdd(
@@ -121,19 +164,53 @@ class GangLoopBuilder {
         {block_.getArg(kContext), block_.getArg(kParameters), frame, position_[0], position_[1], position_[2], phase}));
   }
 
-  /// No gang needs a state: each goes where the last one does.
+  /// Runs a phase, and then lets the gangs take turns until all have left its loops. Returns the phase that follows.
+  Value* runWithTurns(unsigned phase, ArrayRef<unsigned> turns) {
+    const auto advance = [&](unsigned from) {
+      Value* next = runPhase(builder_.getInt32(from), read(gang_));
+      builder_.CreateStore(next, stateAddress());
+      Value* highest = builder_.CreateBinaryIntrinsic(Intrinsic::umax, read(awaited_),
+                                                      builder_.CreateZExt(next, builder_.getInt64Ty()));
+      builder_.CreateStore(highest, awaited_);
+    };
+    const auto somePaused = [&] {
+      return builder_.CreateICmpUGE(read(awaited_), builder_.getInt64(phases_.firstResumed));
+    };
+    builder_.CreateStore(builder_.getInt64(0), awaited_);
+    forEachGang([&] { advance(phase); });
+    onlyIf(somePaused(), [&] {
+      PHINode* unused = beginLoop();
+      builder_.CreateStore(builder_.getInt64(0), awaited_);
+      for (const unsigned turn : turns)
+        forEachGang(
+            [&] { onlyIf(builder_.CreateICmpEQ(readState(), builder_.getInt32(turn)), [&] { advance(turn); }); });
+      endLoop(unused, unused, somePaused());
+    });
+    return builder_.CreateLoad(builder_.getInt32Ty(), states_);
+  }
+
+  /// At a barrier no gang needs a state: each goes where the last one does.
   void runInStep() {
+    const unsigned count = variant_.takesTurnsInStep ? phases_.firstResumed : phases_.count;
     SmallVector<BasicBlock*> starts;
-    for (unsigned phase = 0; phase < phases_.count; ++phase) starts.push_back(createBlock("phase"));
+    for (unsigned phase = 0; phase < count; ++phase) starts.push_back(createBlock("phase"));
     BasicBlock* end = createBlock("end");
     builder_.CreateBr(starts.front());
-    for (unsigned phase = 0; phase < phases_.count; ++phase) {
+    for (unsigned phase = 0; phase < count; ++phase) {
       builder_.SetInsertPoint(starts[phase]);
+      // A turn comes only after some rounds of a loop, so all that can follow it can also follow the phase itself.
+      SmallVector<unsigned> turns(
+          make_filter_range(phases_.successors[phase], [&](unsigned each) { return each >= count; }));
       Value* next = nullptr;
-      forEachGang([&] { next = runPhase(builder_.getInt32(phase), read(gang_)); });
+      if (turns.empty()) {
+        forEachGang([&] { next = runPhase(builder_.getInt32(phase), read(gang_)); });
+      } else {
+        next = runWithTurns(phase, turns);
+      }
       SwitchInst* dispatch = builder_.CreateSwitch(next, end);
-      for (const unsigned successor : phases_.successors[phase])
-        dispatch->addCase(builder_.getInt32(successor), starts[successor]);
+      for (const unsigned successor : phases_.successors[phase]) {
+        if (successor < count) dispatch->addCase(builder_.getInt32(successor), starts[successor]);
+      }
     }
     builder_.SetInsertPoint(end);
   }

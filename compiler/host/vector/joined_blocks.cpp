@@ -99,10 +99,18 @@ class Drifts {
   DenseMap<const Value*, uint64_t> drifts_;
 };
 
+/// Every fetch from a texture has this way out, for which the gang's first block is precise enough.
+bool failsForNullImage(const Instruction& instruction) {
+  const Instruction* fault = primitiveOf(instruction) == Primitive::Exit ? instruction.getPrevNode() : &instruction;
+  return fault != nullptr && primitiveOf(*fault) == Primitive::Fault &&
+         match(fault->getOperand(0), m_SpecificInt(static_cast<uint64_t>(abi::Fault::BadSurface)));
+}
+
 /// Output and failures name the block too.
 bool needsItsBlock(Function& thread) {
   return !sharedVariablesOf(reachableFunctions(thread)).empty() || mayRun(thread, [&](const Instruction& each) {
     if (markerOf(each) != Marker::None) return true;
+    if (failsForNullImage(each)) return false;
     return primitiveOf(each) != Primitive::None && (!hasAxis(each) || each.getFunction() != &thread);
   });
 }

@@ -13,6 +13,7 @@
 #include "compiler/host/vector/common_case.h"
 #include "compiler/host/vector/joined_blocks.h"
 #include "compiler/host/vector/local_arrays.h"
+#include "compiler/host/vector/streams.h"
 #include "compiler/host/vector/vectorizer.h"
 #include "compiler/lower/control_flow.h"
 #include "compiler/lower/denormals.h"
@@ -140,6 +141,10 @@ class ScalarCopy {
     IRBuilder<> builder(thread.getContext());
     for (const WaitingLoop& loop : loops_)
       insertMarker(Marker::Wait, *loop.latch, {builder.getInt32(0), builder.getInt32(0)});
+    if (none_of(instructions(*function_), givesWay)) {
+      const bool staysInStep = threadsStayInStep(*function_, *function_->getArg(kParameters));
+      takesTurnsInStep_ = takeTurnsInGridLoops(*function_) && staysInStep;
+    }
   }
   ScalarCopy(const ScalarCopy&) = delete;
   ScalarCopy& operator=(const ScalarCopy&) = delete;
@@ -158,6 +163,7 @@ class ScalarCopy {
     const VectorPath alongX = axis != 0 && mayTakeLong ? vectorizeEach(plans.back()) : VectorPath();
     if (canJoinBlocks(*function_, axis)) {
       joinBlocks(*function_, axis);
+      rowsTogether_ = rowsToRunTogether(*function_);
       joined_ = static_cast<abi::JoinedAxis>(axis + 1);
     }
     if (isSmall && joined_ != abi::JoinedAxis::None) {
@@ -192,6 +198,8 @@ class ScalarCopy {
     const bool staysInStep = !path.variants.empty() && threadsStayInStep(*function_, *function_->getArg(kParameters));
     for (VectorVariant& variant : path.variants) {
       variant.staysInStep = staysInStep;
+      variant.takesTurnsInStep = takesTurnsInStep_;
+      variant.rowsTogether = rowsTogether_;
       variant.flushesByMode = isMarkedFlushing(*function_);
     }
     path.report = obstacle && path.variants.empty() ? "general path, because of " + obstacle->describe()
@@ -207,6 +215,8 @@ class ScalarCopy {
   Function* function_;
   unsigned lanes_;
   abi::JoinedAxis joined_ = abi::JoinedAxis::None;
+  unsigned rowsTogether_ = 1;
+  bool takesTurnsInStep_ = false;
   std::vector<WaitingLoop> loops_;
 };
 

@@ -31,6 +31,15 @@ Value* reduceOperands(GangBuilder& builder, AtomicRMWInst& update) {
   }
 }
 
+/// Moving a value out of a vector costs more than a shift, so offsets of 32 bits come in pairs.
+Value* offsetOfLane(GangBuilder& builder, Value* offsets, uint64_t lane) {
+  if (!offsets->getType()->isIntOrIntVectorTy(32) || builder.lanes() == 1)
+    return builder.CreateExtractElement(offsets, lane);
+  Value* pairs = builder.CreateBitCast(offsets, FixedVectorType::get(builder.getInt64Ty(), builder.lanes() / 2));
+  Value* pair = builder.CreateFreeze(builder.CreateExtractElement(pairs, lane / 2));
+  return builder.CreateAShr(lane % 2 == 0 ? builder.CreateShl(pair, 32) : pair, 32);
+}
+
 /// In shared memory an update is one plain instruction, which a loop over the lanes would outweigh.
 Value* updateEachAddress(GangBuilder& builder, AtomicRMWInst& update) {
   const auto inALoop = [&] { return copyForEachLane(builder, update); };
@@ -39,7 +48,7 @@ Value* updateEachAddress(GangBuilder& builder, AtomicRMWInst& update) {
     const auto [base, offsets] = scatteredAddresses(builder, update.getPointerOperand());
     Value* operands = builder.wide(update.getValOperand());
     for (uint64_t lane = 0; lane < builder.lanes(); ++lane) {
-      Value* address = pointersOf(builder, {base, builder.CreateExtractElement(offsets, lane)});
+      Value* address = pointersOf(builder, {base, offsetOfLane(builder, offsets, lane)});
       builder.CreateAtomicRMW(update.getOperation(), address, builder.CreateExtractElement(operands, lane),
                               update.getAlign(), update.getOrdering());
     }

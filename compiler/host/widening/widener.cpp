@@ -15,6 +15,7 @@ void Widener::translate(Instruction& instruction) {
   if (const auto* fence = dyn_cast<FenceInst>(&instruction);
       fence != nullptr && fence->getSyncScopeID() == fence->getContext().getOrInsertSyncScopeID(kBlockScope))
     return;
+  if (soleLanes_.translate(instruction)) return;
   if (auto* call = dyn_cast<CallInst>(&instruction)) {
     translateCall(builder_, *call);
   } else if (auto* store = dyn_cast<StoreInst>(&instruction)) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/host/widening/memory.h"
+#include "compiler/host/widening/sole_lanes.h"
 
 namespace vernier::compiler {
 
@@ -19,6 +20,7 @@ class Widener {
 
   GangBuilder& builder_;
   MemoryWidener memory_;
+  SoleLanes soleLanes_{builder_};
 };
 
 }  // namespace vernier::compiler

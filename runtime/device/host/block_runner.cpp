@@ -93,7 +93,7 @@ bool BlockRunner::gangKeepsWaiting() {
 void BlockRunner::fault(abi::Fault kind, uint32_t site) {
   if (reports_.faulted()) return;
   const HostKernel& kernel = launch_->kernel;
-  reports_.setFault(describeFault(kind, kernel.name, context_.blockIndex, findSite(*kernel.sites, site)));
+  reports_.setFault(describeFault(kind, kernel.name, runningBlock(), findSite(*kernel.sites, site)));
 }
 
 Status BlockRunner::prepare(const PreparedLaunch& launch) {
@@ -131,11 +131,15 @@ void BlockRunner::run(uint64_t first, uint64_t count, const WhileWaiting& whileW
   }
 }
 
-std::string BlockRunner::nameRunningBlock() const {
+Dimensions BlockRunner::runningBlock() const {
   Dimensions index = context_.blockIndex;
+  index[0] += context_.gangStart / context_.blockSize[0];
+  return asSeenBy(launch_->variant, index);
+}
+
+std::string BlockRunner::nameRunningBlock() const {
   const uint32_t width = context_.blockSize[0];
-  index[0] += context_.gangStart / width;
-  const std::string name = nameBlock(launch_->kernel.name, asSeenBy(launch_->variant, index));
+  const std::string name = nameBlock(launch_->kernel.name, runningBlock());
   const bool gangHasSeveral = mostJoinedBlocks() > 1 && context_.gangStart / width + 1 < context_.rowThreads / width &&
                               context_.gangStart % width + launch_->variant->lanes > width;
   return gangHasSeveral ? name + ", or one just after it," : name;

@@ -41,6 +41,8 @@ class BlockRunner {
   Verdict askWhileWaiting(Waiting waiting);
   bool gangKeepsWaiting();
   void fault(abi::Fault kind, uint32_t site = 0);
+  /// Of joined blocks, the one in which the running gang starts.
+  Dimensions runningBlock() const;
   std::string nameRunningBlock() const;
   /// How many blocks one call of the kernel's code may run.
   uint32_t mostJoinedBlocks() const;
