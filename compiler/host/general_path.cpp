@@ -10,17 +10,8 @@
 #include "compiler/lower/interface.h"
 #include "compiler/lower/primitives.h"
 #include "compiler/support/call_graph.h"
-#include "compiler/support/resume_points.h"
 
 namespace vernier::compiler {
-namespace {
-
-void checkStack(Function& function) {
-  IRBuilder<> builder(&splitAfterVariables(function)->front());
-  builder.CreateCall(function.getParent()->getOrInsertFunction(kStackCheckMarker, builder.getVoidTy()));
-}
-
-}  // namespace
 
 void prepareGeneralPath(std::span<HostKernelCode> kernels) {
   for (HostKernelCode& kernel : kernels) kernel.stackBytes = localBytes(*kernel.thread);
@@ -36,7 +27,7 @@ void prepareGeneralPath(std::span<HostKernelCode> kernels) {
   uint32_t rank = 0;
   for (const auto& [function, parameters] : parametersOf) {
     for (CallInst* stop : planStops(*function, parameters, LaneOrder::OneByOne)) setRank(*stop, ++rank);
-    if (parameters == nullptr) checkStack(*function);
+    if (parameters == nullptr) checkStackOnEntry(*function);
   }
   for (HostKernelCode& kernel : kernels) {
     kernel.maySpin = mayRun(*kernel.thread, [](const Instruction& each) { return markerOf(each) == Marker::Wait; });

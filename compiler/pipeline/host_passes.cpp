@@ -15,6 +15,7 @@
 #include "compiler/host/kernel/warps.h"
 #include "compiler/host/lanes/mask_registers.h"
 #include "compiler/host/lanes/unused_lanes.h"
+#include "compiler/host/vector/callees.h"
 #include "compiler/host/vector/common_case.h"
 #include "compiler/host/vector/gang_loop.h"
 #include "compiler/host/vector/joined_blocks.h"
@@ -68,6 +69,10 @@ std::span<const Pass> hostPasses() {
       {"join-blocks", [](Function& function) { joinBlocksAlongBestAxis(function, kLanes); }},
       {"mark-waits", [](Function& function) { markWaits(findWaitingLoops(function)); }},
       {"plan-stops", [](Function& function) { planStops(function, nullptr, LaneOrder::OneByOne); }},
+      {"prepare-callees",
+       [](Compilation& c) {
+         for (HostKernelCode& kernel : c.hostKernels) prepareCallees(*kernel.thread, abi::kWarpSize);
+       }},
       {"split-into-phases", [](Compilation& c) { forEachVariant(c, splitIntoPhases); }},
       {"take-turns-in-grid-loops", [](Function& function) { takeTurnsInGridLoops(function); }},
   };

@@ -20,15 +20,6 @@ void addCallees(Functions& functions) {
   }
 }
 
-/// The functions with a body that a call may enter, however deep. An indirect call may enter any whose address is
-/// taken.
-Functions functionsEnteredBy(const CallBase& call) {
-  Functions functions;
-  addTargets(call, functions);
-  addCallees(functions);
-  return functions;
-}
-
 bool anyRuns(const Functions& functions, function_ref<bool(const Instruction&)> test) {
   return any_of(functions, [&](const Function* function) { return any_of(instructions(*function), test); });
 }
@@ -55,6 +46,13 @@ SetVector<GlobalValue*> symbolsUsedBy(const Instruction& instruction) {
 Functions reachableFunctions(Function& root) {
   Functions functions;
   functions.insert(&root);
+  addCallees(functions);
+  return functions;
+}
+
+Functions functionsEnteredBy(const CallBase& call) {
+  Functions functions;
+  addTargets(call, functions);
   addCallees(functions);
   return functions;
 }

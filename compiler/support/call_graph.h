@@ -15,6 +15,9 @@ SetVector<GlobalValue*> symbolsUsedBy(const Instruction& instruction);
 /// `root`, and the functions that it may enter. An indirect call may enter any whose address is taken.
 Functions reachableFunctions(Function& root);
 
+/// The functions with a body that a call may enter, however deep.
+Functions functionsEnteredBy(const CallBase& call);
+
 /// The device library's own functions are not inlined. They keep their memory to themselves, and never wait.
 inline bool isLibrary(const Function& function) { return function.hasFnAttribute(Attribute::NoInline); }
 

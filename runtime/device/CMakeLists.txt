@@ -54,6 +54,7 @@ add_library(vernier_device STATIC
   host/block_runner.cpp
   host/fiber_switch.cpp
   host/fibers.cpp
+  host/gang_stack.cpp
   host/host_device.cpp
   host/host_memory.cpp
   host/host_module.cpp

@@ -107,10 +107,11 @@ TEST_F(KernelPaths, AKernelWithAThousandStoresOfBytesTakesTheGeneralPathOnTheHos
               HasSubstr("host: general path, because it has 1000 stores of single bytes"));
 }
 
-TEST_F(KernelPaths, RecursionTakesTheGeneralPathOnlyOnTheHost) {
+TEST_F(KernelPaths, RecursionStaysOnTheFastPathUnlessItMayWait) {
   EXPECT_THAT(reportOn("v = f(v);", "__device__ int f(int n) { return n < 2 ? n : f(n - 1) * f(n - 2); }"),
-              AllOf(HasSubstr("host: general path, because of a call of 'f(int)'"),
-                    ContainsRegex("gfx90a: lockstep path.*dynamic stack")));
+              AllOf(HasSubstr("host: vector path, 16 lanes"), ContainsRegex("gfx90a: lockstep path.*dynamic stack")));
+  EXPECT_THAT(reportOn("v = f(n);", "__device__ int f(int n) { __syncthreads(); return n < 2 ? n : f(n - 1) / 2; }"),
+              HasSubstr("host: general path, because of a call of 'f(int)', which is not inlined and may wait"));
 }
 
 }  // namespace

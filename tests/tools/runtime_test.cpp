@@ -175,6 +175,42 @@ TEST_F(Runtime, AResetRecoversFromEachKindOfFault) {
                                  HasSubstr("block [1,0,0] of leaveSpinner")));
 }
 
+TEST_F(Runtime, AStackOverflowsAtItsLimitHoweverManyLanesRecurse) {
+  buildProgram(R"(__device__ int sum(int n) { return n == 0 ? 0 : 1 + sum(n - 1); }
+      __device__ int padded(int n) { volatile int pad[60]; pad[n % 60] = 1; return n ? padded(n - 1) + pad[n % 60] : 0; }
+      __global__ void k(int* out, int depth, int lanes, bool pad) {
+        const int i = blockIdx.x * blockDim.x + threadIdx.x;
+        if (i >= 64 && i < 64 + lanes) out[i] = pad ? padded(depth + i % 2) : sum(depth + i % 2);
+      }
+      void tryDepth(size_t limit, int depth, bool pad) {
+        for (int lanes : {1, 32}) {
+          int* out; cudaMallocManaged(&out, 512); cudaDeviceSetLimit(cudaLimitStackSize, limit);
+          k<<<3, 32>>>(out, depth, lanes, pad);
+          if (cudaDeviceSynchronize() == cudaSuccess) printf("%d ", out[64]); else printf("- ");
+          cudaDeviceReset();
+        }
+      })",
+               R"(tryDepth(1024, 4000, false); tryDepth(1024, 20000, false); tryDepth(8192, 20000, false);
+      tryDepth(1024, 400, true); tryDepth(1024, 2000, true); tryDepth(16384, 2000, true);)");
+  const Outcome outcome = run("SCALE_EXCEPTIONS=2 ./a.out");
+  EXPECT_EQ(outcome.out, "4000 4000 - - 20000 20000 400 400 - - 2000 2000 ");
+  EXPECT_THAT(outcome.err, HasSubstr("block [2,0,0] of k(int*, int, int, bool) overflowed its stack"));
+}
+
+TEST_F(Runtime, AThreadCanEndOrFailInARecursion) {
+  buildProgram(R"(__device__ int f(int n, int how) {
+        if (n == 0 && threadIdx.x % 8 == 1) { if (how == 0) asm volatile("exit;"); assert(how == 0); }
+        return n == 0 ? 1 : f(n - 1, how) + f(n / 2, how);
+      }
+      __global__ void k(int* done, int how) { const int value = f(threadIdx.x % 5, how); atomicAdd(done, value > 0); })",
+               R"(int* done; cudaMallocManaged(&done, 4); *done = 0;
+      k<<<1, 32>>>(done, 0); cudaDeviceSynchronize(); printf("%d ", *done);
+      k<<<1, 32>>>(done, 1); SHOW(cudaDeviceSynchronize());)",
+               "-include cassert");
+  EXPECT_EQ(output("SCALE_EXCEPTIONS=2 ./a.out 2> errors; grep -c 'thread: .*Assertion' errors"),
+            "28 cudaErrorAssert\n4\n");
+}
+
 TEST_F(Runtime, LaunchBlockingReportsAFaultAtItsLaunch) {
   buildProgram("__global__ void k() { __trap(); }", "k<<<1, 1>>>(); SHOW(cudaGetLastError());");
   EXPECT_EQ(output("./a.out; CUDA_LAUNCH_BLOCKING=1 ./a.out"), "cudaSuccess\ncudaErrorLaunchFailure\n");

@@ -47,6 +47,19 @@ bool isWideStep(const Value& value) {
          match(&value, m_Mul(m_Value(), m_Value()));
 }
 
+bool usesShared(const Instruction& instruction, bool onlyWrites) {
+  if (isLibrary(*instruction.getFunction())) return false;
+  bool found = traitsOf(instruction).effect == Effect::Prints;
+  forEachAccess(instruction, [&](const Value& pointer, bool writes, int64_t) {
+    found = found || ((writes || !onlyWrites) && originOf(pointer, nullptr).kind != Origin::Kind::Unshared);
+  });
+  return found;
+}
+
+bool mayReachShared(const CallBase& call) {
+  return mayRun(call, [](const Instruction& each) { return usesShared(each, false); });
+}
+
 }  // namespace
 
 bool areOrdered(const SharedUse& one, const SharedUse& other) {
@@ -56,14 +69,7 @@ bool areOrdered(const SharedUse& one, const SharedUse& other) {
   return one.instruction != other.instruction && !(one.instruction->use_empty() && other.instruction->use_empty());
 }
 
-bool writesShared(const Instruction& instruction) {
-  if (isLibrary(*instruction.getFunction())) return false;
-  bool found = traitsOf(instruction).effect == Effect::Prints;
-  forEachAccess(instruction, [&](const Value& pointer, bool writes, int64_t) {
-    found = found || (writes && originOf(pointer, nullptr).kind != Origin::Kind::Unshared);
-  });
-  return found;
-}
+bool writesShared(const Instruction& instruction) { return usesShared(instruction, true); }
 
 bool entersUserCode(const CallBase& call) {
   const Function* callee = call.getCalledFunction();
@@ -99,7 +105,7 @@ void MemoryUses::addUsesOf(Instruction& instruction, const Value* parameters) {
   if (call == nullptr) return;
   if (traitsOf(*call).effect == Effect::Prints) {
     uses_.push_back({.instruction = &instruction, .origin = {Origin::Kind::Output}, .writes = true});
-  } else if (entersUserCode(*call) && !call->doesNotAccessMemory()) {
+  } else if (entersUserCode(*call) && !call->doesNotAccessMemory() && mayReachShared(*call)) {
     uses_.push_back({.instruction = &instruction, .writes = mayRun(instruction, writesShared)});
   }
 }

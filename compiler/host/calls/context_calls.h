@@ -9,8 +9,15 @@ namespace vernier::compiler {
 /// Leaves: a field of the context, or a call of one of its services, in place of every primitive and marker.
 void lowerPrimitivesToContext(Module& module, std::span<const HostKernelCode> kernels);
 
-/// Calls that the two paths add, and that are lowered with the primitives.
+/// These emit calls that are lowered with the primitives. A failure ends the thread on the general path, and the whole
+/// block on the vector path.
+void createFailure(IRBuilderBase& builder, Value* condition, abi::Fault fault);
+void checkStackOnEntry(Function& function);
+
+/// Whether createFailure made it. Its first operand is the condition.
+bool isFailure(const Instruction& instruction);
+
+/// Also lowered with the primitives.
 inline constexpr const char* kKeepWaitingMarker = "vernier.keep.waiting";
-inline constexpr const char* kStackCheckMarker = "vernier.check.stack";
 
 }  // namespace vernier::compiler

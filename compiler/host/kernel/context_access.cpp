@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "compiler/host/kernel/callee_kinds.h"
 #include "compiler/support/call_graph.h"
 
 namespace vernier::compiler {
@@ -62,7 +63,7 @@ void publishContext(Module& module, std::span<const HostKernelCode> kernels) {
 
 Value* ContextAccess::context(IRBuilderBase& builder) {
   Function* function = builder.GetInsertBlock()->getParent();
-  if (entries_.contains(function)) return function->getArg(kContext);
+  if (entries_.contains(function) || isCallee(*function)) return function->getArg(kContext);
   return builder.CreateLoad(builder.getPtrTy(), builder.CreateThreadLocalAddress(current_));
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 
+#include "compiler/host/kernel/callee_kinds.h"
 #include "compiler/host/kernel/debug_info.h"
 #include "compiler/support/call_graph.h"
 
@@ -75,6 +76,7 @@ void placeSharedVariables(Module& module, std::span<HostKernelCode> kernels) {
     applyLayout(*kernel.thread, layout, contexts);
     for (const VectorVariant& variant : kernel.variants) applyLayout(*variant.function, layout, contexts);
   }
+  callees.insert_range(make_pointer_range(make_filter_range(module, isCallee)));
   for (Function* callee : callees) applyLayout(*callee, common, contexts);
 }
 

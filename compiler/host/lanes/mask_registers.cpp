@@ -2,6 +2,8 @@
 
 #include <llvm/IR/PatternMatch.h>
 
+#include "compiler/host/kernel/callee_kinds.h"
+#include "compiler/support/call_graph.h"
 #include "compiler/support/passes.h"
 
 namespace vernier::compiler {
@@ -68,11 +70,7 @@ class MaskWidening {
   SmallVector<std::pair<PHINode*, PHINode*>> unfinished_;
 };
 
-}  // namespace
-
-void keepMasksInVectorRegisters(const VectorVariant& variant) {
-  if (variant.isa != abi::HostIsa::Avx2) return;
-  Function& function = *variant.function;
+void widenMasks(Function& function) {
   SmallVector<Use*> uses;
   for (Instruction& user : instructions(function)) {
     if (combinesMasks(user)) continue;
@@ -91,6 +89,18 @@ void keepMasksInVectorRegisters(const VectorVariant& variant) {
   }
   widening.finishPhis();
   runPasses(function, "adce");
+}
+
+}  // namespace
+
+void keepMasksInVectorRegisters(const VectorVariant& variant) {
+  if (variant.isa != abi::HostIsa::Avx2) return;
+  for (Function* function : reachableFunctions(*variant.function)) {
+    if (function != variant.function && calleeKindOf(*function) != CalleeKind::Gang) continue;
+    // Another variant may call it too, and is to pass it over.
+    function->removeFnAttr(kCalleeKind);
+    widenMasks(*function);
+  }
 }
 
 }  // namespace vernier::compiler

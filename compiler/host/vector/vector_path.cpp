@@ -1,6 +1,5 @@
 #include "compiler/host/vector/vector_path.h"
 
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -10,11 +9,13 @@
 #include "compiler/host/calls/math_libraries.h"
 #include "compiler/host/kernel/denormal_mode.h"
 #include "compiler/host/lanes/lanes.h"
+#include "compiler/host/vector/callees.h"
 #include "compiler/host/vector/common_case.h"
 #include "compiler/host/vector/joined_blocks.h"
 #include "compiler/host/vector/local_arrays.h"
 #include "compiler/host/vector/streams.h"
 #include "compiler/host/vector/vectorizer.h"
+#include "compiler/host/vector/widenable.h"
 #include "compiler/lower/control_flow.h"
 #include "compiler/lower/denormals.h"
 #include "compiler/lower/matrices/operations.h"
@@ -32,33 +33,6 @@ using abi::HostIsa;
 /// A larger kernel gains too little from one more variant to be worth the time that it takes to compile.
 constexpr unsigned kMostInstructionsForAvx512 = 2000;
 constexpr unsigned kMostInstructionsForFullGangs = 300;
-/// Each block has a mask, so the time to compile grows with the square of their number.
-constexpr size_t kMostBlocks = 2000;
-/// Each is a loop over the lanes, which gains little and is slow to compile. A large struct of bytes leaves thousands.
-constexpr ptrdiff_t kMostByteStores = 768;
-
-std::optional<Obstacle> findUnwidenable(Function& function) {
-  for (const Instruction& instruction : instructions(function)) {
-    if (const auto* call = dyn_cast<CallBase>(&instruction)) {
-      const Function* callee = call->getCalledFunction();
-      if (callee == nullptr) return Obstacle{call, "a call through a function pointer"};
-      // A gang keeps its local variables in a frame, and not on a thread's stack.
-      if (primitiveOf(*callee) == Primitive::IsLocal && !allOf<AllocaInst>(function).empty())
-        return Obstacle{call, "a call that asks whether a pointer is local"};
-      if (!callee->isDeclaration() && !isLibrary(*callee)) {
-        return Obstacle{
-            call, formatted("a call of '{}', which is recursive or too large to inline,", demangle(callee->getName()))};
-      }
-    }
-    if (const auto* variable = dyn_cast<AllocaInst>(&instruction); variable != nullptr && !variable->isStaticAlloca()) {
-      return Obstacle{variable, "a local array of variable size"};
-    }
-    const auto widens = [](const Value* value) { return canWiden(*value->getType()); };
-    if (!widens(&instruction) || !all_of(instruction.operands(), widens))
-      return Obstacle{&instruction, "a value of vector type"};
-  }
-  return std::nullopt;
-}
 
 bool seesItsWarp(const Instruction& instruction) {
   return traitsOf(instruction).effect == Effect::ReadsLanes || usesTile(instruction) || isLaneIndex(instruction);
@@ -67,11 +41,6 @@ bool seesItsWarp(const Instruction& instruction) {
 /// Volatile memory counts too: older programs use it to pass values along a warp, with no sync.
 bool dependsOnWarps(const Instruction& instruction) {
   return seesItsWarp(instruction) || (instruction.isVolatile() && isa<LoadInst>(instruction));
-}
-
-bool isByteStore(const Instruction& instruction) {
-  const auto* store = dyn_cast<StoreInst>(&instruction);
-  return store != nullptr && store->getDataLayout().getTypeStoreSize(store->getAccessType()) == 1;
 }
 
 bool readsSecondDimension(const Instruction& instruction) {
@@ -93,8 +62,8 @@ struct Plan {
 SmallVector<Plan, 3> plansFor(Function& function, unsigned lanes, HostPathChoice allowed) {
   SmallVector<Plan, 3> plans;
   // Products of matrices take half as many instructions with it, however large the kernel is.
-  if (allowed == HostPathChoice::Auto && (function.getInstructionCount() <= kMostInstructionsForAvx512 ||
-                                          any_of(instructions(function), isMatrixOperation)))
+  if (allowed == HostPathChoice::Auto &&
+      (sizeWithCallees(function) <= kMostInstructionsForAvx512 || any_of(instructions(function), isMatrixOperation)))
     plans.push_back({GangLayout::WholeRows, HostIsa::Avx512});
   // A warp runs on from one row into the next.
   const bool needsLinear = lanes == abi::kWarpSize && any_of(instructions(function), readsSecondDimension);
@@ -130,6 +99,7 @@ class ScalarCopy {
     ValueToValueMapTy unused;
     function_ = CloneFunction(&thread, unused);
     returnWhereThreadEnds(*function_);
+    prepareCallees(*function_, lanes);
     if (isMarkedFlushing(*function_) && needsDefaultMode(*function_)) flushInCode(*function_);
     expandCopiesAndPromote(*function_);
     inlineMath(*function_);
@@ -222,13 +192,8 @@ class ScalarCopy {
 
 VectorPath buildVectorPath(const HostKernelCode& kernel, HostPathChoice allowed) {
   if (allowed == HostPathChoice::General) return {{}, "general path, because no other is allowed"};
-  if (const size_t blocks = kernel.thread->size(); blocks > kMostBlocks)
-    return {{}, formatted("general path, because it has {} basic blocks, which is more than {}", blocks, kMostBlocks)};
-  if (const ptrdiff_t stores = count_if(instructions(*kernel.thread), isByteStore); stores > kMostByteStores) {
-    return {{},
-            formatted("general path, because it has {} stores of single bytes, which is more than {}", stores,
-                      kMostByteStores)};
-  }
+  if (const std::optional<std::string> excess = findExcess(*kernel.thread))
+    return {{}, "general path, because it has " + *excess};
   if (!kernel.traffic.exists && none_of(instructions(*kernel.thread), dependsOnWarps)) {
     if (ScalarCopy narrow(*kernel.thread, kLanes); !narrow.waits()) return narrow.vectorizeIndependent(allowed);
   }
@@ -244,6 +209,7 @@ void buildVectorPaths(std::span<HostKernelCode> kernels, HostPathChoice allowed,
     kernel.variants = std::move(path.variants);
     reports[kernel.name] = std::move(path.report);
   }
+  finishCallees(kernels);
 }
 
 }  // namespace vernier::compiler

@@ -4,6 +4,7 @@
 
 #include "compiler/host/kernel/context_access.h"
 #include "compiler/host/vector/common_case.h"
+#include "compiler/host/vector/gang_calls.h"
 #include "compiler/host/widening/widener.h"
 #include "compiler/support/passes.h"
 #include "compiler/support/resume_points.h"
@@ -40,17 +41,25 @@ Value* initialMask(GangBuilder& builder) {
 /// result back into SSA form.
 class Vectorizer {
  public:
-  Vectorizer(Function& thread, const Divergence& divergence, VectorVariant& variant)
-      : thread_(thread), divergence_(divergence), builder_(divergence, variant), widener_(builder_, thread) {}
+  Vectorizer(Function& thread, const Divergence& divergence, VectorVariant& variant, const GangCalls& calls)
+      : thread_(thread),
+        divergence_(divergence),
+        calls_(calls),
+        builder_(divergence, variant),
+        widener_(builder_, thread) {}
 
-  void run() {
-    builder_.SetInsertPoint(builder_.createBlock("entry"));
-    for (auto [scalar, same] : zip_first(thread_.args(), builder_.function().args()))
-      builder_.define(&scalar, Form::First, &same);
-    for (const Step& step : divergence_.steps()) createPlace(step);
-    builder_.CreateStore(initialMask(builder_), places_.front().waiting);
-    builder_.CreateBr(places_.front().body);
-    for (auto [step, place] : zip(divergence_.steps(), places_)) translateBlock(step, place);
+  void translateThread() {
+    begin();
+    translateBlocks(initialMask(builder_));
+  }
+
+  void translateCallee(const GangFunction& callee) {
+    begin();
+    Function& function = builder_.function();
+    builder_.setMask(builder_.CreateBitCast(function.getArg(function.arg_size() - 1), builder_.maskType()));
+    if (!function.getReturnType()->isVoidTy()) result_ = builder_.createTemporary(function.getReturnType());
+    callByLaneIfFew(builder_, callee);
+    translateBlocks(builder_.mask());
   }
 
  private:
@@ -69,6 +78,19 @@ class Vectorizer {
   };
 
   Constant* noLanes() const { return Constant::getNullValue(builder_.maskType()); }
+
+  void begin() {
+    builder_.SetInsertPoint(builder_.createBlock("entry"));
+    for (auto [scalar, same] : zip_first(thread_.args(), builder_.function().args()))
+      builder_.define(&scalar, builder_.storedForms(&scalar).front(), &same);
+  }
+
+  void translateBlocks(Value* mask) {
+    for (const Step& step : divergence_.steps()) createPlace(step);
+    builder_.CreateStore(mask, places_.front().waiting);
+    builder_.CreateBr(places_.front().body);
+    for (auto [step, place] : zip(divergence_.steps(), places_)) translateBlock(step, place);
+  }
 
   void createPlace(const Step& step) {
     Place place;
@@ -117,7 +139,7 @@ class Vectorizer {
           builder_.define(&instruction, form, builder_.read(variable));
       } else if (instruction.isTerminator()) {
         translateBranch(step, instruction, mask);
-      } else {
+      } else if (!calls_.translate(builder_, instruction)) {
         widener_.translate(instruction);
       }
     }
@@ -132,6 +154,9 @@ class Vectorizer {
   void translateBranch(const Step& step, Instruction& terminator, Value* mask) {
     auto* branch = dyn_cast<BranchInst>(&terminator);
     if (branch == nullptr) {
+      if (result_ != nullptr && isa<ReturnInst>(terminator))
+        builder_.CreateStore(builder_.blend(mask, builder_.wide(terminator.getOperand(0)), builder_.read(result_)),
+                             result_);
       continueWith(step.deferred);
     } else if (branch->isUnconditional()) {
       takeEdge(step, *branch->getSuccessor(0), mask);
@@ -184,7 +209,7 @@ class Vectorizer {
 
   void continueWith(const Divergence::Places& waiting) {
     if (waiting.empty()) {
-      builder_.CreateRetVoid();
+      builder_.CreateRet(result_ != nullptr ? builder_.read(result_) : nullptr);
     } else {
       builder_.CreateBr(places_[*waiting.begin()].guard);
     }
@@ -192,23 +217,40 @@ class Vectorizer {
 
   Function& thread_;
   const Divergence& divergence_;
+  const GangCalls& calls_;
   GangBuilder builder_;
   Widener widener_;
+  /// What the lanes that have left a callee returned.
+  AllocaInst* result_ = nullptr;
   std::vector<Place> places_;
   DenseMap<const Value*, SmallVector<std::pair<Form, AllocaInst*>, 3>> phiVariables_;
 };
 
-}  // namespace
-
-VectorVariant vectorize(Function& thread, const Divergence& divergence, abi::HostIsa isa, abi::JoinedAxis joined) {
-  VectorVariant variant{divergence.gang(), isa, joined, createGangFunction(thread), {}};
-  Function& gang = *variant.function;
-  Vectorizer(thread, divergence, variant).run();
+void restoreSsaForm(Function& gang) {
   // A block may now be reached on a path that skips the block that dominated it.
   keepValuesInVariables(gang);
   removeUnreachableBlocks(gang);
   // Whatever is still in use at a barrier will have to be saved, so clear out the rest first.
   runPasses(gang, "mem2reg,sccp,instsimplify,early-cse,adce,simplifycfg");
+}
+
+void vectorizeCallee(const GangFunction& callee, const GangCalls& calls, abi::HostIsa isa) {
+  const Divergence divergence(*callee.source, calls.gang(), callee.shapes);
+  VectorVariant variant{calls.gang(), isa, abi::JoinedAxis::None, callee.function, {}};
+  Vectorizer(*callee.source, divergence, variant, calls).translateCallee(callee);
+  restoreSsaForm(*callee.function);
+}
+
+}  // namespace
+
+VectorVariant vectorize(Function& thread, const Divergence& divergence, abi::HostIsa isa, abi::JoinedAxis joined) {
+  const GangCalls calls(divergence, isa);
+  for (const GangFunction& callee : calls.functions()) {
+    if (callee.function->empty()) vectorizeCallee(callee, calls, isa);
+  }
+  VectorVariant variant{divergence.gang(), isa, joined, createGangFunction(thread), {}};
+  Vectorizer(thread, divergence, variant, calls).translateThread();
+  restoreSsaForm(*variant.function);
   return variant;
 }
 

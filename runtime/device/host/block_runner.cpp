@@ -56,7 +56,7 @@ abi::HostServices BlockRunner::services() {
           },
       .fault = [](const BlockContext* context,
                   uint32_t code) { of(context).fault(static_cast<abi::Fault>(code), code >> abi::kFaultSiteShift); },
-      .exitThread = [](const BlockContext* context) { of(context).fibers_.exitThread(); },
+      .exitThread = [](const BlockContext* context) { of(context).exitThread(); },
       .barrier = [](const BlockContext* context) { of(context).fibers_.barrier(); },
       .shuffle = [](const BlockContext* context, uint32_t mask, uint32_t value,
                     uint32_t sourceLane) { return of(context).fibers_.shuffle(mask, value, sourceLane); },
@@ -116,14 +116,31 @@ Status BlockRunner::prepare(const PreparedLaunch& launch) {
   context_.blockSize = block;
   context_.gridSize = asSeenBy(launch.variant, launch.launch.grid);
   context_.gangStart = 0;
-  if (launch.variant != nullptr) return frames_.reserve(launch.variant->frameBytes * gangCount(*launch.variant, block));
+  if (launch.variant != nullptr) return prepareGangs();
   return fibers_.prepare(code, block[0] * block[1] * block[2], launch.launch.stackBytes, launch.kernel.knownLoops);
 }
+
+Status BlockRunner::prepareGangs() {
+  const abi::HostVariant& variant = *launch_->variant;
+  const size_t frameBytes = variant.frameBytes * gangCount(variant, context_.blockSize);
+  const size_t stackBytes =
+      usesGangStack() ? gangStack_.plan(*launch_->kernel.code, variant.lanes, launch_->launch.stackBytes) : 0;
+  TRY(frames_.reserve(frameBytes + stackBytes));
+  if (usesGangStack()) gangStack_.place(frames_.data() + frameBytes, context_);
+  context_.stacks = frames_.data();
+  context_.stacksBytes = frameBytes + stackBytes;
+  return {};
+}
+
+bool BlockRunner::usesGangStack() const { return launch_->variant != nullptr && launch_->kernel.code->gangsMakeCalls; }
+
+void BlockRunner::exitThread() { return usesGangStack() ? gangStack_.leave() : fibers_.exitThread(); }
 
 void BlockRunner::run(uint64_t first, uint64_t count, const WhileWaiting& whileWaiting) {
   ASSERT(launch_ != nullptr);
   whileWaiting_ = &whileWaiting;
-  const auto body = [&] { runBlocks(first, count); };
+  const auto blocks = [&] { runBlocks(first, count); };
+  const auto body = [&] { usesGangStack() ? gangStack_.run(std::ref(blocks)) : blocks(); };
   if (const std::optional<const void*> address = catchWildPointer(std::ref(body))) {
     reports_.setFault(fail(cudaErrorIllegalAddress, "{} accessed {}, which is not memory that it can use",
                            nameRunningBlock(),

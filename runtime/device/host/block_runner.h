@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/device/host/fibers.h"
+#include "runtime/device/host/gang_stack.h"
 #include "runtime/device/host/host_module.h"
 #include "runtime/device/host/reports.h"
 
@@ -41,6 +42,9 @@ class BlockRunner {
   Verdict askWhileWaiting(Waiting waiting);
   bool gangKeepsWaiting();
   void fault(abi::Fault kind, uint32_t site = 0);
+  Status prepareGangs();
+  bool usesGangStack() const;
+  void exitThread();
   /// Of joined blocks, the one in which the running gang starts.
   Dimensions runningBlock() const;
   std::string nameRunningBlock() const;
@@ -54,7 +58,9 @@ class BlockRunner {
   const WhileWaiting* whileWaiting_ = nullptr;
   uint32_t gangRounds_ = 0;
   Mapping shared_{Mapping::Place::Below2GiB};
+  /// The gangs' frames, and then their stack.
   Mapping frames_;
+  GangStack gangStack_;
   FiberScheduler fibers_;
 };
 

@@ -5,16 +5,13 @@
 
 #include "common/arithmetic.h"
 #include "common/assert.h"
+#include "runtime/device/host/stack_sizes.h"
 
 namespace vernier::device::host {
 namespace {
 
 using abi::kWarpSize;
 
-/// For what the compiler does not count: spilled registers, the C library, and the device's own services.
-constexpr size_t kSpareStackBytes = size_t{64} << 10;
-/// A frame on x86-64 is larger than the same function's on a GPU.
-constexpr size_t kRecursionFactor = 64;
 /// Keeps the tops of the stacks out of each other's cache sets.
 constexpr size_t kStackSkew = size_t{5} * 64;
 

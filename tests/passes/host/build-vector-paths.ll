@@ -28,6 +28,25 @@ define void @one_struct_or_another(ptr %context, ptr %parameters) "thread" {
   ret void
 }
 
+define i32 @halve(i32 %n, i32 %bound) {
+  %small = icmp slt i32 %n, %bound
+  br i1 %small, label %end, label %again
+again:
+  %half = ashr i32 %n, 1
+  %inner = call i32 @halve(i32 %half, i32 %bound)
+  %result = sub i32 %n, %inner
+  ret i32 %result
+end:
+  ret i32 0
+}
+
+define void @recursive(ptr %context, ptr %parameters) "thread" {
+  %bound = load i32, ptr %parameters
+  %index = call i32 @__vernier_thread_index(i32 0)
+  %unused = call i32 @halve(i32 %index, i32 %bound)
+  ret void
+}
+
 define void @indirect(ptr %context, ptr %parameters) "thread" {
   %pointer = load ptr, ptr %parameters
   call void %pointer()
@@ -35,5 +54,8 @@ define void @indirect(ptr %context, ptr %parameters) "thread" {
 }
 
 ; CHECK: store{{.*}}<16 x i32>
-; CHECK: ; indirect: general path, because of a call through a function pointer
+; The bound is the same in all lanes, and stays scalar.
+; CHECK: define internal <16 x i32> @halve.lane.avx2{{.*}}(ptr {{.*}}, i32 %1, <16 x i32> %2, i32 %3, i16 %4)
+; CHECK: ; indirect: general path, because of a call through a pointer, to unknown code
 ; CHECK: ; plain: vector path, 16 lanes
+; CHECK: ; recursive: vector path, 16 lanes
