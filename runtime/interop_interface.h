@@ -17,7 +17,7 @@
 namespace vernier::interop {
 
 /// Raised with any change to this file.
-inline constexpr uint32_t kInterfaceVersion = 8;
+inline constexpr uint32_t kInterfaceVersion = 9;
 inline constexpr const char* kPluginLibrary = "libvernier-interop.so";
 inline constexpr const char* kPluginEntry = "vernierInteropPlugin";
 
@@ -140,6 +140,8 @@ class SharedObject {
   std::string reason;
   /// How often an acquire has found the object in new storage.
   unsigned moves = 0;
+  /// All that has been copied out of the object or into it so far.
+  uint64_t copiedBytes = 0;
 };
 
 using Shared = Result<std::unique_ptr<SharedObject>>;

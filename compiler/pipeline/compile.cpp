@@ -1,5 +1,6 @@
 #include "compiler/pipeline/compile.h"
 
+#include "common/abi/path_reason.h"
 #include "common/assert.h"
 #include "common/images/image_abi.h"
 #include "compiler/amdgpu/resource_usage.h"
@@ -7,6 +8,22 @@
 #include "compiler/support/tools.h"
 
 namespace vernier::compiler {
+namespace {
+
+/// So that the runtime can tell why a kernel is slow.
+void exportPathReasons(const Compilation& compilation) {
+  Module& module = compilation.module;
+  for (const auto& [kernel, report] : compilation.reports) {
+    StringRef reason = report;
+    if (!reason.consume_front("general path, because ")) continue;
+    Constant* text = ConstantDataArray::getString(module.getContext(), reason);
+    module.insertGlobalVariable(new GlobalVariable(text->getType(), true, GlobalValue::ExternalLinkage, text,
+                                                   abi::kPathReasonPrefix + kernel, GlobalValue::NotThreadLocal,
+                                                   module.getDataLayout().getDefaultGlobalsAddressSpace()));
+  }
+}
+
+}  // namespace
 
 Status lowerToPortable(Module& module, const Toolkit& toolkit, FaultSites& sites, Purpose purpose) {
   Compilation compilation{.module = module, .toolkit = toolkit, .faultSites = sites};
@@ -19,6 +36,7 @@ Result<TargetCode> compileForAmd(Module& module, const BackendJob& job) {
   const std::unique_ptr<TargetMachine> machine = TRY(createMachine(job.target));
   Compilation compilation{module, job.toolkit, machine.get()};
   TRY(runPipeline("amd", compilation));
+  exportPathReasons(compilation);
 
   std::vector<GeneratorPass> inGenerator;
   for (const Step& step : TRY(stepsOf("amd-generator"))) {
@@ -40,6 +58,7 @@ Result<TargetCode> compileForHost(Module& module, const BackendJob& job) {
   const std::unique_ptr<TargetMachine> machine = TRY(createMachine(kHostTarget));
   Compilation compilation{.module = module, .toolkit = job.toolkit, .machine = machine.get(), .hostPath = job.hostPath};
   TRY(runPipeline("host", compilation));
+  exportPathReasons(compilation);
   return TargetCode{TRY(emitSharedObject(module, *machine, job.stem, job.keepIr, tools::kHostKernelLibraries)),
                     std::move(compilation.reports)};
 }
@@ -58,6 +77,7 @@ Result<TargetCode> compileForDebugger(Module& module, Module& optimised, const B
     if (twin != model.hostKernels.end()) kernel.traffic = twin->traffic;
   }
   TRY(runPipeline("host-for-debugger", compilation));
+  exportPathReasons(compilation);
   return TargetCode{TRY(emitSharedObject(module, *machine, job.stem, job.keepIr, tools::kHostKernelLibraries)),
                     std::move(compilation.reports)};
 }

@@ -51,10 +51,12 @@ Status CopiedPlanes::reconcile() {
   for (Plane& plane : planes_) {
     const std::vector<char> before = contentsOf(plane.fd, plane.mapped);
     std::vector<char> merged = before;
+    copiedBytes_ += before.size();
     if (!plane.baseline.merge(plane.copy(), merged).inObject) continue;
     if ((fcntl(plane.fd, F_GETFL) & O_ACCMODE) == O_RDONLY)
       return fail(cudaErrorMapBufferObjectFailed, "work has written to a DMABUF that is open only for reading");
     const CpuAccess access(plane.fd, DMA_BUF_SYNC_RW);
+    copiedBytes_ += merged.size();
     for (size_t byte = 0; byte < merged.size(); ++byte) {
       if (merged[byte] != before[byte]) plane.mapped.address[byte] = merged[byte];
     }

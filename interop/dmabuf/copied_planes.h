@@ -10,6 +10,9 @@ namespace vernier::interop::dmabuf {
 /// that kernels have changed. A camera may be filling the others. One thread at a time may call it.
 class CopiedPlanes final : public Mirror {
  public:
+  /// It adds what it copies to the count.
+  explicit CopiedPlanes(uint64_t& copiedBytes) : copiedBytes_(copiedBytes) {}
+
   /// `mapped` is the plane as the CPU sees it in the DMABUF, which has to stay open. Returns the copy.
   Result<Storage> add(int fd, Storage mapped, const Importer& importer);
 
@@ -29,6 +32,7 @@ class CopiedPlanes final : public Mirror {
     Baseline baseline;
   };
 
+  uint64_t& copiedBytes_;
   std::vector<Plane> planes_;
 };
 

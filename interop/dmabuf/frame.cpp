@@ -95,7 +95,7 @@ class Frame final : public SharedObject {
   int colours_;
   Request request_;
   std::vector<File> files_;
-  CopiedPlanes copies_;
+  CopiedPlanes copies_{copiedBytes};
   std::vector<View> planes_;
 };
 

@@ -144,7 +144,9 @@ class CopiedBuffer final : public Buffer, public Mirror {
     return whileBound<Status>(cudaErrorMapBufferObjectFailed, [&](const Functions& gl) -> Status {
       std::vector<char> contents(copy_.bytes());
       TRY(readBuffer(gl, contents));
-      if (TRY(copy_.merge(gl, contents))) writeBuffer(gl, contents);
+      const bool hasChanged = TRY(copy_.merge(gl, contents));
+      if (hasChanged) writeBuffer(gl, contents);
+      copiedBytes += (hasChanged ? 2 : 1) * contents.size();
       return {};
     });
   }
@@ -156,11 +158,13 @@ class CopiedBuffer final : public Buffer, public Mirror {
     } else {
       copyFromBuffer(gl, copy_.buffer(), buffer.bytes);
     }
+    copiedBytes += buffer.bytes;
     return copy_.flush(gl);
   }
 
   Status putBack(const Functions& gl) override {
     isOnHost() ? writeBuffer(gl, copy_.onHost()) : copyToBuffer(gl, copy_.buffer(), buffer.bytes);
+    copiedBytes += buffer.bytes;
     return {};
   }
 

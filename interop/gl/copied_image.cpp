@@ -101,28 +101,34 @@ class CopiedImage final : public SharedObject, public Mirror {
     }
     Level& level = levels_.at(number);
     TRY(download(gl, level.transfer));
+    copiedBytes += level.copy.bytes();
     if (throughBuffers_) gl.Finish();
     if (remembers_) TRY(level.copy.remember());
     level.isUsed = true;
     return {};
   }
 
+  /// The body copies the level once.
   Status forUsedLevels(const Functions& gl, cudaError_t ifChanged, auto body) {
     for (auto& [number, level] : levels_) {
       if (number != 0 && LevelShape::of(gl, image_.object.target, level.transfer.level) != level.transfer.shape)
         return image_.changed(ifChanged);
-      if (level.isUsed) TRY(body(level));
+      if (!level.isUsed) continue;
+      TRY(body(level));
+      copiedBytes += level.copy.bytes();
     }
     return {};
   }
 
-  static Status merge(const Functions& gl, Level& level) {
+  Status merge(const Functions& gl, Level& level) {
     std::vector<char> texels(level.copy.bytes());
     Transfer direct = level.transfer;
     direct.buffer = 0;
     direct.memory = texels.data();
     TRY(download(gl, direct));
-    return TRY(level.copy.merge(gl, texels)) ? upload(gl, direct) : Status();
+    if (!TRY(level.copy.merge(gl, texels))) return {};
+    copiedBytes += texels.size();
+    return upload(gl, direct);
   }
 
   Status addLevel(const Functions& gl, unsigned number, const LevelShape& shape) {

@@ -15,6 +15,7 @@ namespace vernier::device {
 class Device;
 class Kernel;
 class LaunchChecks;
+class Stopwatch;
 
 /// A count that only rises. Any thread may use it.
 class Timeline {
@@ -88,12 +89,14 @@ struct Copy {
   Extent extent;
   /// Whatever owns the source, where the copy must keep that alive.
   std::shared_ptr<const void> owner = nullptr;
+  std::shared_ptr<Stopwatch> stopwatch = nullptr;
 };
 
 struct Fill {
   Rows to;
   Extent extent;
   uint8_t value = 0;
+  std::shared_ptr<Stopwatch> stopwatch = nullptr;
 };
 
 using Dimensions = std::array<uint32_t, 3>;
@@ -113,6 +116,7 @@ struct Launch {
   std::vector<char> keptParameters{};
   /// For a kernel that has been compiled with checks. Whoever sets it keeps it alive until the launch has run.
   LaunchChecks* checks = nullptr;
+  std::shared_ptr<Stopwatch> stopwatch = nullptr;
 };
 
 struct Wait {
@@ -122,13 +126,27 @@ struct Wait {
 /// Stores the device's clock, in nanoseconds.
 struct Timestamp {
   std::shared_ptr<std::atomic<int64_t>> time;
+  /// A queue may use this in place of `time`, to time a command of its own. It starts and stops at once.
+  std::shared_ptr<Stopwatch> stopwatch = nullptr;
 };
 
 /// Runs on a thread of the runtime's, also after a fault.
 struct HostCall {
   std::function<void()> function;
+  std::shared_ptr<Stopwatch> stopwatch = nullptr;
 };
 
 using Command = std::variant<Copy, Fill, Launch, Wait, Timestamp, HostCall>;
+
+/// Where a command keeps the stopwatch that an observer has given it. Null for the kinds that take no time.
+template <typename SomeCommand>
+auto* stopwatchOf(SomeCommand& command) {
+  decltype(&std::get<Copy>(command).stopwatch) place = nullptr;
+  if (auto* launch = std::get_if<Launch>(&command)) place = &launch->stopwatch;
+  if (auto* copy = std::get_if<Copy>(&command)) place = &copy->stopwatch;
+  if (auto* fill = std::get_if<Fill>(&command)) place = &fill->stopwatch;
+  if (auto* call = std::get_if<HostCall>(&command)) place = &call->stopwatch;
+  return place;
+}
 
 }  // namespace vernier::device

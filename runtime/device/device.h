@@ -76,6 +76,10 @@ class Kernel {
  public:
   virtual ~Kernel() = default;
 
+  /// Its symbol.
+  std::string name;
+  /// If it always takes the general path, the compiler's reason.
+  std::string whyGeneral;
   KernelResources resources;
 };
 

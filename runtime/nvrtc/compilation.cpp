@@ -9,7 +9,9 @@
 #include <regex>
 
 #include "common/system/files.h"
+#include "runtime/device/compile_hook.h"
 #include "runtime/device/compiling/helper.h"
+#include "runtime/device/stopwatch.h"
 
 namespace vernier::nvrtc {
 namespace {
@@ -156,7 +158,9 @@ Result<Output> compile(const Input& input, const Options& options) {
   }
   command.insert(command.end(), options.forNvcc.begin(), options.forNvcc.end());
   command.insert(command.end(), {"-ptx", "-o", "-", source});
+  const int64_t start = device::hostTime();
   device::HelperOutput made = TRY(device::runHelper(command, ""));
+  device::tellOfCompile({input.source.name, "the source", "PTX", start});
   if (made.output.empty()) {
     // What nvcc itself refuses first is an option.
     if (made.log.starts_with("nvcc: ")) return fail(NVRTC_ERROR_INVALID_OPTION, "{}", made.log);

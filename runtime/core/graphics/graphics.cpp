@@ -4,6 +4,7 @@
 
 #include "common/log.h"
 #include "common/system/sync_file.h"
+#include "runtime/core/graphics/exchange.h"
 
 namespace vernier::core {
 
@@ -137,6 +138,7 @@ Result<std::shared_ptr<Array>> GraphicsResource::arrayOf(const interop::View& vi
 
 Result<cudaArray_t> GraphicsResource::array(unsigned layer, unsigned level) {
   const std::lock_guard lock(mutex_);
+  const ExchangeScope exchange(Exchange::Kind::Refresh, *object_);
   TRY(expectImage());
   if (const auto found = layers_.find({layer, level}); found != layers_.end()) return found->second.handle;
   if (isFrame() && level != 0)
@@ -154,6 +156,7 @@ Result<cudaArray_t> GraphicsResource::array(unsigned layer, unsigned level) {
 
 Result<cudaMipmappedArray_t> GraphicsResource::mipmappedArray() {
   const std::lock_guard lock(mutex_);
+  const ExchangeScope exchange(Exchange::Kind::Refresh, *object_);
   TRY(expectImage());
   if (mipmapped_ != nullptr) return mipmapped_;
   auto whole = std::make_shared<MipmappedArray>();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/core/graphics/exchange.h"
 #include "runtime/core/memory/kept_buffers.h"
 
 namespace vernier::core {
@@ -40,6 +41,7 @@ KeptMapping::~KeptMapping() {
 }
 
 Result<OwnedFd> KeptMapping::map(bool isReadOnly) {
+  const ExchangeScope exchange(Exchange::Kind::Map, object_);
   const bool mayLackWrites = hasBaseline_ && !unpublished_.empty();
   if (mayLackWrites && mirror_->isOnHost()) findChanges();
   OwnedFd fence;
@@ -59,6 +61,7 @@ Result<OwnedFd> KeptMapping::map(bool isReadOnly) {
 }
 
 Status KeptMapping::unmap() {
+  const ExchangeScope exchange(Exchange::Kind::Unmap, object_);
   std::vector<device::Point> unfinished = unfinishedWork();
   if (hasBaseline_) {
     if (const Status status = findChanges() ? mirror_->reconcile() : Status(); !status.ok()) {
@@ -111,6 +114,7 @@ Status KeptMapping::checkStorage() {
 }
 
 Status KeptMapping::prepareCopy(Use use) {
+  const ExchangeScope exchange(Exchange::Kind::Refresh, object_);
   const bool isNamed = use == Use::Named;
   const bool isOnHost = mirror_->isOnHost();
   if (isNamed) wasNamed_ = true;
@@ -147,6 +151,7 @@ Status KeptMapping::afterWait() {
   const std::lock_guard lock(mutex_);
   preparedFor_ = Use::None;
   if (unpublished_.empty()) return {};
+  const ExchangeScope exchange(Exchange::Kind::Refresh, object_);
   std::vector<device::Point> unfinished = unfinishedWork();
   if (hasContext()) {
     // An object that cannot take the contents now has been deleted, or gets them at the next wait or unmap.

@@ -5,6 +5,7 @@
 #include "common/arithmetic.h"
 #include "common/images/sampler_features.h"
 #include "common/row_chain.h"
+#include "runtime/core/memory/usage.h"
 
 namespace vernier::core {
 namespace {
@@ -17,6 +18,15 @@ abi::ImageForm tiledFormOf(ImageLayout::Shape shape) {
 ImageLayout::Shape hardwareShapeOf(const ArrayShape& shape) {
   if (shape.hasLayers()) return ImageLayout::Shape::Layers;
   return shape.depth != 0 ? ImageLayout::Shape::Volume : ImageLayout::Shape::Plane;
+}
+
+std::shared_ptr<device::Memory> countedAsArray(std::unique_ptr<device::Memory> memory, size_t bytes) {
+  const auto counted = static_cast<int64_t>(bytes);
+  countMemory(MemoryUse::Arrays, counted);
+  return {memory.release(), [counted](const device::Memory* freed) {
+            countMemory(MemoryUse::Arrays, -counted);
+            delete freed;
+          }};
 }
 
 }  // namespace
@@ -80,7 +90,7 @@ Result<std::vector<std::shared_ptr<Array>>> Array::allocateLevels(Context& conte
   const ImageLayout::Shape kind = hardwareShapeOf(shape);
   const RowChain chain = RowChain::of(generation, size, kind == ImageLayout::Shape::Volume, shape.texelBytes(), levels);
   const std::shared_ptr<device::Memory> memory =
-      TRY(allocations.obtain(context, chain.bytes, device::MemoryKind::Device));
+      countedAsArray(TRY(allocations.obtain(context, chain.bytes, device::MemoryKind::Device)), chain.bytes);
 
   for (unsigned level = 0; level < levels; ++level) {
     const auto [offset, pitch, slicePitch] = chain.levels[level];

@@ -4,6 +4,7 @@
 
 #include "common/arithmetic.h"
 #include "runtime/core/handles/handle_table.h"
+#include "runtime/core/memory/usage.h"
 
 namespace vernier::core {
 namespace {
@@ -24,6 +25,15 @@ const char* nameOf(Origin origin) {
     case Origin::External: return "external memory";
   }
   return "";
+}
+
+/// `sign` is 1 as it comes and -1 as it goes. Memory that belongs to a module, another process or API does not count.
+void count(const Allocation& allocation, int sign) {
+  constexpr std::array kOnDevice{Origin::Device, Origin::Pool, Origin::Graph, Origin::Virtual};
+  const int64_t change = sign * static_cast<int64_t>(allocation.bytes);
+  if (std::ranges::count(kOnDevice, allocation.origin) != 0) countMemory(MemoryUse::Device, change);
+  if (allocation.origin == Origin::Managed) countMemory(MemoryUse::Managed, change);
+  if (allocation.isHostMemory()) countMemory(MemoryUse::Pinned, change);
 }
 
 }  // namespace
@@ -67,6 +77,7 @@ bool Allocations::add(Allocation allocation) {
   const char* start = allocation.address;
   if (overlapsLocked({start, allocation.bytes})) return false;
   if (allocation.deviceAddress(start) != start) aliases_.emplace(allocation.deviceAddress(start), start);
+  count(allocation, 1);
   byAddress_.emplace(start, std::move(allocation));
   return true;
 }
@@ -101,6 +112,7 @@ std::optional<Allocation> Allocations::take(const void* pointer) {
   const std::lock_guard lock(mutex_);
   auto taken = byAddress_.extract(static_cast<const char*>(pointer));
   if (taken.empty()) return std::nullopt;
+  count(taken.mapped(), -1);
   aliases_.erase(taken.mapped().deviceAddress(pointer));
   return std::move(taken.mapped());
 }
@@ -122,7 +134,9 @@ void Allocations::removeAllOf(const Context& context) {
   std::erase_if(byAddress_, [&](const auto& entry) {
     if (entry.second.pool) pools.push_back(entry.second.pool);
     const Origin origin = entry.second.origin;
-    return entry.second.context == &context && origin != Origin::Virtual && origin != Origin::ManagedVariable;
+    const bool goes = entry.second.context == &context && origin != Origin::Virtual && origin != Origin::ManagedVariable;
+    if (goes) count(entry.second, -1);
+    return goes;
   });
   std::erase_if(aliases_, [&](const auto& entry) { return !byAddress_.contains(entry.second); });
   quarantine_.clear();

@@ -31,7 +31,7 @@ Stream::Stream(StreamGroup& group, unsigned flags, Role role)
   const bool tellsListeners = hasWorkListeners() && touchesMemory(command) && role_ != Role::Internal;
   if (tellsListeners) TRY(tellBeforeWork(command));
   if (const SubmissionHook hook = submissionHook.load(std::memory_order_relaxed); hook != nullptr) [[unlikely]]
-    hook({currentCallId, *this, command});
+    hook({currentCallId, *this, command, device::stopwatchOf(command)});
   Result<Point> point = enqueue(std::move(command));
   if (tellsListeners && point.ok()) tellAfterWork(*point);
   // Here, where the wait holds up no other stream.

@@ -15,6 +15,8 @@ struct Submission {
   uint64_t callId;
   const Stream& stream;
   const device::Command& command;
+  /// Where one observer may leave a stopwatch for the device. Null for a command that takes no time.
+  std::shared_ptr<device::Stopwatch>* stopwatch = nullptr;
 };
 
 /// Runs on the thread that makes the call, which may hold the runtime's locks.

@@ -11,8 +11,10 @@
 #include "common/assert.h"
 #include "common/log.h"
 #include "common/setting_choices.h"
+#include "runtime/device/compile_hook.h"
 #include "runtime/device/compiling/helper.h"
 #include "runtime/device/host_path.h"
+#include "runtime/device/stopwatch.h"
 
 namespace vernier::device {
 namespace {
@@ -85,6 +87,7 @@ Result<std::string> compile(HelperJob job, const Container& request, const std::
                             std::string_view subject) {
   ASSERT(processSettings().ok());
   if (!hasCompiler()) return noCompiler(request, target);
+  const int64_t start = hostTime();
   const char* option = kJobOptions[static_cast<size_t>(job)];
   const std::string input = writeContainer(request);
   const Result<DiskCache> cache = openCache(*processSettings());
@@ -93,11 +96,13 @@ Result<std::string> compile(HelperJob job, const Container& request, const std::
   if (std::optional<std::string> kept = cache.ok() ? cache->find(key) : std::nullopt) {
     trace(LogTopic::Jit, "found '{}' for {} in {}: {}", request.source, target, processSettings()->cacheFolder,
           subject);
+    tellOfCompile({request.source, subject, target, start, true});
     return std::move(*kept);
   }
 
   trace(LogTopic::Jit, "compiling '{}' for {}: {}", request.source, target, subject);
   Result<HelperOutput> made = runHelper({helperPath(), option, target, path}, input);
+  tellOfCompile({request.source, subject, target, start});
   if (!made.ok() || !readContainer(made->output).ok()) return helperFailed(request, target, made);
   const Status stored = cache.ok() ? cache->store(key, made->output) : cache.error();
   if (!stored.ok()) warnOfCache(stored.error());

@@ -4,6 +4,7 @@
 
 #include <atomic>
 
+#include "common/abi/path_reason.h"
 #include "common/assert.h"
 #include "common/system/files.h"
 #include "common/system/shared_library.h"
@@ -23,6 +24,7 @@ class HostModule final : public Module {
     found->library = library_;
     found->sites = sites_;
     if (found->code == nullptr) return fail(cudaErrorInvalidDeviceFunction, "the host code has no kernel '{}'", name);
+    if (const char* reason = library_->find<const char>(abi::kPathReasonPrefix + name)) found->whyGeneral = reason;
     if (version_ > kReleasedKernelAbi) {
       found->needsLockstep = found->code->needsLockstep;
       found->overlaps = {found->code->overlaps, found->code->overlapCount};

@@ -10,7 +10,6 @@
 namespace vernier::device::host {
 
 struct HostKernel final : Kernel {
-  std::string name;
   const abi::HostKernel* code = nullptr;
   /// From `code`, where its version has them.
   bool needsLockstep = false;

@@ -7,7 +7,9 @@
 #include "runtime/device/command_thread.h"
 #include "runtime/device/host/variants.h"
 #include "runtime/device/host/wild_pointers.h"
+#include "runtime/device/host_path.h"
 #include "runtime/device/rows.h"
+#include "runtime/device/stopwatch.h"
 #include "runtime/device/symbols.h"
 #include "runtime/device/threads.h"
 
@@ -49,6 +51,14 @@ const char* describePath(const abi::HostVariant* variant) {
   return variant->isa == abi::HostIsa::Avx512 ? "vector path, with AVX-512" : "vector path, with AVX2";
 }
 
+std::string_view whyGeneral(const HostKernel& kernel, HostPathChoice choice, bool overlap) {
+  if (choice == HostPathChoice::General) return "SCALE_HOST_PATH is general";
+  if (usableHostPath(choice) == HostPathChoice::General) return "this CPU lacks AVX2";
+  if (!kernel.whyGeneral.empty()) return kernel.whyGeneral;
+  if (kernel.code->variantCount == 0) return "it was compiled without vector code";
+  return overlap ? "two of its parameters point at the same memory" : "blockDim.x is not a multiple of its SIMD width";
+}
+
 /// Owns the thread that runs a stream's commands. One thread at a time may submit.
 class HostQueue final : public Queue {
  public:
@@ -65,8 +75,13 @@ class HostQueue final : public Queue {
 
  private:
   void serve(const Command& command) {
-    if (!reports_.faulted() || std::holds_alternative<HostCall>(command))
-      std::visit([this](const auto& each) { this->execute(each); }, command);
+    if (reports_.faulted() && !std::holds_alternative<HostCall>(command)) return;
+    const std::shared_ptr<Stopwatch>* place = stopwatchOf(command);
+    Stopwatch* stopwatch = place != nullptr ? place->get() : nullptr;
+    // A launch starts it once it knows its path.
+    if (stopwatch != nullptr && !std::holds_alternative<Launch>(command)) stopwatch->start(hostTime());
+    std::visit([this](const auto& each) { this->execute(each); }, command);
+    if (stopwatch != nullptr) stopwatch->stop(hostTime());
   }
 
   static void execute(Copy copy) {
@@ -83,9 +98,7 @@ class HostQueue final : public Queue {
   static void execute(const Wait& wait) { wait.point.wait(); }
   static void execute(const HostCall& call) { call.function(); }
 
-  static void execute(const Timestamp& stamp) {
-    *stamp.time = std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
-  }
+  static void execute(const Timestamp& stamp) { *stamp.time = hostTime(); }
 
   void execute(const Launch& launch) {
     const auto& kernel = static_cast<const HostKernel&>(*launch.kernel);
@@ -94,6 +107,10 @@ class HostQueue final : public Queue {
     if (overlap && variant != nullptr && variant->lanes < abi::kWarpSize) variant = nullptr;
     if (isLogged(LogTopic::Device))
       trace(LogTopic::Device, "{} takes the {}", demangled(kernel.name), describePath(variant));
+    if (launch.stopwatch) {
+      launch.stopwatch->path = {describePath(variant), variant == nullptr ? whyGeneral(kernel, path_, overlap) : ""};
+      launch.stopwatch->start(hostTime());
+    }
 
     // A parameter may be of a type that is aligned more strictly than the heap.
     if (const Status reserved = parameters_.reserve(launch.parameters.size()); !reserved.ok())

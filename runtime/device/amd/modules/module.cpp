@@ -5,6 +5,7 @@
 
 #include <cstring>
 
+#include "common/abi/path_reason.h"
 #include "runtime/device/amd/vendor/architecture.h"
 #include "runtime/device/amd/vendor/properties.h"
 
@@ -112,6 +113,9 @@ class AmdModule final : public Module {
   Result<std::shared_ptr<const Kernel>> kernel(const std::string& name) const override {
     std::shared_ptr<AmdKernel> found = TRY(variant(name));
     found->tag = executable_->reports().tagFor(name, sites_);
+    found->name = name;
+    if (const Result<char*> reason = variable(abi::kPathReasonPrefix + name); reason.ok())
+      found->whyGeneral = TRY(hostCopyOf<char>(reinterpret_cast<uint64_t>(*reason)));
     const Result<uint64_t> table =
         executable_->info<uint64_t>(name + abi::kImageTableSuffix, HSA_EXECUTABLE_SYMBOL_INFO_VARIABLE_ADDRESS);
     if (!table.ok()) return found;

@@ -3,6 +3,7 @@
 #include "runtime/device/amd/streams/dispatch.h"
 #include "runtime/device/amd/streams/transfers.h"
 #include "runtime/device/command_thread.h"
+#include "runtime/device/stopwatch.h"
 
 namespace vernier::device::amd {
 namespace {
@@ -15,9 +16,23 @@ constexpr std::chrono::milliseconds kPatience{500};
 Work timestampWork(const Timestamp& stamp) {
   Work work = barrierWork();
   work.isAwaited = true;
-  work.time = stamp.time;
+  work.timing = stamp;
   return work;
 }
+
+/// Takes the time of a barrier for one end of a command.
+class Edge final : public Stopwatch {
+ public:
+  using End = void (Stopwatch::*)(int64_t);
+
+  Edge(std::shared_ptr<Stopwatch> whole, End end) : whole_(std::move(whole)), end_(end) {}
+  void start(int64_t /*time*/) override {}
+  void stop(int64_t time) override { std::invoke(end_, whole_, time); }
+
+ private:
+  std::shared_ptr<Stopwatch> whole_;
+  End end_;
+};
 
 /// Owns a stream's sequence, and a thread for the commands that cannot be issued at once. One thread at a time may
 /// submit.
@@ -28,16 +43,9 @@ class AmdQueue final : public Queue {
   ~AmdQueue() override { sequence_->wait(submitted_); }
 
   Result<Point> submit(Command&& command) override {
-    if (gpu_.managed != nullptr && gpu_.managed->isDue()) TRY(prepareManagedMemory(command));
-    const uint64_t number = submitted_ + 1;
-    const auto tryDirectly = [&](const auto& each) { return this->tryToIssue(each, number); };
-    const bool isIdle = thread_.isIdle();
-    if (isIdle && isDropped(command)) {
-      sequence_->mark(number);
-    } else if (!isIdle || !TRY(std::visit(tryDirectly, command))) {
-      TRY(thread_.add(std::move(command), number));
-    }
-    return Point{sequence_, ++submitted_};
+    if (const auto* stopwatch = stopwatchOf(command); stopwatch != nullptr && *stopwatch) [[unlikely]]
+      return submitTimed(std::move(command));
+    return add(std::move(command));
   }
 
   void setPriority(int priority) override { sequence_->isUrgent = priority < kLeastPriority; }
@@ -57,6 +65,32 @@ class AmdQueue final : public Queue {
   }
 
  private:
+  [[gnu::always_inline]] Result<Point> add(Command&& command) {
+    if (gpu_.managed != nullptr && gpu_.managed->isDue()) TRY(prepareManagedMemory(command));
+    const uint64_t number = submitted_ + 1;
+    const auto tryDirectly = [&](const auto& each) { return this->tryToIssue(each, number); };
+    const bool isIdle = thread_.isIdle();
+    if (isIdle && isDropped(command)) {
+      sequence_->mark(number);
+    } else if (!isIdle || !TRY(std::visit(tryDirectly, command))) {
+      TRY(thread_.add(std::move(command), number));
+    }
+    return Point{sequence_, ++submitted_};
+  }
+
+  /// A single dispatch has times of its own. Other work may have many steps, on the host too, so barriers enclose it.
+  [[gnu::cold, gnu::noinline]] Result<Point> submitTimed(Command&& command) {
+    if (const auto* launch = std::get_if<Launch>(&command)) {
+      const std::string& reason = launch->kernel->whyGeneral;
+      launch->stopwatch->path = {reason.empty() ? "lockstep path" : "general path", reason};
+      if (dispatchCount(*launch) == 1) return add(std::move(command));
+    }
+    const std::shared_ptr<Stopwatch> stopwatch = std::move(*stopwatchOf(command));
+    TRY(submit(Timestamp{nullptr, std::make_shared<Edge>(stopwatch, &Stopwatch::start)}));
+    TRY(submit(std::move(command)));
+    return submit(Timestamp{nullptr, std::make_shared<Edge>(stopwatch, &Stopwatch::stop)});
+  }
+
   [[gnu::cold]] Status prepareManagedMemory(const Command& command) const {
     const bool isLaunch = std::holds_alternative<Launch>(command);
     if (isLaunch || std::holds_alternative<Copy>(command) || std::holds_alternative<Fill>(command))

@@ -52,6 +52,10 @@ Status prepareDispatch(Gpu& gpu, const Launch& launch, uint32_t part, Work& work
   work.resources.code = launch.kernel;
   // The next cooperative launch waits for it, in whatever stream.
   work.isAwaited = launch.isCooperative;
+  if (launch.stopwatch) [[unlikely]] {
+    work.isAwaited = true;
+    work.timing.stopwatch = launch.stopwatch;
+  }
   char* arguments = work.resources.arguments.get();
   if (!launch.parameters.empty()) std::memcpy(arguments, launch.parameters.data(), launch.parameters.size());
 

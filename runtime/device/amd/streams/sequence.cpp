@@ -4,6 +4,8 @@
 #include <thread>
 
 #include "common/assert.h"
+#include "runtime/device/amd/vendor/clocks.h"
+#include "runtime/device/stopwatch.h"
 
 namespace vernier::device::amd {
 namespace {
@@ -31,16 +33,29 @@ Work barrierWork(SignalRef dependency) {
   return work;
 }
 
+[[gnu::noinline]] void Sequence::tellTimes(const Milestone& finished) const {
+  hsa_amd_profiling_dispatch_time_t times{};
+  if (rocr.amd_profiling_get_dispatch_time(gpu_.agent, finished.done->handle(), &times) != HSA_STATUS_SUCCESS) return;
+  const uint64_t rate = gpu_.platform.signals.ticksPerSecond();
+  const auto& [time, stopwatch] = finished.timing;
+  if (time) *time = nanosecondsOf(times.end, rate);
+  if (!stopwatch) return;
+  // The translation between the clocks is renewed now and then, and may step by a little.
+  const int64_t offset = hostClockOffset(rate);
+  const int64_t now = hostTime();
+  const auto translated = [&](uint64_t ticks) {
+    return latestTime_ = std::max(latestTime_, std::min(nanosecondsOf(ticks, rate) + offset, now));
+  };
+  stopwatch->start(translated(finished.source == Source::Kernel ? times.start : times.end));
+  stopwatch->stop(translated(times.end));
+}
+
 [[gnu::noinline]] void Sequence::retire() const {
   for (; !milestones_.empty(); milestones_.pop_front()) {
     const Milestone& oldest = milestones_.front();
     const bool done = !oldest.done || oldest.done->isDone();
     if (!done && !gpu_.platform.isLost()) return;
-    hsa_amd_profiling_dispatch_time_t times{};
-    if (done && oldest.time &&
-        rocr.amd_profiling_get_dispatch_time(gpu_.agent, oldest.done->handle(), &times) == HSA_STATUS_SUCCESS) {
-      *oldest.time = static_cast<int64_t>(__int128{times.end} * 1'000'000'000 / gpu_.platform.signals.ticksPerSecond());
-    }
+    if (done && (oldest.timing.time || oldest.timing.stopwatch)) tellTimes(oldest);
     // Only a barrier empties this GPU's cache after the work, so that the host can overwrite what that has read.
     gpu_.platform.noteWrites(oldest.source == Source::Barrier ? &gpu_.outsideWrites : nullptr);
     ASSERT(oldest.packets <= inUse_.size() && oldest.value >= finished_);
@@ -49,9 +64,9 @@ Work barrierWork(SignalRef dependency) {
   }
 }
 
-void Sequence::addMilestone(SignalRef done, Source source, std::shared_ptr<std::atomic<int64_t>> time) const {
+void Sequence::addMilestone(SignalRef done, Source source, Timestamp timing) const {
   ASSERT(!milestones_.full());
-  milestones_.push_back({std::move(done), source, std::exchange(unsealed_, 0), marked_, std::move(time)});
+  milestones_.push_back({std::move(done), source, std::exchange(unsealed_, 0), marked_, std::move(timing)});
 }
 
 [[gnu::noinline]] void Sequence::seal() const {
@@ -93,7 +108,7 @@ Result<bool> Sequence::submit(Work& work) {
   isInOwnQueue_ = lease_.ring != nullptr;
   inUse_.push_back(std::move(work.resources));
   ++unsealed_;
-  if (done) addMilestone(std::move(done), isKernel ? Source::Kernel : Source::Barrier, std::move(work.time));
+  if (done) addMilestone(std::move(done), isKernel ? Source::Kernel : Source::Barrier, std::move(work.timing));
   if (unsealed_ == HardwareQueues::kMostUnsealed) seal();
   return true;
 }
@@ -108,7 +123,7 @@ Result<bool> Sequence::submit(Work& work) {
   isInOwnQueue_ = false;
   inUse_.push_back(std::move(work.resources));
   ++unsealed_;
-  addMilestone(std::move(done), Source::Kernel, std::move(work.time));
+  addMilestone(std::move(done), Source::Kernel, std::move(work.timing));
   return true;
 }
 

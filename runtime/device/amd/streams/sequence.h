@@ -26,8 +26,8 @@ struct Work {
   /// Whether it has a signal of its own, and releases its writes to the system.
   bool isAwaited = false;
   bool isCooperative = false;
-  /// Gets the time at which a packet that is awaited finished.
-  std::shared_ptr<std::atomic<int64_t>> time;
+  /// Who is told the times of a packet that is awaited.
+  Timestamp timing{};
 };
 
 /// A barrier, which waits for the dependency if there is one.
@@ -74,7 +74,7 @@ class Sequence final : public Timeline {
     /// How many packets' resources it frees.
     size_t packets;
     uint64_t value;
-    std::shared_ptr<std::atomic<int64_t>> time;
+    Timestamp timing;
   };
 
   // These need the lock.
@@ -83,7 +83,8 @@ class Sequence final : public Timeline {
   /// Queues a barrier that waits for the latest work, where that is on a copy engine or in a shared queue.
   Result<bool> returnToOwnQueue();
   Result<bool> submit(const Copy& copy);
-  void addMilestone(SignalRef done, Source source, std::shared_ptr<std::atomic<int64_t>> time = nullptr) const;
+  void addMilestone(SignalRef done, Source source, Timestamp timing = {}) const;
+  void tellTimes(const Milestone& finished) const;
   void seal() const;
   /// Makes sure that a signal will tell of the value, and that no later work holds that up.
   void requestSignal(uint64_t value) const;
@@ -112,6 +113,8 @@ class Sequence final : public Timeline {
   /// Values that were asked about before they were marked.
   mutable std::set<uint64_t> asked_;
   mutable std::atomic<uint64_t> finished_ = 0;
+  /// The last that a stopwatch was told.
+  mutable int64_t latestTime_ = 0;
 };
 
 }  // namespace vernier::device::amd
