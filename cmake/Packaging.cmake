@@ -13,7 +13,7 @@ foreach(library cuda cudart nvfatbin nvJitLink nvrtc ${libraries})
 endforeach()
 
 # The libraries with kernels go with the compiler, which they run.
-set(runtime_libraries "lib(vernier-(interop|redirect)\\.so|(vernier|cuda|cudart|nvrtc|nvfatbin|nvJitLink|nvidia-ml)\\.so\\.[0-9]+)")
+set(runtime_libraries "lib(vernier-(interop|redirect)\\.so|(vernier|cuda|cudart|nvrtc|nvfatbin|nvJitLink|nvToolsExt|nvidia-ml)\\.so\\.[0-9]+)")
 set(runtime_files "/(scaleenv|scaleinfo|nvidia-smi|vernier-at|${runtime_libraries}|_scaleenv)$")
 foreach(folder ${VERNIER_BIN} ${VERNIER_LIB} ${VERNIER_LIBEXEC})
   install(DIRECTORY ${folder} DESTINATION . USE_SOURCE_PERMISSIONS COMPONENT runtime

@@ -29,6 +29,7 @@ inline constexpr std::array kSettingChoices = std::to_array<SettingChoices>({
     {"SCALE_INTEROP", kInteropRouteNames},
     {"SCALE_LOG", kLogTopicNames},
     {"SCALE_HOST_PATH", kHostPathNames},
+    {"SCALE_PROFILE", kSwitchNames},
 });
 
 }  // namespace vernier

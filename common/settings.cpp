@@ -69,6 +69,8 @@ Result<Settings> parseSettings(const std::function<const char*(const char*)>& va
   TRY(choose(settings.registry, "SCALE_REGISTRY"));
   TRY(choose(settings.hostPath, "SCALE_HOST_PATH"));
   TRY(choose(settings.interop, "SCALE_INTEROP"));
+  // The timeline reads this one itself, before the settings are fixed.
+  if (!text("SCALE_PROFILE").empty()) TRY(indexOf("SCALE_PROFILE", text("SCALE_PROFILE")));
   for (const std::string& topic : splitList(text("SCALE_LOG"))) {
     settings.logged[TRY(indexOf("SCALE_LOG", topic))] = true;
   }

@@ -173,14 +173,22 @@ add_library(vernier SHARED
   ptx_compiler/options.cpp
   observers/api_log.cpp
   observers/leaks.cpp
+  observers/timeline/event.cpp
+  observers/timeline/json_string.cpp
+  observers/timeline/nvtx.cpp
+  observers/timeline/recording.cpp
+  observers/timeline/summary.cpp
+  observers/timeline/timed_work.cpp
+  observers/timeline/timeline.cpp
+  observers/timeline/trace_file.cpp
   observers/work_log.cpp)
 vernier_launch_path(vernier
   ${VERNIER_GENERATED}/entry_points/launches.cpp api/face.cpp calls/entry_point.cpp core/runtime.cpp
   core/operations/modules/launches.cpp core/graphs/submit.cpp core/modules/launch.cpp core/modules/programs.cpp
   core/streams/capture_state.cpp core/streams/stream.cpp core/streams/stream_group.cpp api/call_configurations.cpp)
 target_compile_definitions(vernier PRIVATE __VERNIER_ALL_VERSIONS)
-target_link_libraries(vernier PRIVATE vernier_device vernier_unpacking ${VERNIER_BACKTRACE})
-target_include_directories(vernier SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/backtrace)
+target_link_libraries(vernier PRIVATE vernier_device vernier_unpacking nlohmann_json::nlohmann_json ${VERNIER_BACKTRACE})
+target_include_directories(vernier SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/backtrace ${VERNIER_BOOST_HEADERS})
 # The header lies among GCC's own, which another compiler must not see.
 cmake_path(REPLACE_FILENAME VERNIER_BACKTRACE include/backtrace.h OUTPUT_VARIABLE backtrace_header)
 configure_file(${backtrace_header} backtrace/backtrace.h COPYONLY)

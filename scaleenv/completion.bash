@@ -25,8 +25,9 @@ _scaleenv_completion() {
     --log=*) choices='@SCALE_LOG@' ;;
     --target=*) choices='host @AMD_TARGETS@' ;;
     --at=*) mapfile -t COMPREPLY < <(compgen -d -- "${word#*=}") && return ;;
+    --trace=*) mapfile -t COMPREPLY < <(compgen -f -- "${word#*=}") && return ;;
     -*) choices='--exceptions= --detect-leaks --device= --require-device --registry= --strict --target= --interop= --log= --at=
-      --print --help --version' ;;
+      --trace= --profile --print --help --version' ;;
     *) mapfile -t COMPREPLY < <(compgen -c -- "$word") && return ;;
   esac
   word=${word#*=}

@@ -10,6 +10,8 @@ _arguments -S \
   '--target=-[what nvcc compiles for]:targets:_values -s , target host @AMD_TARGETS@' \
   '--interop=-[the route that graphics objects must take]:route:(@SCALE_INTEROP@)' \
   '--log=-[what to trace]:topics:_values -s , topic @SCALE_LOG@' \
+  '--trace=-[write a timeline]:file:_files' \
+  '--profile[print where the time went at exit]' \
   '--at=-[show the toolkit to the command at this path too]:folder:_directories' \
   '--print[print the variables, ready for eval]' \
   '(- *)--help[show the options]' \

@@ -8,6 +8,7 @@
 #include "common/log.h"
 #include "runtime/core/handles/provenance.h"
 #include "runtime/observers/api_log.h"
+#include "runtime/observers/timeline/timeline.h"
 #include "runtime/observers/work_log.h"
 
 namespace vernier::calls {
@@ -16,9 +17,9 @@ namespace {
 using observers::Observer;
 
 /// Each observer, or null where the settings leave it off.
-std::array<Observer*, 2> chosenObservers() {
+std::array<Observer*, 3> chosenObservers() {
   return {isLogged(LogTopic::Api) ? &observers::apiLog() : nullptr,
-          isLogged(LogTopic::Work) ? &observers::workLog() : nullptr};
+          isLogged(LogTopic::Work) ? &observers::workLog() : nullptr, observers::timeline()};
 }
 
 void runSubmissionHook(const core::Submission& submission) {
@@ -57,6 +58,7 @@ void runExitHook(const observers::Call& call, const Status& status) {
 
 void chooseObservers() {
   const std::lock_guard lock(choosing);
+  observers::startTimeline();
   const bool isAny = std::ranges::any_of(chosenObservers(), [](const Observer* each) { return each != nullptr; });
   observersOfCalls = isAny ? Observers::Some : Observers::None;
   core::submissionHook = isAny ? runSubmissionHook : nullptr;

@@ -43,6 +43,7 @@ class Runtime {
   Context& createContext(Context& primary);
   void destroyContext(Context& context);
   Result<Context*> findContext(uintptr_t handle) const;
+  std::vector<Context*> allContexts() const;
 
   /// Also understands the handles of the default streams, which are the current context's.
   Result<std::shared_ptr<Stream>> stream(cudaStream_t handle);
@@ -85,7 +86,6 @@ class Runtime {
   Status startAnew();
   Runtime();
   Status findDevices();
-  std::vector<Context*> allContexts() const;
 
   std::mutex starting_;
   const Result<Settings>* triedSettings_ = nullptr;

@@ -68,8 +68,19 @@ foreach(library nvrtc nvJitLink nvfatbin)
   set_target_properties(${library}13 PROPERTIES OUTPUT_NAME ${library} SUFFIX .so.13)
 endforeach()
 
-# Builds link these, but all that they need is in the libraries above or, for NVTX and cufilt, in their headers. Each is an empty archive.
-foreach(library cufilt culibos nvToolsExt nvrtc-builtins_static)
+# -lnvToolsExt finds the archive, so that a program needs no library path. The other is for prebuilt programs.
+add_library(nvToolsExt STATIC nv_tools_ext.cpp)
+add_library(nvToolsExt1 SHARED nv_tools_ext.cpp)
+set_target_properties(nvToolsExt1 PROPERTIES OUTPUT_NAME nvToolsExt SUFFIX .so.1)
+target_link_options(nvToolsExt1 PRIVATE LINKER:--default-symver LINKER:-z,nodelete)
+foreach(target nvToolsExt nvToolsExt1)
+  target_compile_options(${target} PRIVATE -fno-exceptions)
+  target_link_libraries(${target} PRIVATE vernier_api ${CMAKE_DL_LIBS} Threads::Threads)
+  vernier_toolkit_target(${target})
+endforeach()
+
+# Builds link these, but all that they need is in the libraries above or, for cufilt, in its header. Each is an empty archive.
+foreach(library cufilt culibos nvrtc-builtins_static)
   file(CONFIGURE OUTPUT ${VERNIER_LIB}/lib${library}.a CONTENT "!<arch>\n")
 endforeach()
 

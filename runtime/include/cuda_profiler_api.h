@@ -1,4 +1,4 @@
-/* With no profiler attached these do nothing, as in CUDA. */
+/* These bound what `scaleenv --trace` and `--profile` record. */
 #ifndef __CUDA_PROFILER_API_H__
 #define __CUDA_PROFILER_API_H__
 

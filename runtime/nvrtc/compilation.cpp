@@ -158,9 +158,9 @@ Result<Output> compile(const Input& input, const Options& options) {
   }
   command.insert(command.end(), options.forNvcc.begin(), options.forNvcc.end());
   command.insert(command.end(), {"-ptx", "-o", "-", source});
-  const int64_t start = device::hostTime();
+  const int64_t helperStart = device::hostTime();
   device::HelperOutput made = TRY(device::runHelper(command, ""));
-  device::tellOfCompile({input.source.name, "the source", "PTX", start});
+  device::tellOfCompile({input.source.name, "the source", "PTX", helperStart});
   if (made.output.empty()) {
     // What nvcc itself refuses first is an option.
     if (made.log.starts_with("nvcc: ")) return fail(NVRTC_ERROR_INVALID_OPTION, "{}", made.log);

@@ -7,6 +7,7 @@
 
 #include <chrono>
 #include <cstdio>
+#include <nvtx3/nvtx3.hpp>
 
 #include "../common/check.h"
 #include "../common/display.h"
@@ -55,6 +56,7 @@ void run(Options options) {
   Simulation simulation(kWidth, kHeight);
   const auto start = std::chrono::steady_clock::now();
   for (long frames = 1;; ++frames) {
+    const nvtx3::scoped_range range("frame");
     if (const auto position = display.pressed()) simulation.drop(position->x, position->y);
     simulation.advance(kStepsPerFrame);
     drawFrame(simulation, resource);

@@ -24,6 +24,8 @@ add_dependencies(needs.tools.production heat)
 add_dependencies(needs.tools.random_kernels as_state_machines random_kernels)
 add_dependencies(needs.tools.released graphics_stand_ins)
 add_dependencies(needs.tools.simulator simulator_clients)
+vernier_cuda_program(timeline_scenes SOURCES timeline/scenes.cu OPTIONS -arch=gfx1030,host)
+add_dependencies(needs.tools.timeline timeline_scenes reaction_diffusion)
 set_property(TEST tools.demo PROPERTY RESOURCE_LOCK xvfb)
 
 vernier_test(tools.layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers ${PROJECT_SOURCE_DIR})

@@ -57,7 +57,7 @@ TEST_F(Runtime, LibrariesExportOnlyTheApiAndAllOfIt) {
       output(
           R"(names() { nm -D --defined-only --without-symbol-versions "$TOOLKIT/lib64/$1" | sed -n "s/.* [^A] //p" | sort; }
                       diff <(names libvernier.so.1) <({ names libcudart.so.12; names libcuda.so.1; names libnvrtc.so.12; names libnvfatbin.so.12
-                                                        names libnvJitLink.so.12; names ../nvvm/lib64/libnvvm.so.4
+                                                        names libnvJitLink.so.12; names ../nvvm/lib64/libnvvm.so.4; echo InitializeInjectionNvtx2
                                                         nm "$TOOLKIT/lib64/libnvptxcompiler_static.a" | grep -oP ' T \KnvPTX\w+'; } | sort -u)
                       names libcuda.so.1 | grep -vE '^(cu[A-Z]|scale)' || true
                       names libnvrtc.so.12 | grep -v ^nvrtc || true

@@ -36,7 +36,8 @@ class ExchangeScope {
   ~ExchangeScope() {
     if (hook_ == nullptr) return;
     const uint64_t copied = begun_.object.copiedBytes - begun_.copiedBytes;
-    if (copied != 0 || begun_.kind != Exchange::Kind::Refresh) hook_({begun_.kind, begun_.object, begun_.start, copied});
+    if (copied != 0 || begun_.kind != Exchange::Kind::Refresh)
+      hook_({begun_.kind, begun_.object, begun_.start, copied});
   }
 
  private:

@@ -134,7 +134,8 @@ void Allocations::removeAllOf(const Context& context) {
   std::erase_if(byAddress_, [&](const auto& entry) {
     if (entry.second.pool) pools.push_back(entry.second.pool);
     const Origin origin = entry.second.origin;
-    const bool goes = entry.second.context == &context && origin != Origin::Virtual && origin != Origin::ManagedVariable;
+    const bool goes =
+        entry.second.context == &context && origin != Origin::Virtual && origin != Origin::ManagedVariable;
     if (goes) count(entry.second, -1);
     return goes;
   });

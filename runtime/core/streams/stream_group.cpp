@@ -57,6 +57,12 @@ Status StreamGroup::stickyError() const {
   return sticky_;
 }
 
+void StreamGroup::noticeFinishedWork() {
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock.owns_lock()) return;
+  for (const std::shared_ptr<Stream>& stream : busy_) std::ignore = stream->last_.reached();
+}
+
 Status StreamGroup::putBehindAll(Stream& stream) {
   for (const Point& point : unfinishedWork(nullptr)) TRY(stream.waitFor(point));
   return {};

@@ -30,6 +30,8 @@ class StreamGroup {
   /// To be called by whoever has learnt that work is finished. Shows its output, and makes its fault the sticky error.
   Status observe();
   Status stickyError() const;
+  /// Has the device look at what is finished, unless that would mean any wait.
+  void noticeFinishedWork();
 
   /// Holds the later work of one stream back until that of all streams so far is finished.
   Status putBehindAll(Stream& stream);

@@ -1,9 +1,11 @@
-/* NVTX, with which a program names ranges and objects for a profiler. With none attached, as here, they do nothing. */
+/* NVTX, with which a program names ranges and objects for a profiler, such as `scaleenv --trace`. */
 #ifndef NVTX_VERSION
 #define NVTX_VERSION 3
 
 #include <stddef.h>
 #include <stdint.h>
+
+#include "../vernier/nvtx_tool.h"
 
 #define NVTX_API
 #define NVTX_INLINE_STATIC static __inline__
@@ -87,48 +89,49 @@ typedef struct nvtxResourceAttributes_v0 {
 } nvtxResourceAttributes_v0;
 typedef nvtxResourceAttributes_v0 nvtxResourceAttributes_t;
 
-/* C needs a name for each parameter. */
-#define __VERNIER_UNUSED(NAME) NAME __attribute__((unused))
-#define __VERNIER_NVTX1(R, NAME, A, RESULT) \
-  NVTX_INLINE_STATIC R NAME(A __VERNIER_UNUSED(__a)) { RESULT; }
-#define __VERNIER_NVTX2(R, NAME, A, B, RESULT) \
-  NVTX_INLINE_STATIC R NAME(A __VERNIER_UNUSED(__a), B __VERNIER_UNUSED(__b)) { RESULT; }
-#define __VERNIER_NVTX_TEXT(R, NAME, RESULT)       \
-  __VERNIER_NVTX1(R, NAME##A, const char*, RESULT) \
-  __VERNIER_NVTX1(R, NAME##W, const wchar_t*, RESULT)
-#define __VERNIER_NVTX_NAMES(R, NAME, OBJECT, RESULT)      \
-  __VERNIER_NVTX2(R, NAME##A, OBJECT, const char*, RESULT) \
-  __VERNIER_NVTX2(R, NAME##W, OBJECT, const wchar_t*, RESULT)
-#define __VERNIER_NVTX_EVENT(R, WORD, RESULT)                              \
-  __VERNIER_NVTX_TEXT(R, nvtx##WORD, RESULT)                               \
-  __VERNIER_NVTX1(R, nvtx##WORD##Ex, const nvtxEventAttributes_t*, RESULT) \
-  __VERNIER_NVTX2(R, nvtxDomain##WORD##Ex, nvtxDomainHandle_t, const nvtxEventAttributes_t*, RESULT)
+__VERNIER_NVTX_DO(CORE, 1, nvtxMarkEx, (const nvtxEventAttributes_t* __event), (__event))
+__VERNIER_NVTX_DO(CORE, 2, nvtxMarkA, (const char* __text), (__text))
+__VERNIER_NVTX_DO(CORE, 3, nvtxMarkW, (const wchar_t* __text), (__text))
+__VERNIER_NVTX_GET(CORE, 4, nvtxRangeId_t, nvtxRangeStartEx, (const nvtxEventAttributes_t* __event), (__event), 0)
+__VERNIER_NVTX_GET(CORE, 5, nvtxRangeId_t, nvtxRangeStartA, (const char* __text), (__text), 0)
+__VERNIER_NVTX_GET(CORE, 6, nvtxRangeId_t, nvtxRangeStartW, (const wchar_t* __text), (__text), 0)
+__VERNIER_NVTX_DO(CORE, 7, nvtxRangeEnd, (nvtxRangeId_t __range), (__range))
+__VERNIER_NVTX_GET(CORE, 8, int, nvtxRangePushEx, (const nvtxEventAttributes_t* __event), (__event),
+                   NVTX_NO_PUSH_POP_TRACKING)
+__VERNIER_NVTX_GET(CORE, 9, int, nvtxRangePushA, (const char* __text), (__text), NVTX_NO_PUSH_POP_TRACKING)
+__VERNIER_NVTX_GET(CORE, 10, int, nvtxRangePushW, (const wchar_t* __text), (__text), NVTX_NO_PUSH_POP_TRACKING)
+__VERNIER_NVTX_GET(CORE, 11, int, nvtxRangePop, (void), (), NVTX_NO_PUSH_POP_TRACKING)
+__VERNIER_NVTX_NAMES(CORE, 12, nvtxNameCategory, uint32_t)
+__VERNIER_NVTX_NAMES(CORE, 14, nvtxNameOsThread, uint32_t)
 
-__VERNIER_NVTX1(void, nvtxInitialize, const void*, return)
-__VERNIER_NVTX_EVENT(void, Mark, return)
-__VERNIER_NVTX_EVENT(nvtxRangeId_t, RangeStart, return 0)
-__VERNIER_NVTX1(void, nvtxRangeEnd, nvtxRangeId_t, return)
-__VERNIER_NVTX2(void, nvtxDomainRangeEnd, nvtxDomainHandle_t, nvtxRangeId_t, return)
-__VERNIER_NVTX_EVENT(int, RangePush, return NVTX_NO_PUSH_POP_TRACKING)
-NVTX_INLINE_STATIC int nvtxRangePop(void) { return NVTX_NO_PUSH_POP_TRACKING; }
-__VERNIER_NVTX1(int, nvtxDomainRangePop, nvtxDomainHandle_t, return NVTX_NO_PUSH_POP_TRACKING)
-
-__VERNIER_NVTX_TEXT(nvtxDomainHandle_t, nvtxDomainCreate, return NULL)
-__VERNIER_NVTX1(void, nvtxDomainDestroy, nvtxDomainHandle_t, return)
-__VERNIER_NVTX_NAMES(nvtxStringHandle_t, nvtxDomainRegisterString, nvtxDomainHandle_t, return NULL)
-__VERNIER_NVTX2(nvtxResourceHandle_t, nvtxDomainResourceCreate, nvtxDomainHandle_t, nvtxResourceAttributes_t*,
-                return NULL)
-__VERNIER_NVTX1(void, nvtxDomainResourceDestroy, nvtxResourceHandle_t, return)
-__VERNIER_NVTX_NAMES(void, nvtxNameOsThread, uint32_t, return)
-__VERNIER_NVTX_NAMES(void, nvtxNameCategory, uint32_t, return)
-NVTX_INLINE_STATIC void nvtxDomainNameCategoryA(nvtxDomainHandle_t __VERNIER_UNUSED(__domain), uint32_t __category,
-                                                const char* __name) {
-  nvtxNameCategoryA(__category, __name);
-}
-NVTX_INLINE_STATIC void nvtxDomainNameCategoryW(nvtxDomainHandle_t __VERNIER_UNUSED(__domain), uint32_t __category,
-                                                const wchar_t* __name) {
-  nvtxNameCategoryW(__category, __name);
-}
+__VERNIER_NVTX_DO(DOMAINS, 1, nvtxDomainMarkEx, (nvtxDomainHandle_t __domain, const nvtxEventAttributes_t* __event),
+                  (__domain, __event))
+__VERNIER_NVTX_GET(DOMAINS, 2, nvtxRangeId_t, nvtxDomainRangeStartEx,
+                   (nvtxDomainHandle_t __domain, const nvtxEventAttributes_t* __event), (__domain, __event), 0)
+__VERNIER_NVTX_DO(DOMAINS, 3, nvtxDomainRangeEnd, (nvtxDomainHandle_t __domain, nvtxRangeId_t __range),
+                  (__domain, __range))
+__VERNIER_NVTX_GET(DOMAINS, 4, int, nvtxDomainRangePushEx,
+                   (nvtxDomainHandle_t __domain, const nvtxEventAttributes_t* __event), (__domain, __event),
+                   NVTX_NO_PUSH_POP_TRACKING)
+__VERNIER_NVTX_GET(DOMAINS, 5, int, nvtxDomainRangePop, (nvtxDomainHandle_t __domain), (__domain),
+                   NVTX_NO_PUSH_POP_TRACKING)
+__VERNIER_NVTX_GET(DOMAINS, 6, nvtxResourceHandle_t, nvtxDomainResourceCreate,
+                   (nvtxDomainHandle_t __domain, nvtxResourceAttributes_t* __resource), (__domain, __resource), NULL)
+__VERNIER_NVTX_DO(DOMAINS, 7, nvtxDomainResourceDestroy, (nvtxResourceHandle_t __resource), (__resource))
+__VERNIER_NVTX_DO(DOMAINS, 8, nvtxDomainNameCategoryA,
+                  (nvtxDomainHandle_t __domain, uint32_t __category, const char* __text),
+                  (__domain, __category, __text))
+__VERNIER_NVTX_DO(DOMAINS, 9, nvtxDomainNameCategoryW,
+                  (nvtxDomainHandle_t __domain, uint32_t __category, const wchar_t* __text),
+                  (__domain, __category, __text))
+__VERNIER_NVTX_GET(DOMAINS, 10, nvtxStringHandle_t, nvtxDomainRegisterStringA,
+                   (nvtxDomainHandle_t __domain, const char* __text), (__domain, __text), NULL)
+__VERNIER_NVTX_GET(DOMAINS, 11, nvtxStringHandle_t, nvtxDomainRegisterStringW,
+                   (nvtxDomainHandle_t __domain, const wchar_t* __text), (__domain, __text), NULL)
+__VERNIER_NVTX_GET(DOMAINS, 12, nvtxDomainHandle_t, nvtxDomainCreateA, (const char* __text), (__text), NULL)
+__VERNIER_NVTX_GET(DOMAINS, 13, nvtxDomainHandle_t, nvtxDomainCreateW, (const wchar_t* __text), (__text), NULL)
+__VERNIER_NVTX_DO(DOMAINS, 14, nvtxDomainDestroy, (nvtxDomainHandle_t __domain), (__domain))
+__VERNIER_NVTX_DO(DOMAINS, 15, nvtxInitialize, (const void* __reserved), (__reserved))
 
 #define nvtxMark nvtxMarkA
 #define nvtxRangeStart nvtxRangeStartA

@@ -3,12 +3,13 @@
 #define NVTOOLSEXT_CUDA_V3
 
 #include "../cuda.h"
+#include "../vernier/nvtx_tool.h"
 #include "nvToolsExt.h"
 
-__VERNIER_NVTX_NAMES(void, nvtxNameCuDevice, CUdevice, return)
-__VERNIER_NVTX_NAMES(void, nvtxNameCuContext, CUcontext, return)
-__VERNIER_NVTX_NAMES(void, nvtxNameCuStream, CUstream, return)
-__VERNIER_NVTX_NAMES(void, nvtxNameCuEvent, CUevent, return)
+__VERNIER_NVTX_NAMES(DRIVER, 1, nvtxNameCuDevice, CUdevice)
+__VERNIER_NVTX_NAMES(DRIVER, 3, nvtxNameCuContext, CUcontext)
+__VERNIER_NVTX_NAMES(DRIVER, 5, nvtxNameCuStream, CUstream)
+__VERNIER_NVTX_NAMES(DRIVER, 7, nvtxNameCuEvent, CUevent)
 
 #define nvtxNameCuDevice nvtxNameCuDeviceA
 #define nvtxNameCuContext nvtxNameCuContextA

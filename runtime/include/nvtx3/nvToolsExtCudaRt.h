@@ -3,11 +3,12 @@
 #define NVTOOLSEXT_CUDART_V3
 
 #include "../driver_types.h"
+#include "../vernier/nvtx_tool.h"
 #include "nvToolsExt.h"
 
-__VERNIER_NVTX_NAMES(void, nvtxNameCudaDevice, int, return)
-__VERNIER_NVTX_NAMES(void, nvtxNameCudaStream, cudaStream_t, return)
-__VERNIER_NVTX_NAMES(void, nvtxNameCudaEvent, cudaEvent_t, return)
+__VERNIER_NVTX_NAMES(RUNTIME, 1, nvtxNameCudaDevice, int)
+__VERNIER_NVTX_NAMES(RUNTIME, 3, nvtxNameCudaStream, cudaStream_t)
+__VERNIER_NVTX_NAMES(RUNTIME, 5, nvtxNameCudaEvent, cudaEvent_t)
 
 #define nvtxNameCudaDevice nvtxNameCudaDeviceA
 #define nvtxNameCudaStream nvtxNameCudaStreamA
