@@ -96,6 +96,8 @@ enum class GangLayout : uint8_t {
   WholeRows,
   /// Gangs are consecutive threads, across rows. Fits any block.
   Linear,
+  /// Since version 4. Like Rows, for joined blocks of one thread each.
+  SingleThreads,
 };
 
 /// The x86-64 levels 3 and 4. A runtime passes over a variant whose level it does not know.
@@ -147,6 +149,8 @@ struct HostKernel {
   bool gangsMakeCalls;
   uint32_t overlapCount;
   const HostOverlap* overlaps;
+  /// Unless it is 0, only blocks of this width can be joined. A variant runs any others one at a time.
+  uint32_t joinedWidth;
 };
 
 }  // namespace vernier::abi

@@ -20,6 +20,7 @@
 #include "compiler/host/vector/gang_loop.h"
 #include "compiler/host/vector/joined_blocks.h"
 #include "compiler/host/vector/local_arrays.h"
+#include "compiler/host/vector/loop_tiles.h"
 #include "compiler/host/vector/phases.h"
 #include "compiler/host/vector/streams.h"
 #include "compiler/host/vector/vector_path.h"
@@ -75,6 +76,7 @@ std::span<const Pass> hostPasses() {
        }},
       {"split-into-phases", [](Compilation& c) { forEachVariant(c, splitIntoPhases); }},
       {"take-turns-in-grid-loops", [](Function& function) { takeTurnsInGridLoops(function); }},
+      {"tile-loops", [](Function& function) { tileLoops(function, kLanes); }},
   };
   return kPasses;
 }

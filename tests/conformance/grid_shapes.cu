@@ -112,4 +112,76 @@ TEST(GridShapes, AnEdgeIsFoundWhereOnlySomeThreadsTestForIt) {
   checkPartners<8>(11);
 }
 
+__global__ void countByBlock(unsigned* counts) {
+  const unsigned block = blockIdx.x + gridDim.x * (blockIdx.y + gridDim.y * blockIdx.z);
+  atomicAdd(&counts[block], blockIdx.x + 1000 * blockIdx.y + blockDim.x);
+}
+
+__global__ void addByColumn(unsigned* counts) {
+  counts[blockIdx.x * gridDim.y + blockIdx.y] += blockIdx.x + 1000 * blockIdx.y;
+}
+
+TEST(GridShapes, AKernelMayUseOnlyTheIndexOfItsBlock) {
+  for (const dim3 grid : {dim3(301), dim3(37, 21), dim3(2, 150), dim3(3)}) {
+    const int blocks = grid.x * grid.y;
+    for (const unsigned threads : {1, 3}) {
+      const DeviceArray<unsigned> counts(blocks);
+      countByBlock<<<grid, threads>>>(counts);
+      EXPECT_EQ(counts.read(),
+                tabulate(blocks, [&](int at) { return threads * (at % grid.x + at / grid.x * 1000 + threads); }));
+    }
+    const DeviceArray<unsigned> counts(blocks, 5);
+    addByColumn<<<grid, 1>>>(counts);
+    EXPECT_EQ(counts.read(), tabulate(blocks, [&](int at) { return 5 + at / grid.y + at % grid.y * 1000; }));
+  }
+}
+
+__global__ void numberInBlocksOfTwelve(unsigned* out) {
+  const unsigned index = (blockIdx.y * gridDim.x + blockIdx.x) * 12 + threadIdx.x;
+  out[index] = index;
+}
+
+__global__ void numberInBlocksOfSeven(unsigned* out) {
+  out[blockIdx.x * 7 + threadIdx.x] = blockIdx.x * 7 + threadIdx.x;
+}
+
+__global__ void numberInRowsOfBlocks(unsigned* out) {
+  const unsigned index = (blockIdx.y * gridDim.x + blockIdx.x) * blockDim.x + threadIdx.x;
+  out[index] = index;
+}
+
+TEST(GridShapes, ABlockNeedNotBeAsWideAsItsKernelAssumes) {
+  const auto expectNumbers = [](void (*kernel)(unsigned*), dim3 grid, unsigned width, unsigned threads) {
+    const int count = grid.x * grid.y * width;
+    const DeviceArray<unsigned> out(count);
+    kernel<<<grid, threads>>>(out);
+    EXPECT_EQ(out.read(), tabulate(count, [&](unsigned at) { return at % width < threads ? at : 0; })) << threads;
+  };
+  for (const unsigned threads : {7, 5}) expectNumbers(numberInBlocksOfSeven, 200, 7, threads);
+  for (const unsigned threads : {12, 5}) expectNumbers(numberInBlocksOfTwelve, {50, 3}, 12, threads);
+  expectNumbers(numberInRowsOfBlocks, {50, 3}, 5, 5);
+}
+
+__host__ __device__ unsigned foldIndex(int index, int period) {
+  const int clamped = index < 3 ? 3 : index > 200 ? 200 : index;
+  const unsigned edges = 5U * clamped + 7U * (index - 1 == period ? 0 : index);
+  if (period == 0) return edges;
+  return edges + index % period + 11U * (index / period) + 13 * (unsigned(index) % unsigned(period));
+}
+
+__global__ void foldIndices(int start, int period, unsigned* out) {
+  out[threadInGrid()] = foldIndex(start + int(threadInGrid()), period);
+}
+
+TEST(GridShapes, AnIndexMayBeClampedOrDividedByAnyNumber) {
+  for (const int start : {0, -150, INT32_MAX - 299}) {
+    for (const int period : {100, 16, 15, 1, 0, -1, -70, INT32_MAX}) {
+      const DeviceArray<unsigned> out(300);
+      foldIndices<<<3, 100>>>(start, period, out);
+      EXPECT_EQ(out.read(), tabulate(300, [&](int at) { return foldIndex(start + at, period); }))
+          << start << ", " << period;
+    }
+  }
+}
+
 }  // namespace

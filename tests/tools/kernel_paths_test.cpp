@@ -67,6 +67,12 @@ TEST_F(KernelPaths, AGangIsAWholeWarpOnlyWhereLanesMayPassValues) {
     EXPECT_THAT(reportOn(body), HasSubstr("host: vector path, 32 lanes")) << body;
 }
 
+TEST_F(KernelPaths, ThreadsThatWouldMostlyGatherRunOneAtATime) {
+  EXPECT_THAT(
+      reportOn("for (int i = v, end = p[t + 64]; i < end; ++i) v += table[table[i]];", "__device__ int table[99];"),
+      HasSubstr("host: vector path, 1 lane"));
+}
+
 TEST_F(KernelPaths, WhatAWarpAgreesOnCanStillPartAWaveOfTwo) {
   write("k.cu", R"(__global__ void k(int* p) {
       for (int i = 0; i < __shfl_sync(~0u, p[threadIdx.x], 0); ++i) __syncthreads();

@@ -3,6 +3,7 @@
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "compiler/analysis/values/any_lane.h"
 #include "compiler/lower/primitives.h"
 
 namespace vernier::compiler {
@@ -175,6 +176,7 @@ Shape Shapes::ofCall(const CallBase& call) const {
   const auto uniformIf = [](bool condition) { return condition ? Shape::uniform() : Shape::varying(); };
   const auto isUniform = [&](const Value* argument) { return of(argument).isUniform(); };
   const bool isOneWarp = gang_.lanes <= abi::kWarpSize;
+  if (isAnyLane(call)) return Shape::uniform();
   const PrimitiveTraits& traits = traitsOf(call);
   if (traits.copiedArgument && isUniform(call.getArgOperand(*traits.copiedArgument))) return Shape::uniform();
   switch (traits.variation) {

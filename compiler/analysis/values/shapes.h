@@ -40,7 +40,7 @@ class Shapes {
   explicit Shapes(Gang gang) : gang_(gang) {}
 
   Shape of(const Value* value) const;
-  void setShape(const Argument& argument, Shape shape) { shapes_[&argument] = shape; }
+  void setShape(const Value& value, Shape shape) { shapes_[&value] = shape; }
 
   /// Whether an affine value of 32 bits certainly does not wrap between lanes, read as signed or as unsigned.
   bool cannotWrap(const Value* value) const;

@@ -51,7 +51,7 @@ void exportDescriptors(Module& module, std::span<const HostKernelCode> kernels) 
          builder.getInt32(kernel.dynamicSharedOffset), builder.getInt32(kernel.stackBytes),
          builder.getInt8(kernel.maySpin ? 1 : 0), builder.getInt8(kernel.needsLockstep ? 1 : 0),
          builder.getInt8(kernel.gangsMakeCalls ? 1 : 0), builder.getInt32(kernel.traffic.overlaps.size()),
-         describeOverlaps(module, kernel.traffic.overlaps)});
+         describeOverlaps(module, kernel.traffic.overlaps), builder.getInt32(kernel.joinedWidth)});
     defineConstant(module, descriptor, GlobalValue::ExternalLinkage, abi::kHostKernelPrefix + kernel.name);
   }
 }

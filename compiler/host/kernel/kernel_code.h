@@ -42,6 +42,7 @@ struct HostKernelCode {
   std::vector<VectorVariant> variants;
   uint64_t dynamicSharedOffset = 0;
   uint64_t stackBytes = 0;
+  uint32_t joinedWidth = 0;
   bool maySpin = false;
   bool needsLockstep = false;
   bool gangsMakeCalls = false;

@@ -70,7 +70,20 @@ class MaskWidening {
   SmallVector<std::pair<PHINode*, PHINode*>> unfinished_;
 };
 
+/// The code generator would make a masked store of a load, a blend and a store, and on many CPUs that is far slower.
+void keepBlendsInMemory(Function& function) {
+  for (StoreInst* store : allOf<StoreInst>(function)) {
+    auto* blend = dyn_cast<SelectInst>(store->getValueOperand());
+    if (blend == nullptr || !isMask(*blend->getCondition())) continue;
+    for (Value* side : drop_begin(blend->operand_values())) {
+      auto* load = dyn_cast<LoadInst>(side);
+      if (load != nullptr && load->getPointerOperand() == store->getPointerOperand()) load->setVolatile(true);
+    }
+  }
+}
+
 void widenMasks(Function& function) {
+  keepBlendsInMemory(function);
   SmallVector<Use*> uses;
   for (Instruction& user : instructions(function)) {
     if (combinesMasks(user)) continue;

@@ -8,7 +8,7 @@ namespace vernier::compiler {
 /// crosses a block, only to unpack it again.
 /// Expects: optimised code, since the optimiser would undo it.
 /// Leaves: in a variant for AVX2, masks that cross blocks as 32-bit elements, the form that comparisons give and blends
-/// take.
+/// take. A blend with what is in memory stays one.
 void keepMasksInVectorRegisters(const VectorVariant& variant);
 
 }  // namespace vernier::compiler

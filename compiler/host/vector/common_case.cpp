@@ -1,6 +1,7 @@
 #include "compiler/host/vector/common_case.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -18,16 +19,44 @@ using namespace PatternMatch;
 
 /// Each is made by every gang, also by one that would not have come to it.
 constexpr size_t kMostTests = 24;
+/// With a shorter one, too many gangs would cross from one period to the next.
+constexpr uint64_t kShortestPeriod = 64;
 constexpr const char* kAllLanes = "vernier.all_lanes";
 
 /// A comparison of an index that moves from lane to lane with a bound that does not.
 struct EdgeTest {
-  /// The comparison itself, or a shift that spreads the index's sign.
+  enum class Kind : uint8_t {
+    /// The instruction is the comparison itself, or a shift that spreads the index's sign.
+    Comparison,
+    /// It clamps or wraps an index, and gives `inside` where the comparison holds.
+    Clamp,
+    /// It divides the index by the bound. All lanes are to get the same quotient.
+    Period,
+    /// It is the index itself, the sum of threadIdx.x and a start. That is to be neither negative nor past 31 bits.
+    Start,
+  };
+
   Instruction* instruction;
   CmpInst::Predicate predicate;
   Value* index;
   Value* bound;
+  Kind kind = Kind::Comparison;
+  Value* inside = nullptr;
 };
+
+bool isRemainder(const Instruction& division) {
+  return is_contained({Instruction::SRem, Instruction::URem}, division.getOpcode());
+}
+
+/// What is divided, unless the divisor is -1. The pass `guard-divisions` has then made that 1, which is no period.
+Value* dividendOf(const Instruction& division) {
+  Value* dividend = nullptr;
+  Value* negates = nullptr;
+  const bool isGuarded =
+      match(division.getOperand(0), m_Select(m_Value(negates), m_Neg(m_Value(dividend)), m_Deferred(dividend))) &&
+      match(division.getOperand(1), m_Select(m_c_Or(m_Value(), m_Specific(negates)), m_One(), m_Value()));
+  return isGuarded ? dividend : division.getOperand(0);
+}
 
 /// The values that follow from a thread's parameters and indices alone, and so can be computed at its start.
 class EarlyValues {
@@ -45,10 +74,55 @@ class EarlyValues {
  private:
   bool isEarly(const Value* value) const { return isa<Constant, Argument>(value) || extensions_.contains(value); }
 
+  bool moves(const Value* value) const { return isEarly(value) && strideOf(value) != 0; }
+  bool isFixed(const Value* value) const { return isEarly(value) && strideOf(value) == 0; }
+
+  /// Takes the instruction to move as `like` does, in the gangs that pass the test.
+  bool assume(const EdgeTest& test, const Value* like) {
+    tests_.push_back(test);
+    shapes_.setShape(*test.instruction, shapes_.of(like));
+    const unsigned extensions = extensions_.lookup(like);
+    extensions_[test.instruction] = extensions;
+    return true;
+  }
+
+  bool noteClamp(Instruction& instruction) {
+    if (auto* bound = dyn_cast<MinMaxIntrinsic>(&instruction)) {
+      const unsigned side = moves(bound->getLHS()) ? 0 : 1;
+      Value* index = bound->getArgOperand(side);
+      Value* limit = bound->getArgOperand(1 - side);
+      return moves(index) && isFixed(limit) &&
+             assume({bound, bound->getPredicate(), index, limit, EdgeTest::Kind::Clamp, index}, index);
+    }
+    if (!isa<SelectInst>(instruction)) return false;
+    const auto test =
+        find_if(tests_, [&](const EdgeTest& each) { return each.instruction == instruction.getOperand(0); });
+    const unsigned side = moves(instruction.getOperand(1)) ? 1 : 2;
+    Value* inside = instruction.getOperand(side);
+    if (test == tests_.end() || !moves(inside) || !isFixed(instruction.getOperand(3 - side))) return false;
+    const CmpInst::Predicate holds = side == 1 ? test->predicate : CmpInst::getInversePredicate(test->predicate);
+    return holds != CmpInst::ICMP_EQ &&
+           assume({&instruction, holds, test->index, test->bound, EdgeTest::Kind::Clamp, inside}, inside);
+  }
+
+  bool notePeriod(Instruction& instruction) {
+    if (!instruction.isIntDivRem()) return false;
+    Value* index = dividendOf(instruction);
+    Value* period = instruction.getOperand(1);
+    const auto* constant = dyn_cast<ConstantInt>(period);
+    return moves(index) && strideOf(index) == 1 && isFixed(period) &&
+           (constant == nullptr || constant->getValue().sge(kShortestPeriod)) &&
+           assume({&instruction, CmpInst::ICMP_ULT, index, period, EdgeTest::Kind::Period},
+                  isRemainder(instruction) ? index : period);
+  }
+
   void visit(Instruction& instruction) {
+    if (noteClamp(instruction) || notePeriod(instruction)) return;
     if (!all_of(instruction.operand_values(), [&](const Value* operand) { return isEarly(operand); })) return;
-    const bool isPure = isa<BinaryOperator, CastInst, ICmpInst, SelectInst, GetElementPtrInst>(instruction) &&
-                        !instruction.isIntDivRem();
+    const bool isPure =
+        isa<BinaryOperator, CastInst, ICmpInst, SelectInst, GetElementPtrInst, FreezeInst, MinMaxIntrinsic>(
+            instruction) &&
+        !instruction.isIntDivRem();
     const bool isIndex = primitiveOf(instruction) != Primitive::None && instruction.willReturn() &&
                          traitsOf(instruction).effect == Effect::None && !isLaneIndex(instruction);
     if (!isPure && !isIndex && !parameterOffsetOf(instruction)) return;
@@ -65,6 +139,10 @@ class EarlyValues {
   void noteTest(Instruction& instruction) {
     Value* index = instruction.getOperand(0);
     if (!index->getType()->isIntegerTy()) return;
+    const auto isThreadsPlace = [&](const Value* part) { return isThreadIndex(*part) && moves(part); };
+    if (isa<AddOperator>(instruction) && count_if(instruction.operand_values(), isThreadsPlace) == 1 &&
+        any_of(instruction.operand_values(), [&](const Value* part) { return isFixed(part); }))
+      tests_.push_back({&instruction, CmpInst::ICMP_ULT, &instruction, nullptr, EdgeTest::Kind::Start});
     if (const auto* compare = dyn_cast<ICmpInst>(&instruction)) {
       Value* bound = compare->getOperand(1);
       if (strideOf(index) != 0 && strideOf(bound) == 0)
@@ -101,6 +179,11 @@ class LaneValues {
     }
     Instruction* copy = instruction->clone();
     for (Use& operand : copy->operands()) operand = of(operand);
+    // A period is positive, and with any other divisor the gang fails its test.
+    if (copy->isIntDivRem() && !isa<Constant>(copy->getOperand(1))) {
+      copy->setOperand(1, builder_.CreateBinaryIntrinsic(Intrinsic::smax, copy->getOperand(1),
+                                                         ConstantInt::get(copy->getType(), 1)));
+    }
     copy->dropPoisonGeneratingFlags();
     copy->dropUBImplyingAttrsAndMetadata();
     builder_.Insert(copy);
@@ -128,9 +211,8 @@ class GangTests {
       : builder_(builder),
         early_(early),
         lanes_(lanes),
-        firstIndex_(builder.CreateAnd(
-            createPrimitive(builder, Primitive::ThreadIndex, builder.getInt32Ty(), {builder.getInt32(0)}),
-            ~(lanes - 1))),
+        threadIndex_(createPrimitive(builder, Primitive::ThreadIndex, builder.getInt32Ty(), {builder.getInt32(0)})),
+        firstIndex_(builder.CreateAnd(threadIndex_, ~(lanes - 1))),
         lastIndex_(builder.CreateAdd(firstIndex_, builder.getInt32(lanes - 1))) {}
 
   Value* isFull(Value* context) {
@@ -142,7 +224,29 @@ class GangTests {
     return builder_.CreateICmpEQ(first_.of(&parameter), ConstantInt::get(parameter.getType(), value));
   }
 
+  /// The result is the quotient, or for a remainder the start of the period.
+  Outcome periodOf(const EdgeTest& test) {
+    Value* index = first_.of(test.index);
+    Value* period = first_.of(test.bound);
+    Value* result = first_.of(test.instruction);
+    Value* remainder =
+        isRemainder(*test.instruction) ? result : builder_.CreateSub(index, builder_.CreateMul(result, period));
+    Value* width = ConstantInt::get(index->getType(), lanes_ - 1);
+    Value* last = builder_.CreateAdd(index, width);
+    Value* isShared = builder_.CreateIsNotNeg(builder_.CreateOr({index, last, period}));
+    isShared = builder_.CreateAnd(isShared, builder_.CreateICmpULT(builder_.CreateAdd(remainder, width), period));
+    if (early_.mayWrap(test.index))
+      isShared = builder_.CreateAnd(isShared, builder_.CreateICmpEQ(last_.of(test.index), last));
+    return {isShared, isRemainder(*test.instruction) ? builder_.CreateSub(index, remainder) : result};
+  }
+
   Outcome outcomeOf(const EdgeTest& test) {
+    if (test.kind == EdgeTest::Kind::Period) return periodOf(test);
+    if (test.kind == EdgeTest::Kind::Start) {
+      Value* start = first_.of(test.index);
+      return {builder_.CreateICmpULE(start, builder_.getInt32(INT32_MAX - (lanes_ - 1))),
+              builder_.CreateAdd(start, builder_.CreateAnd(threadIndex_, lanes_ - 1), "", true, true)};
+    }
     const int64_t span = early_.strideOf(test.index) * (lanes_ - 1);
     Value* low = (span > 0 ? first_ : last_).of(test.index);
     Value* bound = first_.of(test.bound);
@@ -153,9 +257,8 @@ class GangTests {
       isShared = builder_.CreateAnd(isShared, builder_.CreateICmpEQ(builder_.CreateSub(high, low), width));
     }
     if (ICmpInst::isEquality(test.predicate)) return {isShared, builder_.getInt1(test.predicate == CmpInst::ICMP_NE)};
-    return {builder_.CreateAnd(isShared, staysInRange(test, low, width->getValue())),
-            builder_.CreateIntCast(builder_.CreateICmp(test.predicate, low, bound), test.instruction->getType(),
-                                   isa<AShrOperator>(test.instruction))};
+    isShared = builder_.CreateAnd(isShared, staysInRange(test, low, width->getValue()));
+    return {isShared, builder_.CreateICmp(test.predicate, low, bound)};
   }
 
  private:
@@ -172,6 +275,7 @@ class GangTests {
   IRBuilderBase& builder_;
   const EarlyValues& early_;
   unsigned lanes_;
+  Value* threadIndex_;
   Value* firstIndex_;
   Value* lastIndex_;
   LaneValues atStart_{builder_, builder_.getInt32(0)};
@@ -203,7 +307,17 @@ void copyForCommonCase(Function& thread, unsigned lanes) {
   for (const EdgeTest& test : ArrayRef(early.tests()).take_front(kMostTests)) {
     const Outcome outcome = tests.outcomeOf(test);
     isCommon = builder.CreateAnd(isCommon, outcome.isShared);
-    cast<Instruction>(copies[test.instruction])->replaceAllUsesWith(outcome.result);
+    auto* copy = cast<Instruction>(copies[test.instruction]);
+    Value* known = outcome.result;
+    if (test.kind == EdgeTest::Kind::Comparison) {
+      known = builder.CreateIntCast(known, copy->getType(), isa<AShrOperator>(copy));
+    } else if (test.kind == EdgeTest::Kind::Clamp) {
+      isCommon = builder.CreateAnd(isCommon, outcome.result);
+      known = copies[test.inside];
+    } else if (test.kind == EdgeTest::Kind::Period && isRemainder(*copy)) {
+      known = IRBuilder<>(copy).CreateSub(copies[test.index], known, "", true, true);
+    }
+    replaceAndErase(*copy, known);
   }
   for (const auto& [stride, bytes] : strides) {
     isCommon = builder.CreateAnd(isCommon, tests.equals(*stride, bytes));

@@ -9,7 +9,8 @@ namespace vernier::compiler {
 /// The pass `copy-for-common-case`.
 /// Expects: the code of a thread whose blocks are joined, with canonical control flow.
 /// Leaves: a second copy of the code. A gang takes it if it is full, those tests agree among its lanes, and the arrays'
-/// last axes have no gaps. There the tests are uniform, and those strides are constants.
+/// last axes have no gaps. There the tests are uniform, and those strides are constants. No lane there is
+/// clamped, and an index that is divided or wrapped around stays within one period.
 void copyForCommonCase(Function& thread, unsigned lanes);
 
 /// Whether that copy starts with this block.

@@ -16,8 +16,9 @@ namespace {
 
 using namespace PatternMatch;
 
-/// Of a gather or a scatter, against an access to neighbouring elements.
-constexpr uint64_t kScatteredCost = 8;
+/// Against an access to neighbouring elements.
+constexpr uint64_t kGatherCost = 8;
+constexpr uint64_t kScatterCost = 20;
 constexpr unsigned kDeepestCountedLoop = 4;
 
 bool hasAxis(const Value& value) {
@@ -30,73 +31,100 @@ bool isOfAxis(const Value* value, Primitive primitive, unsigned axis) {
   return primitiveOf(*value) == primitive && dimensionOf(*cast<CallBase>(value)) == axis;
 }
 
-/// Whether it is the global index of a block's first thread.
-bool isBlockStart(const Value* value, unsigned axis) {
-  if (isa<ZExtInst, SExtInst>(value)) value = cast<CastInst>(value)->getOperand(0);
-  const auto* product = dyn_cast<MulOperator>(value);
-  const auto has = [&](Primitive primitive) {
-    return any_of(product->operand_values(), [&](const Value* each) { return isOfAxis(each, primitive, axis); });
-  };
-  return product != nullptr && has(Primitive::BlockIndex) && has(Primitive::BlockSize);
+/// What the block's index is multiplied by, if that is the block's size (0) or a constant.
+std::optional<uint64_t> widthInBlockStart(const Value* value, unsigned axis) {
+  const Value* left = nullptr;
+  const Value* right = nullptr;
+  uint64_t constant = 0;
+  if (match(value, m_Shl(m_Value(left), m_ConstantInt(constant))) && isOfAxis(left, Primitive::BlockIndex, axis))
+    return uint64_t{1} << constant % 64;
+  if (!match(value, m_Mul(m_Value(left), m_Value(right)))) return std::nullopt;
+  if (isOfAxis(right, Primitive::BlockIndex, axis)) std::swap(left, right);
+  if (!isOfAxis(left, Primitive::BlockIndex, axis)) return std::nullopt;
+  if (isOfAxis(right, Primitive::BlockSize, axis)) return 0;
+  return match(right, m_ConstantInt(constant)) ? std::optional(constant) : std::nullopt;
 }
 
-/// If a thread is counted as one further from the start of its block, and the block as starting one earlier, each
-/// value changes by some amount. Blocks can be joined if only sums see a value that changes.
+/// So many times the block's size, and a constant.
+struct Drift {
+  uint64_t widths = 0;
+  uint64_t constant = 0;
+
+  Drift operator+(const Drift& other) const { return {widths + other.widths, constant + other.constant}; }
+  Drift operator*(uint64_t factor) const { return {widths * factor, constant * factor}; }
+  bool operator==(const Drift&) const = default;
+};
+
+/// If a thread is counted as part of the block before its own, each value changes by some amount. Blocks can be joined
+/// if only sums see a value that changes. `width` is the size of the blocks, or 0 for any.
 class Drifts {
  public:
-  Drifts(Function& thread, unsigned axis) : axis_(axis) {
+  Drifts(Function& thread, unsigned axis, uint32_t width) : axis_(axis), width_(width) {
     for (BasicBlock* block : ReversePostOrderTraversal(&thread)) {
       for (Instruction& instruction : *block) {
-        if (const std::optional<uint64_t> drift = compute(instruction)) drifts_[&instruction] = *drift;
+        if (const std::optional<Drift> drift = compute(instruction)) drifts_[&instruction] = *drift;
       }
     }
   }
 
+  /// These stay below 2^31 in joined blocks too.
   bool isLeaf(const Value* value) const {
-    return isOfAxis(value, Primitive::ThreadIndex, axis_) || isBlockStart(value, axis_);
+    if (isa<ZExtInst, SExtInst>(value)) value = cast<CastInst>(value)->getOperand(0);
+    const std::optional<uint64_t> width = widthInBlockStart(value, axis_);
+    return isOfAxis(value, Primitive::ThreadIndex, axis_) || isOfAxis(value, Primitive::BlockIndex, axis_) ||
+           (value->getType()->getScalarSizeInBits() >= 32 && (width == 0 || width == width_));
   }
-  bool drifts(const Value* value) const { return drifts_.lookup(value) != 0; }
+  bool drifts(const Value* value) const { return drifts_.lookup(value) != Drift(); }
 
   bool noticesDrift(const Instruction& instruction) const {
-    if (isLeaf(&instruction) || isOfAxis(&instruction, Primitive::BlockIndex, axis_)) return false;
-    return any_of(instruction.operand_values(), [&](const Value* operand) {
-      return isOfAxis(operand, Primitive::BlockIndex, axis_) || (drifts(operand) && !drifts_.contains(&instruction));
-    });
+    return !drifts_.contains(&instruction) &&
+           any_of(instruction.operand_values(), [&](const Value* operand) { return drifts(operand); });
   }
 
  private:
+  Drift timesWidth(uint64_t factor) const { return width_ == 0 ? Drift{factor, 0} : Drift{0, factor * width_}; }
+
   /// Nothing for an instruction that is no sum.
-  std::optional<uint64_t> compute(const Instruction& instruction) const {
-    if (isLeaf(&instruction)) return isBlockStart(&instruction, axis_) ? -1 : 1;
+  std::optional<Drift> compute(const Instruction& instruction) const {
+    if (isOfAxis(&instruction, Primitive::ThreadIndex, axis_)) return timesWidth(1);
+    if (isOfAxis(&instruction, Primitive::BlockIndex, axis_)) return Drift{0, UINT64_MAX};
+    if (isLeaf(&instruction)) return timesWidth(UINT64_MAX);
     if (const auto* address = dyn_cast<GetElementPtrInst>(&instruction)) return ofAddress(*address);
     if (!instruction.getType()->isIntegerTy() || !isa<BinaryOperator, TruncInst>(instruction)) return std::nullopt;
     const auto operand = [&](unsigned index) { return drifts_.lookup(instruction.getOperand(index)); };
     uint64_t constant = 0;
     if (isa<TruncInst>(instruction)) return operand(0);
     if (instruction.getOpcode() == Instruction::Add) return operand(0) + operand(1);
-    if (instruction.getOpcode() == Instruction::Sub) return operand(0) - operand(1);
+    if (instruction.getOpcode() == Instruction::Sub) return operand(0) + operand(1) * UINT64_MAX;
     if (instruction.getType()->getIntegerBitWidth() > 64) return std::nullopt;
     if (match(&instruction, m_Mul(m_Value(), m_ConstantInt(constant)))) return operand(0) * constant;
-    if (match(&instruction, m_Shl(m_Value(), m_ConstantInt(constant))) && constant < 64) return operand(0) << constant;
+    if (match(&instruction, m_Shl(m_Value(), m_ConstantInt(constant))) && constant < 64)
+      return operand(0) * (uint64_t{1} << constant);
+    for (const unsigned side : {0, 1}) {
+      if (isa<MulOperator>(instruction) && isOfAxis(instruction.getOperand(side), Primitive::BlockSize, axis_) &&
+          operand(1 - side).widths == 0)
+        return timesWidth(operand(1 - side).constant);
+    }
     return std::nullopt;
   }
 
-  std::optional<uint64_t> ofAddress(const GetElementPtrInst& address) const {
+  std::optional<Drift> ofAddress(const GetElementPtrInst& address) const {
     SmallMapVector<Value*, APInt, 4> scales;
     APInt constant(64, 0);
     if (address.getDataLayout().getIndexTypeSizeInBits(address.getType()) != 64 ||
         !address.collectOffset(address.getDataLayout(), 64, scales, constant))
       return std::nullopt;
-    uint64_t sum = drifts_.lookup(address.getPointerOperand());
+    Drift sum = drifts_.lookup(address.getPointerOperand());
     for (const auto& [index, scale] : scales) {
       if (drifts(index) && !index->getType()->isIntegerTy(64)) return std::nullopt;
-      sum += drifts_.lookup(index) * scale.getZExtValue();
+      sum = sum + drifts_.lookup(index) * scale.getZExtValue();
     }
     return sum;
   }
 
   unsigned axis_;
-  DenseMap<const Value*, uint64_t> drifts_;
+  uint32_t width_;
+  DenseMap<const Value*, Drift> drifts_;
 };
 
 /// Every fetch from a texture has this way out, for which the gang's first block is precise enough.
@@ -106,10 +134,10 @@ bool failsForNullImage(const Instruction& instruction) {
          match(fault->getOperand(0), m_SpecificInt(static_cast<uint64_t>(abi::Fault::BadSurface)));
 }
 
-/// Output and failures name the block too.
-bool needsItsBlock(Function& thread) {
+bool usesItsBlock(Function& thread, bool mayPause) {
   return !sharedVariablesOf(reachableFunctions(thread)).empty() || mayRun(thread, [&](const Instruction& each) {
-    if (markerOf(each) != Marker::None) return true;
+    if (markerOf(each) != Marker::None)
+      return !mayPause || markerOf(each) != Marker::Pause || each.getFunction() != &thread;
     if (failsForNullImage(each)) return false;
     return primitiveOf(each) != Primitive::None && (!hasAxis(each) || each.getFunction() != &thread);
   });
@@ -122,34 +150,75 @@ void exchangeWithX(Function& thread, unsigned axis) {
   }
 }
 
-uint64_t costOfAccesses(Function& thread, unsigned lanes, unsigned axis) {
+/// The cost of each load and store, with the lanes along `axis`. The first is that of one round, the second of all.
+std::vector<std::pair<uint64_t, uint64_t>> costsOfAccesses(Function& thread, unsigned lanes, unsigned axis) {
   ValueToValueMapTy unused;
   Function* trial = CloneFunction(&thread, unused);
   for (const auto& [stride, bytes] : findUnitStrides(*trial)) assumeStride(*stride, bytes);
   exchangeWithX(*trial, axis);
-  uint64_t cost = 0;
+  std::vector<std::pair<uint64_t, uint64_t>> costs;
   {
     const Divergence divergence(*trial, {lanes, abi::GangLayout::Rows});
     for (Instruction& access : instructions(*trial)) {
       if (!isa<LoadInst, StoreInst>(access)) continue;
       const std::optional<int64_t> stride = likelyStride(getLoadStorePointerOperand(&access), divergence.shapes());
-      if (stride == 0) continue;
       const uint64_t bytes = trial->getDataLayout().getTypeStoreSize(getLoadStoreType(&access));
       const unsigned depth = std::min(divergence.loops().getLoopDepth(access.getParent()), kDeepestCountedLoop);
-      cost += (stride ? std::min(divideCeil(std::abs(*stride), bytes), kScatteredCost) : kScatteredCost) << (3 * depth);
+      const uint64_t scattered = isa<LoadInst>(access) ? kGatherCost : kScatterCost;
+      const uint64_t cost = stride ? std::min(divideCeil(std::abs(*stride), bytes), kGatherCost) : scattered;
+      costs.emplace_back(cost, cost << (3 * depth));
     }
   }
   trial->eraseFromParent();
-  return cost;
+  return costs;
+}
+
+uint64_t costOfAccesses(Function& thread, unsigned lanes, unsigned axis) {
+  uint64_t sum = 0;
+  for (const auto& [once, always] : costsOfAccesses(thread, lanes, axis)) sum += always;
+  return sum;
 }
 
 }  // namespace
 
-bool canJoinBlocks(Function& thread, unsigned axis) {
+bool needsItsBlock(Function& thread) { return usesItsBlock(thread, false); }
+
+std::optional<uint32_t> joinableWidth(Function& thread, unsigned axis) {
   const auto readsIndex = [&](const Instruction& each) { return isOfAxis(&each, Primitive::ThreadIndex, axis); };
-  if (none_of(instructions(thread), readsIndex) || needsItsBlock(thread)) return false;
-  const Drifts drifts(thread, axis);
-  return none_of(instructions(thread), [&](const Instruction& each) { return drifts.noticesDrift(each); });
+  if (none_of(instructions(thread), readsIndex) || needsItsBlock(thread)) return std::nullopt;
+  SmallVector<uint32_t, 2> widths{0};
+  for (const Instruction& instruction : instructions(thread)) {
+    const uint64_t width = widthInBlockStart(&instruction, axis).value_or(0);
+    if (width != 0 && width <= abi::kMaxBlockThreads && widths.size() == 1) widths.push_back(width);
+  }
+  for (const uint32_t width : widths) {
+    const Drifts drifts(thread, axis, width);
+    if (none_of(instructions(thread), [&](const Instruction& each) { return drifts.noticesDrift(each); })) return width;
+  }
+  return std::nullopt;
+}
+
+bool usesOnlyBlockIndices(Function& thread) {
+  const auto reads = [&](Primitive index) {
+    return any_of(instructions(thread), [&](const Instruction& each) { return primitiveOf(each) == index; });
+  };
+  return reads(Primitive::BlockIndex) && !reads(Primitive::ThreadIndex) && !usesItsBlock(thread, true);
+}
+
+void treatBlocksAsThreads(Function& thread) {
+  for (CallInst* call : allOf<CallInst>(thread)) {
+    if (markerOf(*call) == Marker::Pause) call->eraseFromParent();
+  }
+  for (CallInst* block : allOf<CallInst>(thread)) {
+    if (primitiveOf(*block) != Primitive::BlockIndex) continue;
+    IRBuilder<> builder(block);
+    const auto read = [&](Primitive which) {
+      return createPrimitive(builder, which, block->getType(), {block->getArgOperand(0)});
+    };
+    Value* index = read(Primitive::BlockIndex);
+    Value* start = builder.CreateMul(index, read(Primitive::BlockSize));
+    replaceAndErase(*block, builder.CreateAdd(start, read(Primitive::ThreadIndex), "", true, true));
+  }
 }
 
 unsigned chooseLaneAxis(Function& thread, unsigned lanes) {
@@ -158,7 +227,7 @@ unsigned chooseLaneAxis(Function& thread, unsigned lanes) {
   unsigned best = 0;
   std::optional<uint64_t> toBeat;
   for (const unsigned axis : {1, 2}) {
-    if (!canJoinBlocks(thread, axis)) continue;
+    if (!joinableWidth(thread, axis)) continue;
     if (!toBeat) toBeat = costOfAccesses(thread, lanes, 0) / 2;
     if (const uint64_t cost = costOfAccesses(thread, lanes, axis); cost < *toBeat) {
       best = axis;
@@ -168,9 +237,19 @@ unsigned chooseLaneAxis(Function& thread, unsigned lanes) {
   return best;
 }
 
-void joinBlocks(Function& thread, unsigned axis) {
+bool crossesRows(Function& thread, unsigned lanes) {
+  const auto readsRow = [](const Instruction& each) { return isOfAxis(&each, Primitive::ThreadIndex, 1); };
+  if (none_of(instructions(thread), readsRow)) return false;
+  const auto isScattered = [](const auto& cost) { return cost.first >= kGatherCost; };
+  const auto alongX = costsOfAccesses(thread, lanes, 0);
+  return any_of(alongX, isScattered) && any_of(zip(alongX, costsOfAccesses(thread, lanes, 1)), [&](const auto& both) {
+           return isScattered(std::get<0>(both)) && std::get<1>(both).first == 1;
+         });
+}
+
+void joinBlocks(Function& thread, unsigned axis, uint32_t width) {
   exchangeWithX(thread, axis);
-  const Drifts drifts(thread, 0);
+  const Drifts drifts(thread, 0, width);
   const auto isPartialSum = [&](const Value* value) { return drifts.drifts(value) && !drifts.isLeaf(value); };
   for (Instruction& instruction : instructions(thread)) {
     if (isPartialSum(&instruction) || any_of(instruction.operand_values(), isPartialSum))
@@ -179,7 +258,8 @@ void joinBlocks(Function& thread, unsigned axis) {
 }
 
 void joinBlocksAlongBestAxis(Function& thread, unsigned lanes) {
-  if (const unsigned axis = chooseLaneAxis(thread, lanes); canJoinBlocks(thread, axis)) joinBlocks(thread, axis);
+  const unsigned axis = chooseLaneAxis(thread, lanes);
+  if (const std::optional<uint32_t> width = joinableWidth(thread, axis)) joinBlocks(thread, axis, *width);
 }
 
 }  // namespace vernier::compiler

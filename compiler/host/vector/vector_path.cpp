@@ -13,6 +13,8 @@
 #include "compiler/host/vector/common_case.h"
 #include "compiler/host/vector/joined_blocks.h"
 #include "compiler/host/vector/local_arrays.h"
+#include "compiler/host/vector/loop_tiles.h"
+#include "compiler/host/vector/scalar_gangs.h"
 #include "compiler/host/vector/streams.h"
 #include "compiler/host/vector/vectorizer.h"
 #include "compiler/host/vector/widenable.h"
@@ -33,6 +35,8 @@ using abi::HostIsa;
 /// A larger kernel gains too little from one more variant to be worth the time that it takes to compile.
 constexpr unsigned kMostInstructionsForAvx512 = 2000;
 constexpr unsigned kMostInstructionsForFullGangs = 300;
+/// They share each cache line of floats.
+constexpr unsigned kRowsOfATranspose = 16;
 
 bool seesItsWarp(const Instruction& instruction) {
   return traitsOf(instruction).effect == Effect::ReadsLanes || usesTile(instruction) || isLaneIndex(instruction);
@@ -51,6 +55,7 @@ struct VectorPath {
   /// Empty when the kernel has to take the general path.
   std::vector<VectorVariant> variants;
   std::string report;
+  uint32_t joinedWidth = 0;
 };
 
 struct Plan {
@@ -60,6 +65,9 @@ struct Plan {
 
 /// Best first. Blocks that do not fill their gangs are rare and slow in any case, so AVX2 serves them on every CPU.
 SmallVector<Plan, 3> plansFor(Function& function, unsigned lanes, HostPathChoice allowed) {
+  // Its lanes all do the same, so it is scalar code.
+  if (usesOnlyBlockIndices(function))
+    return {{lanes == abi::kWarpSize ? GangLayout::Linear : GangLayout::Rows, HostIsa::Avx2}};
   SmallVector<Plan, 3> plans;
   // Products of matrices take half as many instructions with it, however large the kernel is.
   if (allowed == HostPathChoice::Auto &&
@@ -131,10 +139,18 @@ class ScalarCopy {
     // A launch may have too few threads along that axis to fill a gang, which matters where each has much to do.
     const bool mayTakeLong = !isSmall || !LoopInfo(DominatorTree(*function_)).empty();
     const VectorPath alongX = axis != 0 && mayTakeLong ? vectorizeEach(plans.back()) : VectorPath();
-    if (canJoinBlocks(*function_, axis)) {
-      joinBlocks(*function_, axis);
-      rowsTogether_ = rowsToRunTogether(*function_);
+    const std::optional<uint32_t> width = joinableWidth(*function_, axis);
+    if (width) {
+      joinBlocks(*function_, axis, *width);
+      rowsTogether_ = crossesRows(*function_, lanes_) ? kRowsOfATranspose : rowsToRunTogether(*function_);
       joined_ = static_cast<abi::JoinedAxis>(axis + 1);
+      // A row of joined blocks fills its gangs, however narrow each block is.
+      if (plans.front().isa == HostIsa::Avx512) plans.front().layout = GangLayout::Rows;
+    }
+    if (!tileLoops(*function_, lanes_) && axis == 0 && isFasterAsScalar(*function_, lanes_)) {
+      VectorVariant scalar = makeScalarVariant(*function_, joined_);
+      scalar.flushesByMode = isMarkedFlushing(*function_);
+      return {{scalar}, "vector path, 1 lane, because gathers would make more lanes slower", width.value_or(0)};
     }
     if (isSmall && joined_ != abi::JoinedAxis::None) {
       // It does the work of the variant for full gangs.
@@ -143,11 +159,23 @@ class ScalarCopy {
     }
     VectorPath path = vectorizeEach(plans);
     append_range(path.variants, alongX.variants);
+    path.joinedWidth = width.value_or(0);
     if (axis != 0) path.report += formatted("; the lanes lie along {}", "xyz"[axis]);
     return path;
   }
 
-  VectorPath vectorizeAll(HostPathChoice allowed) const { return vectorizeEach(plansFor(*function_, lanes_, allowed)); }
+  VectorPath vectorizeAll(HostPathChoice allowed) const {
+    if (!waits()) tileLoops(*function_, lanes_);
+    return vectorizeEach(plansFor(*function_, lanes_, allowed));
+  }
+
+  /// For code that uses only blockIdx. A block of one thread has no warp to share memory with.
+  std::vector<VectorVariant> vectorizeAcrossBlocks(HostPathChoice allowed) {
+    treatBlocksAsThreads(*function_);
+    std::vector<VectorVariant> variants = vectorizeIndependent(allowed).variants;
+    for (VectorVariant& variant : variants) variant.gang.layout = GangLayout::SingleThreads;
+    return variants;
+  }
 
  private:
   VectorPath vectorizeEach(ArrayRef<Plan> plans) const {
@@ -190,6 +218,15 @@ class ScalarCopy {
   std::vector<WaitingLoop> loops_;
 };
 
+void addVariantsForSingleThreads(VectorPath& path, Function& thread, HostPathChoice allowed) {
+  if (path.variants.empty() || !usesOnlyBlockIndices(thread) || any_of(instructions(thread), dependsOnWarps)) return;
+  ScalarCopy copy(thread, kLanes);
+  if (copy.waits()) return;
+  const std::vector<VectorVariant> variants = copy.vectorizeAcrossBlocks(allowed);
+  path.variants.insert(path.variants.begin(), variants.begin(), variants.end());
+  path.report += "; blocks of one thread share a gang";
+}
+
 VectorPath buildVectorPath(const HostKernelCode& kernel, HostPathChoice allowed) {
   if (allowed == HostPathChoice::General) return {{}, "general path, because no other is allowed"};
   if (const std::optional<std::string> excess = findExcess(*kernel.thread))
@@ -206,7 +243,9 @@ void buildVectorPaths(std::span<HostKernelCode> kernels, HostPathChoice allowed,
                       std::map<std::string, std::string>& reports) {
   for (HostKernelCode& kernel : kernels) {
     VectorPath path = buildVectorPath(kernel, allowed);
+    addVariantsForSingleThreads(path, *kernel.thread, allowed);
     kernel.variants = std::move(path.variants);
+    kernel.joinedWidth = path.joinedWidth;
     reports[kernel.name] = std::move(path.report);
   }
   finishCallees(kernels);

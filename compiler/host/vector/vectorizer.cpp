@@ -12,17 +12,6 @@
 namespace vernier::compiler {
 namespace {
 
-Function* createGangFunction(Function& thread) {
-  LLVMContext& context = thread.getContext();
-  Type* pointer = PointerType::get(context, kGenericSpace);
-  Type* word = Type::getInt32Ty(context);
-  auto* type = FunctionType::get(Type::getVoidTy(context), {pointer, pointer, pointer, word, word, word}, false);
-  Function* function =
-      Function::Create(type, GlobalValue::InternalLinkage, thread.getName() + ".gang", thread.getParent());
-  function->addParamAttrs(kParameters, AttrBuilder(context, thread.getAttributes().getParamAttrs(kParameters)));
-  return function;
-}
-
 /// The lanes that hold a thread at all.
 Value* initialMask(GangBuilder& builder) {
   const abi::GangLayout layout = builder.variant().gang.layout;
@@ -242,6 +231,17 @@ void vectorizeCallee(const GangFunction& callee, const GangCalls& calls, abi::Ho
 }
 
 }  // namespace
+
+Function* createGangFunction(Function& thread) {
+  LLVMContext& context = thread.getContext();
+  Type* pointer = PointerType::get(context, kGenericSpace);
+  Type* word = Type::getInt32Ty(context);
+  auto* type = FunctionType::get(Type::getVoidTy(context), {pointer, pointer, pointer, word, word, word}, false);
+  Function* function =
+      Function::Create(type, GlobalValue::InternalLinkage, thread.getName() + ".gang", thread.getParent());
+  function->addParamAttrs(kParameters, AttrBuilder(context, thread.getAttributes().getParamAttrs(kParameters)));
+  return function;
+}
 
 VectorVariant vectorize(Function& thread, const Divergence& divergence, abi::HostIsa isa, abi::JoinedAxis joined) {
   const GangCalls calls(divergence, isa);

@@ -6,6 +6,9 @@
 
 namespace vernier::compiler {
 
+/// An empty function for VectorVariant::function.
+Function* createGangFunction(Function& thread);
+
 /// `thread` is an abi::ThreadEntry with no obstacle to lockstep. Its barriers stay as calls in the result.
 VectorVariant vectorize(Function& thread, const Divergence& divergence, abi::HostIsa isa, abi::JoinedAxis joined);
 

@@ -6,6 +6,7 @@
 #include <llvm/IR/PatternMatch.h>
 
 #include "compiler/analysis/values/likely_strides.h"
+#include "compiler/host/widening/access_groups.h"
 
 namespace vernier::compiler {
 namespace {
@@ -49,6 +50,13 @@ std::optional<Progression> progressionOfArithmetic(GangBuilder& builder, Value* 
     return sumOf(builder, one, progressionOf(builder, right, depth + 1));
   }
 
+  // Only in 64 bits, where the test of a narrow operand takes half the registers.
+  if (const APInt* factor = nullptr; value->getType()->isIntegerTy(64) &&
+                                     match(value, m_Mul(m_Value(left), m_APInt(factor))) && factor->isSignedIntN(16)) {
+    const auto [start, stride, holds] = progressionOf(builder, left, depth + 1);
+    return {{builder.CreateMul(start, builder.getInt(*factor)), stride * factor->getSExtValue(), holds}};
+  }
+
   auto* bound = dyn_cast<MinMaxIntrinsic>(value);
   if (bound == nullptr || !value->getType()->isIntegerTy(32)) return std::nullopt;
   left = bound->getLHS();
@@ -64,7 +72,33 @@ std::optional<Progression> progressionOfArithmetic(GangBuilder& builder, Value* 
       {start, stride, builder.CreateAnd({holds, doesNotWrap(builder, start, stride, bound->isSigned()), isInside})}};
 }
 
+/// The wide form, computed where the builder is. A gang seldom needs that of an index that only may wrap, and it should
+/// not pay for it elsewhere.
+Value* widenHere(GangBuilder& builder, Value* value) {
+  if (!builder.shapeOf(value).mayWrap) return builder.wide(value);
+  if (auto* extension = dyn_cast<CastInst>(value); isa<SExtInst, ZExtInst>(value))
+    return builder.CreateIntCast(builder.wide(extension->getOperand(0)), builder.widen(value->getType()),
+                                 extendsSign(*extension));
+  auto* address = dyn_cast<GetElementPtrInst>(value);
+  if (address == nullptr) return builder.wide(value);
+  const SmallVector<Value*> parts(map_range(address->operand_values(), [&](Value* part) {
+    return builder.shapeOf(part).isUniform() ? builder.first(part) : widenHere(builder, part);
+  }));
+  return builder.CreateGEP(address->getSourceElementType(), parts.front(), ArrayRef(parts).drop_front());
+}
+
 }  // namespace
+
+Value* canReadSpan(GangBuilder& builder, const Progression& addresses, int64_t bytes) {
+  constexpr int64_t kPageBytes = 4096;
+  const int64_t span = std::abs(addresses.stride) * (builder.lanes() - 1);
+  Value* lowest = builder.atLane(addresses.first, addresses.stride < 0 ? -span : 0, 1);
+  // Some lane is active, so its page can be read.
+  Value* inPage = builder.CreateAnd(builder.CreatePtrToInt(lowest, builder.getInt64Ty()), kPageBytes - 1);
+  Value* isInOnePage = builder.CreateICmpULE(inPage, builder.getInt64(kPageBytes - span - bytes));
+  return builder.CreateLogicalAnd(addresses.holds,
+                                  builder.CreateLogicalOr(builder.allLanes(builder.mask()), isInOnePage));
+}
 
 Value* strideHolds(GangBuilder& builder, Instruction& instruction) {
   if (isa<SExtInst, ZExtInst>(instruction)) {
@@ -110,7 +144,8 @@ Progression progressionOf(GangBuilder& builder, Value* value, unsigned depth) {
 Scattered scatteredAddresses(GangBuilder& builder, Value* address) {
   // Only within a small object do offsets of 32 bits certainly suffice.
   const bool isLocal = isa<AllocaInst>(getUnderlyingObject(address));
-  if (address->getType()->getPointerAddressSpace() != kSharedSpace && !isLocal) return {nullptr, builder.wide(address)};
+  if (address->getType()->getPointerAddressSpace() != kSharedSpace && !isLocal)
+    return {nullptr, widenHere(builder, address)};
 
   Type* word = builder.getInt32Ty();
   Value* offsets = Constant::getNullValue(builder.widen(word));
@@ -137,6 +172,55 @@ Scattered scatteredAddresses(GangBuilder& builder, Value* address) {
 
 Value* pointersOf(GangBuilder& builder, const Scattered& addresses) {
   return addresses.base != nullptr ? builder.CreatePtrAdd(addresses.base, addresses.offsets) : addresses.offsets;
+}
+
+/// Scaling and adding are free in a scalar address, and a narrow index is quicker to take out of a vector.
+SmallVector<Value*> LaneAddresses::inEachLane(Value* value, unsigned depth) {
+  const auto isScalar = [&](const Value* part) {
+    return builder_.shapeOf(part).isAffine() && !builder_.shapeOf(part).mayWrap;
+  };
+  SmallVector<Value*> lanes;
+  auto* step = dyn_cast<Instruction>(value);
+  const bool scales = isa<MulOperator, ShlOperator>(value) && isa<Constant>(cast<User>(value)->getOperand(1)) &&
+                      value->getType()->isIntegerTy(64);
+  const bool extends = isa<SExtInst, ZExtInst>(value) && step->getOperand(0)->getType()->isIntegerTy(32);
+  if (isScalar(value)) {
+    const int64_t stride = builder_.shapeOf(value).stride;
+    for (unsigned lane = 0; lane < builder_.lanes(); ++lane)
+      lanes.push_back(stride == 0 ? builder_.first(value) : builder_.atLane(builder_.first(value), stride, lane));
+  } else if ((scales || extends || isa<GetElementPtrInst>(value)) && depth < kDeepestSearch &&
+             count_if(step->operand_values(), std::not_fn(isScalar)) <= 1) {
+    const SmallVector<SmallVector<Value*>, 2> operands(
+        map_range(step->operand_values(), [&](Value* operand) { return inEachLane(operand, depth + 1); }));
+    for (unsigned lane = 0; lane < builder_.lanes(); ++lane) {
+      Instruction* copy = step->clone();
+      copy->setDebugLoc({});
+      copy->dropPoisonGeneratingFlags();
+      for (Use& operand : copy->operands()) operand = operands[operand.getOperandNo()][lane];
+      lanes.push_back(builder_.Insert(copy));
+    }
+  } else {
+    Value* wide = builder_.wide(value);
+    for (unsigned lane = 0; lane < builder_.lanes(); ++lane) lanes.push_back(builder_.CreateExtractElement(wide, lane));
+  }
+  return lanes;
+}
+
+SmallVector<Value*> LaneAddresses::of(Instruction& access) {
+  Value* address = getLoadStorePointerOperand(&access);
+  if (spare_ == nullptr) spare_ = builder_.createTemporary(ArrayType::get(builder_.getInt8Ty(), 3 * kWidestGroup));
+  // Aligned by a mask, since the optimiser would replace a plain variable by a branch for each lane.
+  Value* spare = builder_.CreateIntrinsic(Intrinsic::ptrmask, {spare_->getType(), builder_.getInt64Ty()},
+                                          {builder_.atLane(spare_, kWidestGroup, 2), builder_.getInt64(-kWidestGroup)});
+  spare = builder_.CreateAddrSpaceCast(spare, address->getType());
+  Value* active = builder_.maskBits(builder_.mask());
+  SmallVector<Value*> addresses = inEachLane(address, 0);
+  for (auto [lane, own] : enumerate(addresses)) {
+    own = builder_.CreateSelect(builder_.CreateIsNotNull(builder_.CreateAnd(active, uint64_t{1} << lane)), own, spare);
+    if (auto* choice = dyn_cast<SelectInst>(own))
+      choice->setMetadata(LLVMContext::MD_unpredictable, MDNode::get(builder_.getContext(), {}));
+  }
+  return addresses;
 }
 
 }  // namespace vernier::compiler

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "compiler/analysis/flow/markers.h"
+#include "compiler/analysis/values/any_lane.h"
 #include "compiler/host/calls/halves.h"
 #include "compiler/host/calls/math_libraries.h"
 #include "compiler/host/calls/primitives.h"
@@ -54,6 +55,10 @@ Value* widenIntrinsic(GangBuilder& builder, CallInst& call) {
 
 void translateCall(GangBuilder& builder, CallInst& call) {
   if (widenPrimitive(builder, call)) return;
+  if (isAnyLane(call)) {
+    Value* votes = builder.CreateFreeze(builder.wide(call.getArgOperand(0)));
+    return builder.defineResult(call, builder.anyLane(builder.CreateAnd(builder.mask(), votes)));
+  }
   if (givesWay(call)) {
     copyForFirstLane(builder, call);
     return;

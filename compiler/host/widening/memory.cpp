@@ -1,20 +1,19 @@
 #include "compiler/host/widening/memory.h"
 
-#include <llvm/Analysis/VectorUtils.h>
-
 #include "compiler/analysis/values/likely_strides.h"
 #include "compiler/host/lanes/copies.h"
+#include "compiler/host/widening/local_memory.h"
 
 namespace vernier::compiler {
 namespace {
 
-/// Up to this many elements apart, reading the gaps too is faster than reading each element alone.
-constexpr int64_t kWidestGap = 4;
+/// Each takes long to compile.
+constexpr unsigned kMostUnrolledAccesses = 12;
 
 struct Access {
   explicit Access(Instruction& instruction)
       : type(getLoadStoreType(&instruction)),
-        bytes(static_cast<int64_t>(instruction.getDataLayout().getTypeStoreSize(type).getFixedValue())),
+        bytes(bytesOf(instruction)),
         alignment(getLoadStoreAlignment(&instruction)),
         shared(getLoadStoreAddressSpace(&instruction) == kSharedSpace),
         // No other thread of the CPU sees this block's shared memory.
@@ -87,22 +86,42 @@ Value* MemoryWidener::gather(LoadInst& load) {
   return copyForEachLane(builder_, load);
 }
 
+bool MemoryWidener::mayUnroll() { return ++unrolledAccesses_ <= kMostUnrolledAccesses; }
+
+Value* MemoryWidener::loadInAllLanes(LoadInst& load) {
+  Value* values = PoisonValue::get(builder_.widen(load.getType()));
+  for (const auto [lane, address] : enumerate(laneAddresses_.of(load)))
+    values = builder_.CreateInsertElement(values, builder_.CreateAlignedLoad(load.getType(), address, Align()), lane);
+  return values;
+}
+
 Value* MemoryWidener::widenLoad(LoadInst& load) {
   const Access access(load);
   if (!access.fitsVectors()) return copyForEachLane(builder_, load);
   const auto gathered = [&] { return gather(load); };
-  const auto isDense = [&](int64_t stride) {
-    return stride % access.bytes == 0 && stride >= -access.bytes && stride <= kWidestGap * access.bytes;
-  };
+  if (const AccessGroup* group = groups_.of(load)) {
+    if (group->fillsSpan && group->leader == &load)
+      prefetcher_.prefetchAhead(load, progressionOf(builder_, load.getPointerOperand()).first);
+    return groupWidener_.load(*group, load, gathered);
+  }
+  if (!builder_.shapeOf(load.getPointerOperand()).isAffine() && selectsAmongElements(load))
+    return loadBySelecting(builder_, load);
   const std::optional<int64_t> stride = likelyStride(load.getPointerOperand(), builder_.shapes());
-  if (!stride || !isDense(*stride)) return gathered();
+  if (!stride || !isDense(*stride, access.bytes)) {
+    // A gather takes only words, and is slower than loads whose addresses need not be taken out of a vector.
+    const Shape shape = builder_.shapeOf(load.getPointerOperand());
+    const bool beatsGather = !access.isWords() || (shape.isAffine() && !shape.mayWrap && !builder_.hasAvx512());
+    return beatsGather && isInGlobalMemory(*load.getPointerOperand()) && mayUnroll() ? loadInAllLanes(load)
+                                                                                     : gathered();
+  }
   const Progression addresses = progressionOf(builder_, load.getPointerOperand());
-  if (!isDense(addresses.stride)) return gathered();
+  if (!isDense(addresses.stride, access.bytes)) return gathered();
 
   const auto whole = [&] { return loadByStride(load, addresses); };
   // One lane is inside shared memory, so the others are at worst in its padding.
   static_assert(kWidestGap * 8 * abi::kWarpSize <= abi::kSharedPaddingBytes);
-  if (access.shared || addresses.stride == 0) return builder_.choose(addresses.holds, whole, gathered);
+  const bool isLocalRow = addresses.stride == access.bytes && interleavedElements(load) != 0;
+  if (access.shared || isLocalRow || addresses.stride == 0) return builder_.choose(addresses.holds, whole, gathered);
   prefetcher_.prefetchAhead(load, addresses.first);
   if (addresses.stride == access.bytes && (access.isWords() || builder_.hasAvx512())) {
     Type* type = builder_.widen(access.type);
@@ -111,7 +130,7 @@ Value* MemoryWidener::widenLoad(LoadInst& load) {
     };
     return builder_.choose(addresses.holds, masked, gathered);
   }
-  return builder_.choose(builder_.CreateAnd(addresses.holds, builder_.allLanes(builder_.mask())), whole, gathered);
+  return builder_.choose(canReadSpan(builder_, addresses, access.bytes), whole, gathered);
 }
 
 void MemoryWidener::scatter(StoreInst& store) {
@@ -162,32 +181,34 @@ void MemoryWidener::storeAlone(StoreInst& store) {
                   [&] { return access.isWords() ? builder_.choose(addresses.holds, masked, scattered) : scattered(); });
 }
 
-void MemoryWidener::storeGroup(ArrayRef<StoreInst*> group) {
-  const Progression addresses = progressionOf(builder_, group.front()->getPointerOperand());
-  const auto together = [&] {
-    Type* type = builder_.widen(builder_.getIntNTy(8 * Access(*group.front()).bytes));
-    SmallVector<Value*> members;
-    for (StoreInst* store : group)
-      members.push_back(builder_.CreateBitCast(builder_.wide(store->getValueOperand()), type));
-    Value* elements = builder_.CreateShuffleVector(concatenateVectors(builder_, members),
-                                                   createInterleaveMask(builder_.lanes(), group.size()));
-    return builder_.CreateAlignedStore(elements, addresses.first, Align()), nullptr;
+void MemoryWidener::storeLocal(StoreInst& store) {
+  Value* address = store.getPointerOperand();
+  if (!builder_.shapeOf(address).isAffine() && selectsAmongElements(store)) return storeBySelecting(builder_, store);
+  Value* elements = builder_.wide(store.getValueOperand());
+  // The lanes that push onto a stack differ each time, so a loop over them would be mispredicted.
+  const auto scattered = [&] {
+    const bool isInLoop = builder_.divergence().loops().getLoopFor(store.getParent()) != nullptr;
+    if (builder_.hasAvx512() || builder_.shapeOf(address).isAffine() || !isInLoop || !mayUnroll())
+      return scatter(store), nullptr;
+    return storeInAllLanes(builder_, store), nullptr;
   };
-  builder_.choose(builder_.CreateAnd(addresses.holds, builder_.allLanes(builder_.mask())), together, [&] {
-    for (StoreInst* store : group) scatter(*store);
-    return nullptr;
-  });
+  const std::optional<Progression> row = likelyStride(address, builder_.shapes()) == bytesOf(store)
+                                             ? std::optional(progressionOf(builder_, address))
+                                             : std::nullopt;
+  const auto blended = [&] { return blendInto(builder_, row->first, elements, builder_.mask()), nullptr; };
+  builder_.choose(row && row->stride == bytesOf(store) ? row->holds : builder_.getFalse(), blended, scattered);
 }
 
 void MemoryWidener::widenStore(StoreInst& store) {
-  if (storeGroups_.isDeferred(store)) return;
   const bool hasOneAddress = builder_.shapeOf(store.getPointerOperand()).isUniform();
-  if (const ArrayRef<StoreInst*> group = storeGroups_.endingAt(store); !group.empty()) {
-    storeGroup(group);
+  if (const AccessGroup* group = groups_.of(store)) {
+    groupWidener_.store(*group, store, [&] { scatter(store); });
   } else if (hasOneAddress && builder_.shapeOf(store.getValueOperand()).isUniform()) {
     copyForFirstLane(builder_, store);
   } else if (hasOneAddress || !Access(store).fitsVectors()) {
     copyForEachLane(builder_, store);
+  } else if (interleavedElements(store) != 0) {
+    storeLocal(store);
   } else {
     storeAlone(store);
   }

@@ -33,8 +33,9 @@ void Widener::translate(Instruction& instruction) {
 
 void Widener::translateVariable(AllocaInst& variable) {
   const uint64_t bytes = variable.getAllocationSize(variable.getDataLayout()).value_or(TypeSize::getFixed(0));
-  AllocaInst* copies = builder_.createTemporary(
-      ArrayType::get(builder_.getInt8Ty(), std::max(bytes, laneStride(variable)) * builder_.lanes()));
+  // An interleaved array has a spare row at its end, for inactive lanes to store to.
+  const uint64_t each = laneStride(variable) < bytes ? bytes + laneStride(variable) : laneStride(variable);
+  AllocaInst* copies = builder_.createTemporary(ArrayType::get(builder_.getInt8Ty(), each * builder_.lanes()));
   copies->setAlignment(std::max(variable.getAlign(), Align(64)));
   builder_.variant().locals.emplace_back(copies);
   builder_.define(&variable, Form::First, copies);

@@ -167,7 +167,9 @@ uint32_t BlockRunner::mostJoinedBlocks() const {
   // The program's own sum of the indices may wrap around, at the edge of a block.
   const bool mayWrap = uint64_t{context_.gridSize[0]} * context_.blockSize[0] > INT32_MAX;
   const bool joins = variant != nullptr && variant->joined != abi::JoinedAxis::None && !mayWrap;
-  return joins ? kMostJoinedThreads / context_.blockSize[0] : 1;
+  if (!joins) return 1;
+  const uint32_t width = launch_->kernel.code->joinedWidth;
+  return width == 0 || width == context_.blockSize[0] ? kMostJoinedThreads / context_.blockSize[0] : 1;
 }
 
 void BlockRunner::runBlocks(uint64_t first, uint64_t count) {

@@ -52,3 +52,21 @@ define void @pitched(ptr %context, ptr dereferenceable(16) %parameters) "thread"
   store i1 %inside, ptr %p
   ret void
 }
+
+; Away from the bound and from the end of a period, both indices move with the lanes.
+; CHECK-LABEL: @clamps_and_wraps(
+; CHECK: start.common:
+; CHECK-NEXT: call i32 @__vernier_thread_index
+; CHECK-NOT: {{smin|srem}}
+; CHECK: ret void
+define void @clamps_and_wraps(ptr %context, ptr dereferenceable(16) %parameters) "thread" {
+  %tx = call i32 @__vernier_thread_index(i32 0)
+  %p = load ptr, ptr %parameters
+  %size.place = getelementptr inbounds i8, ptr %parameters, i64 8
+  %size = load i32, ptr %size.place
+  %clamped = call i32 @llvm.smin.i32(i32 %tx, i32 %size)
+  %wrapped = srem i32 %tx, %size
+  %own = getelementptr i32, ptr %p, i32 %wrapped
+  store i32 %clamped, ptr %own
+  ret void
+}

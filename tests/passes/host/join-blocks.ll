@@ -60,3 +60,16 @@ define void @meets_its_block(ptr %context, ptr %parameters, ptr %p) {
   store i32 %index, ptr %p
   ret void
 }
+
+; The constant stands for the block's size.
+; CHECK-LABEL: @knows_its_width(
+; CHECK: %partial = add i32 %tx, 1
+define void @knows_its_width(ptr %context, ptr %parameters, ptr %p) {
+  %tx = call i32 @__vernier_thread_index(i32 0)
+  %bx = call i32 @__vernier_block_index(i32 0)
+  %start = shl i32 %bx, 3
+  %partial = add nuw nsw i32 %tx, 1
+  %index = add i32 %partial, %start
+  store i32 %index, ptr %p
+  ret void
+}
