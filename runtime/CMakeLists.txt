@@ -13,13 +13,19 @@ include(header_aliases.cmake)
 add_custom_target(headers DEPENDS ${copies})
 add_dependencies(toolkit headers)
 
-# What NVRTC reads before each program, precompiled for the usual options.
+# What NVRTC and nvcc read before each program, precompiled for the usual options.
 set(commands COMMAND ${CMAKE_COMMAND} -E rm -rf ${VERNIER_DEVICELIB}/preludes)
 foreach(option -std=c++11 -std=c++14 -std=c++17 -std=c++20 --use_fast_math)
   list(APPEND commands COMMAND nvcc --nvrtc -std=c++17 ${option} --precompile-prelude -ptx -x cu /dev/null)
 endforeach()
+foreach(standard "" -std=c++17 -std=c++20)
+  foreach(side -ptx -c "-c;-O2" "-c;-O3")
+    list(APPEND commands COMMAND ${CMAKE_COMMAND} -E env --unset=NVCC_PREPEND_FLAGS --unset=NVCC_APPEND_FLAGS --unset=CPATH
+      --unset=CPLUS_INCLUDE_PATH $<TARGET_FILE:nvcc> -arch=host ${standard} --precompile-prelude ${side} -x cu /dev/null)
+  endforeach()
+endforeach()
 add_custom_command(OUTPUT preludes.made ${commands} COMMAND ${CMAKE_COMMAND} -E touch preludes.made
-  DEPENDS nvcc dialect ${copies} COMMENT "Precompiling NVRTC's headers" VERBATIM)
+  DEPENDS nvcc dialect ${copies} COMMENT "Precompiling the headers of NVRTC and nvcc" VERBATIM)
 add_custom_target(preludes DEPENDS preludes.made)
 add_dependencies(preludes headers)
 add_dependencies(toolkit preludes)

@@ -145,9 +145,12 @@ Command Commands::deviceIr(const Unit& unit, const std::string& output) const {
   return command;
 }
 
-Command Commands::forEmptyFile() const {
-  Command command = deviceSide({{"/dev/null", Language::Cuda}, "", ""});
-  command.push_back(options_.ptxOptimization);
+Command Commands::forEmptyFile(Side side) const {
+  const Unit empty{{"/dev/null", Language::Cuda}, "", ""};
+  if (side == Side::Host) return hostSide(empty);
+  Command command = deviceSide(empty);
+  const bool writesPtx = options_.embedsPtx || options_.action == Action::Ptx;
+  command.push_back(writesPtx ? options_.ptxOptimization : "-O3");
   return command;
 }
 
@@ -196,7 +199,8 @@ Command Commands::preprocess(const Unit& unit, Side side, const std::string& out
 
 Command Commands::hostIr(const Unit& unit, const std::string& container, const std::string& output) const {
   Command command = hostSide(unit);
-  append(command, {toolkitDefinition(), "-Xclang", "-fcuda-include-gpubinary", "-Xclang", container});
+  append(command, {toolkitDefinition(), "-include", "vernier/toolkit_record.h"});
+  append(command, {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", container});
   append(command, {"-emit-llvm", "-Xclang", "-disable-llvm-passes", "-c", "-o", output});
   return command;
 }

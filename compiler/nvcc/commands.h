@@ -31,8 +31,8 @@ class Commands {
   Command forClangd(const Unit& unit) const;
   /// Also for dependencies. With no output it writes to stdout.
   Command preprocess(const Unit& unit, Side side, const std::string& output) const;
-  /// The device side of an empty file on its way to PTX, with no action.
-  Command forEmptyFile() const;
+  /// One side of an empty file, with no action.
+  Command forEmptyFile(Side side) const;
   Command irForPtx(const Unit& unit, const std::string& output) const;
   Command deviceIr(const Unit& unit, const std::string& output) const;
   Command hostIr(const Unit& unit, const std::string& container, const std::string& output) const;

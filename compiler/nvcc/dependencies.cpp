@@ -21,6 +21,8 @@ std::vector<std::string> prerequisitesOf(std::string_view rule) {
     }
   }
   std::erase(names, "");
+  // The precompiled prelude was made from this.
+  std::erase(names, "/dev/null");
   return names;
 }
 

@@ -6,6 +6,7 @@
 #include "common/abi/ptx_container.h"
 #include "common/system/files.h"
 #include "compiler/nvcc/bitcode_edits.h"
+#include "compiler/nvcc/build_prelude.h"
 #include "compiler/nvcc/commands.h"
 #include "compiler/nvcc/dependencies.h"
 #include "compiler/nvcc/device_code.h"
@@ -29,7 +30,7 @@ class Driver {
       : options_(options), toolkit_(toolkit), workFolder_(std::move(workFolder)), amdTargets_(std::move(amdTargets)) {}
 
   Status build() {
-    if (options_.precompilesPrelude) return prelude().write();
+    if (options_.precompilesPrelude) return writePreludes();
     Command linkables;
     for (const Input& input : options_.inputs) {
       if (input.language >= Language::Ptx && options_.action < Action::Compile) {
@@ -100,10 +101,24 @@ class Driver {
     return {};
   }
 
-  PrecompiledPrelude prelude() const { return {commands_.forEmptyFile(), toolkit_}; }
+  PrecompiledPrelude prelude() const { return {commands_.forEmptyFile(Side::Device), toolkit_}; }
+  BuildPrelude preludeFor(Side side) const { return {commands_.forEmptyFile(side), toolkit_}; }
 
-  Status runFrontEnd(const Command& command, const fs::path& ir) const {
-    if (!options_.forNvrtc || options_.dryRun || !prelude().run(command)) TRY(execute(command));
+  Status writePreludes() const {
+    if (options_.forNvrtc) return prelude().write();
+    return preludeFor(options_.action == Action::Ptx ? Side::Device : Side::Host).write();
+  }
+
+  /// A command that is printed is run as it stands.
+  Status executeWithPrelude(const Command& command, const Unit& unit, Side side) const {
+    if (options_.dryRun) return execute(command);
+    const bool isDone = options_.forNvrtc ? prelude().run(command)
+                                          : !options_.verbose && preludeFor(side).run(command, unit.input.path);
+    return isDone ? Status() : execute(command);
+  }
+
+  Status runFrontEnd(const Command& command, const Unit& unit, const fs::path& ir) const {
+    TRY(executeWithPrelude(command, unit, Side::Device));
     if (options_.dryRun) return {};
     if (options_.relocatable) return editBitcode(ir, "join-static-variables");
     if (options_.forNvrtc) return editBitcode(ir, "whole-program-for-nvrtc");
@@ -121,7 +136,7 @@ class Driver {
 
   Status writePtx(const Unit& unit, const std::string& path) const {
     const std::string ir = unit.stem + ".nvvm.bc";
-    TRY(needsFrontEnd(unit) ? runFrontEnd(commands_.irForPtx(unit, ir), ir) : writeEmptyBitcode(ir));
+    TRY(needsFrontEnd(unit) ? runFrontEnd(commands_.irForPtx(unit, ir), unit, ir) : writeEmptyBitcode(ir));
     if (options_.dryRun) return {};
     const std::string text = TRY(ptxOfBitcode(ir, options_.ptxOptimization.back() - '0'));
     if (path != "-") return writeFile(path, text);
@@ -150,7 +165,7 @@ class Driver {
   Result<std::string> compileDeviceSide(const Unit& unit) const {
     DeviceCodeJob job = jobFor(unit.stem);
     if (unit.input.language != Language::Ptx)
-      TRY(runFrontEnd(commands_.deviceIr(unit, job.frontEndIr), job.frontEndIr));
+      TRY(runFrontEnd(commands_.deviceIr(unit, job.frontEndIr), unit, job.frontEndIr));
     if (options_.dryRun) return std::string();
     if (unit.input.language != Language::Ptx) return containerOf(TRY(compileDeviceCode(job)));
     // PTX has no variables to show a debugger.
@@ -184,7 +199,7 @@ class Driver {
       return options_.dryRun ? Status() : writeFile(path, bytes);
     }
     const std::string ir = unit.stem + ".nvvm.bc";
-    TRY(runFrontEnd(commands_.deviceIr(unit, ir), ir));
+    TRY(runFrontEnd(commands_.deviceIr(unit, ir), unit, ir));
     return options_.dryRun ? Status() : writeFile(path, packRelocatable({unit.id, TRY(readFile(ir)), false}));
   }
 
@@ -193,7 +208,7 @@ class Driver {
     const std::string container = unit.stem + ".container";
     std::string ir = unit.stem + ".application.bc";
     TRY(options_.embedsPtx ? writeEmbeddedPtx(unit, container) : writeContainerFile(unit, container));
-    TRY(execute(commands_.hostIr(unit, container, ir)));
+    TRY(executeWithPrelude(commands_.hostIr(unit, container, ir), unit, Side::Host));
     if (!options_.dryRun)
       TRY(editBitcode(ir, options_.perThreadStream ? "application-per-thread" : "application",
                       linkedSymbolOf(unit.id)));

@@ -1,4 +1,4 @@
-// The precompiled headers with which NVRTC starts.
+// The precompiled headers with which NVRTC and nvcc start.
 
 #include "tests/tools/shell.h"
 
@@ -17,9 +17,12 @@ class Prelude : public ShellTest {
 
   /// Leaves k.ptx, and says for each start of clang whether it was given a precompiled header.
   std::string startsOfClang(const std::string& options) const {
-    return output(
-        "strace -f -qq -s 20 -v -e trace=execve -e signal=none -o trace moved/bin/nvcc --nvrtc -std=c++17 -ptx k.cu " +
-        options + R"(; awk '/cuda-device-only/ { print /include-pch/ ? "precompiled" : "text" }' trace)");
+    return startsFor("--nvrtc -std=c++17 -ptx " + options);
+  }
+
+  std::string startsFor(const std::string& options) const {
+    return output("strace -f -qq -s 20 -v -e trace=execve -e signal=none -o trace moved/bin/nvcc k.cu " + options +
+                  R"(; awk '/cuda-(device|host)-only/ { print /include-pch/ ? "precompiled" : "text" }' trace)");
   }
 };
 
@@ -85,6 +88,26 @@ TEST_F(Prelude, LendsNoHalvesToAWrongProgram) {
   EXPECT_THAT(errors("__device__ float f() { return hcos(1.0f); }"), HasSubstr("undeclared identifier 'hcos'"));
   EXPECT_THAT(errors("#define __CUDA_NO_HALF_OPERATORS__\n#define __CUDA_NO_HALF_CONVERSIONS__"),
               HasSubstr("invalid operands"));
+}
+
+TEST_F(Prelude, ServesBothSidesOfABuildWithItsOwnMacrosAndFolders) {
+  write("k.cu", "__global__ void k(int* p) { assert(p); *p = OWN; }\nvoid f(int* p) { assert(p); k<<<1, 1>>>(p); }");
+  write("own/own.h", "");
+  const std::string options = "-c -O3 -DNDEBUG -DOWN=1 -Iown -MD -MF k.d --compile-on-use";
+  EXPECT_EQ(startsFor(options), "precompiled\nprecompiled\n");
+  EXPECT_THAT(output("cat k.d"), testing::StartsWith("k.o : k.cu "));
+  EXPECT_THAT(output("nm k.o"), Not(HasSubstr("assert")));
+  output("grep -o '[^ ]*[.]h' k.d | grep -v assert_again | xargs realpath | sort -u >with; mv k.o with.o");
+  output("rm -r moved/lib64/vernier/preludes");
+  EXPECT_EQ(startsFor(options), "text\ntext\n");
+  output("grep -o '[^ ]*[.]h' k.d | xargs realpath | sort -u | cmp - with; cmp k.o with.o");
+}
+
+TEST_F(Prelude, IsNotUsedWhereABuildCouldChangeIt) {
+  write("own/math.h", "#include_next <math.h>\n");
+  for (const char* option : {"-Iown", "-D_FILE_OFFSET_BITS=64", "-Dcbrtf=cbrtf"})
+    EXPECT_EQ(startsFor(std::string("-ptx ") + option), "precompiled\ntext\n") << option;
+  EXPECT_EQ(startsFor("-ptx -Xcompiler -funsigned-char"), "text\n");
 }
 
 }  // namespace

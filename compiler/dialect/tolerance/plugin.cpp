@@ -9,8 +9,10 @@
 #include <clang/AST/ASTMutationListener.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Sema/SemaConsumer.h>
 
+#include "compiler/dialect/prelude_record.h"
 #include "compiler/dialect/tolerance/assembly_texts.h"
 #include "compiler/dialect/tolerance/gcc_version.h"
 #include "compiler/dialect/tolerance/later_standard.h"
@@ -134,7 +136,9 @@ class ToleranceAction : public PluginASTAction {
     compiler.getPreprocessor().addPPCallbacks(createMender(compiler.getSourceManager(), std::move(edits)));
     claimRecentGcc(compiler.getPreprocessor());
     hideLetterMacrosFromCccl(compiler.getPreprocessor());
-    postponeX86BuiltIns(compiler.getPreprocessor());
+    // nvcc's precompiled prelude has to keep the built-ins. Any other may have included their declarations already.
+    const bool readsPrecompiled = !compiler.getPreprocessorOpts().ImplicitPCHInclude.empty();
+    if (readsPrecompiled == hasPreludeRecord(compiler)) postponeX86BuiltIns(compiler.getPreprocessor());
     return std::make_unique<Tolerance>(compiler, arguments_);
   }
   bool ParseArgs(const CompilerInstance& compiler, const std::vector<std::string>& arguments) override {

@@ -1,6 +1,5 @@
 #include "compiler/dialect/tolerance/x86_built_ins.h"
 
-#include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/Support/Path.h>
 
 namespace vernier::compiler {
@@ -46,9 +45,7 @@ class Postponer : public PPCallbacks {
 }  // namespace
 
 void postponeX86BuiltIns(Preprocessor& preprocessor) {
-  // A precompiled header may have included the declarations already.
-  if (preprocessor.getPreprocessorOpts().ImplicitPCHInclude.empty())
-    preprocessor.addPPCallbacks(std::make_unique<Postponer>(preprocessor));
+  preprocessor.addPPCallbacks(std::make_unique<Postponer>(preprocessor));
 }
 
 }  // namespace vernier::compiler

@@ -41,7 +41,6 @@ __device__ void free(void*) __attribute__((nothrow));
 #else
 #include "../cuda_runtime.h"
 #include "compiler_calls.h"
-#include "toolkit_record.h"
 #endif
 #include "built_in_variables.h"
 

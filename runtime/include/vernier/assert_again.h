@@ -1,0 +1,2 @@
+/* nvcc includes this after a precompiled prelude, which was made without NDEBUG. */
+#include <assert.h>
