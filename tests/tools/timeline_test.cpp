@@ -118,7 +118,7 @@ TEST_F(Timeline, ItSurvivesADeath) {
 
 TEST_F(Timeline, EachProcessHasAFile) {
   for (const std::string& launcher : {kTraced, std::string("SCALE_TRACE=t.json ")}) {
-    output("rm -f t.*.json; " + launcher + kScenes + "family " + kScenes);
+    output(formatted("rm -f t.*.json; {0}{1}family {1}", launcher, kScenes));
     EXPECT_EQ(events(), "2 i nvtx|parent|timeline_scenes|\n");
     EXPECT_THAT(events("t.*[0-9][0-9].json"), AllOf(HasSubstr("step<1>"), Not(HasSubstr("parent"))));
     EXPECT_THAT(events("t.*.2.json"), HasSubstr("step<4>"));
