@@ -24,6 +24,30 @@ TEST(ThreadOrder, EachCellOfAPlaneIsVisitedOnce) {
   }
 }
 
+__host__ __device__ int blur(const int* in, int x, int start, int end) {
+  const int place = int(unsigned(x) + unsigned(start));
+  const auto at = [&](int distance) { return in[min(max(x + distance, 0), end - 1)]; };
+  return x == 200 ? -1 : at(-3) + 2 * at(5) + (place < 0 ? 1000 : 0) + (x > 127 ? 5000 : 0);
+}
+
+__global__ void blurRows(const int* in, int* out, int start, int end) {
+  const int x = threadInGrid();
+  if (x < end) out[(blockIdx.y * blockDim.y + threadIdx.y) * end + x] = blur(in, x, start, end);
+}
+
+TEST(ThreadOrder, AnEdgeIsSeenWhereverItLiesInALongRow) {
+  constexpr int kRows = 6;
+  const std::vector<int> values = tabulate(520, [](int index) { return int(scramble(index) % 100); });
+  const DeviceArray<int> in(values);
+  for (const int end : {320, 383, 384, 385, 389, 500}) {
+    const int start = INT32_MAX - end + 60;
+    const DeviceArray<int> out(kRows * end);
+    blurRows<<<dim3(11, 2), dim3(48, kRows / 2)>>>(in, out, start, end);
+    EXPECT_EQ(out.read(), tabulate(kRows * end, [&](int cell) { return blur(values.data(), cell % end, start, end); }))
+        << end;
+  }
+}
+
 constexpr unsigned kStop = 0;
 
 /// Two loops over the grid, which threads leave in different rounds, before a barrier and a third after it.

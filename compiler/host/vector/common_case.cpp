@@ -7,6 +7,7 @@
 
 #include "compiler/analysis/values/shapes.h"
 #include "compiler/host/kernel/context_access.h"
+#include "compiler/host/vector/gang_runs.h"
 #include "compiler/host/vector/unit_strides.h"
 #include "compiler/lower/control_flow.h"
 #include "compiler/lower/primitives.h"
@@ -21,6 +22,7 @@ using namespace PatternMatch;
 constexpr size_t kMostTests = 24;
 /// With a shorter one, too many gangs would cross from one period to the next.
 constexpr uint64_t kShortestPeriod = 64;
+constexpr int32_t kFarthestNeighbour = 1 << 12;
 constexpr const char* kAllLanes = "vernier.all_lanes";
 
 /// A comparison of an index that moves from lane to lane with a bound that does not.
@@ -204,7 +206,7 @@ struct Outcome {
   Value* result;
 };
 
-/// Emits the tests of one gang.
+/// Emits the tests of one gang, or of a run as if it were one.
 class GangTests {
  public:
   GangTests(IRBuilderBase& builder, const EarlyValues& early, unsigned lanes)
@@ -214,6 +216,17 @@ class GangTests {
         threadIndex_(createPrimitive(builder, Primitive::ThreadIndex, builder.getInt32Ty(), {builder.getInt32(0)})),
         firstIndex_(builder.CreateAnd(threadIndex_, ~(lanes - 1))),
         lastIndex_(builder.CreateAdd(firstIndex_, builder.getInt32(lanes - 1))) {}
+
+  Value* allPass(const MapVector<Instruction*, uint64_t>& strides, Value* context) {
+    Value* passes = isFull(context);
+    for (const EdgeTest& test : ArrayRef(early_.tests()).take_front(kMostTests)) {
+      const Outcome outcome = outcomeOf(test);
+      passes = builder_.CreateAnd(passes, outcome.isShared);
+      if (test.kind == EdgeTest::Kind::Clamp) passes = builder_.CreateAnd(passes, outcome.result);
+    }
+    for (const auto& [stride, bytes] : strides) passes = builder_.CreateAnd(passes, equals(*stride, bytes));
+    return passes;
+  }
 
   Value* isFull(Value* context) {
     return builder_.CreateICmpULT(
@@ -244,7 +257,7 @@ class GangTests {
     if (test.kind == EdgeTest::Kind::Period) return periodOf(test);
     if (test.kind == EdgeTest::Kind::Start) {
       Value* start = first_.of(test.index);
-      return {builder_.CreateICmpULE(start, builder_.getInt32(INT32_MAX - (lanes_ - 1))),
+      return {builder_.CreateICmpULE(start, builder_.getInt32(INT32_MAX - kFarthestNeighbour - lanes_)),
               builder_.CreateAdd(start, builder_.CreateAnd(threadIndex_, lanes_ - 1), "", true, true)};
     }
     const int64_t span = early_.strideOf(test.index) * (lanes_ - 1);
@@ -258,7 +271,8 @@ class GangTests {
     }
     if (ICmpInst::isEquality(test.predicate)) return {isShared, builder_.getInt1(test.predicate == CmpInst::ICMP_NE)};
     isShared = builder_.CreateAnd(isShared, staysInRange(test, low, width->getValue()));
-    return {isShared, builder_.CreateICmp(test.predicate, low, bound)};
+    // All lanes of a run agree too, so the result need not be worked out for each gang.
+    return {isShared, builder_.CreateICmp(test.predicate, inRun_.of(test.index), bound)};
   }
 
  private:
@@ -281,7 +295,17 @@ class GangTests {
   LaneValues atStart_{builder_, builder_.getInt32(0)};
   LaneValues first_{builder_, firstIndex_};
   LaneValues last_{builder_, lastIndex_};
+  LaneValues inRun_{builder_, markRunStart(builder_, firstIndex_)};
 };
+
+/// The index has passed its test, which leaves room for them.
+void promiseThatNeighboursDoNotWrap(Instruction& index) {
+  for (User* user : index.users()) {
+    const APInt* distance = nullptr;
+    if (match(user, m_Add(m_Specific(&index), m_APInt(distance))) && distance->sle(kFarthestNeighbour))
+      cast<Instruction>(user)->setHasNoSignedWrap();
+  }
+}
 
 }  // namespace
 
@@ -303,26 +327,23 @@ void copyForCommonCase(Function& thread, unsigned lanes) {
   Instruction* start = thread.getEntryBlock().getTerminator();
   IRBuilder<> builder(start);
   GangTests tests(builder, early, lanes);
-  Value* isCommon = tests.isFull(thread.getArg(kContext));
+  Value* runIsCommon = GangTests(builder, early, kRunThreads).allPass(strides, thread.getArg(kContext));
+  Value* isCommon = markCommonCase(builder, tests.allPass(strides, thread.getArg(kContext)), runIsCommon);
   for (const EdgeTest& test : ArrayRef(early.tests()).take_front(kMostTests)) {
-    const Outcome outcome = tests.outcomeOf(test);
-    isCommon = builder.CreateAnd(isCommon, outcome.isShared);
     auto* copy = cast<Instruction>(copies[test.instruction]);
-    Value* known = outcome.result;
+    Value* known = tests.outcomeOf(test).result;
     if (test.kind == EdgeTest::Kind::Comparison) {
       known = builder.CreateIntCast(known, copy->getType(), isa<AShrOperator>(copy));
+    } else if (test.kind == EdgeTest::Kind::Start) {
+      promiseThatNeighboursDoNotWrap(*copy);
     } else if (test.kind == EdgeTest::Kind::Clamp) {
-      isCommon = builder.CreateAnd(isCommon, outcome.result);
       known = copies[test.inside];
     } else if (test.kind == EdgeTest::Kind::Period && isRemainder(*copy)) {
       known = IRBuilder<>(copy).CreateSub(copies[test.index], known, "", true, true);
     }
     replaceAndErase(*copy, known);
   }
-  for (const auto& [stride, bytes] : strides) {
-    isCommon = builder.CreateAnd(isCommon, tests.equals(*stride, bytes));
-    assumeStride(*cast<Instruction>(copies[stride]), bytes);
-  }
+  for (const auto& [stride, bytes] : strides) assumeStride(*cast<Instruction>(copies[stride]), bytes);
   auto* common = cast<BasicBlock>(copies[usual]);
   builder.CreateCondBr(isCommon, common, usual);
   start->eraseFromParent();

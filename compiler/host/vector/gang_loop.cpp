@@ -1,9 +1,12 @@
 #include "compiler/host/vector/gang_loop.h"
 
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/host/kernel/context_access.h"
 #include "compiler/host/kernel/retarget.h"
+#include "compiler/host/vector/gang_runs.h"
 #include "compiler/host/vector/phases.h"
 
 namespace vernier::compiler {
@@ -11,8 +14,6 @@ namespace {
 
 /// As many as a word has bits.
 constexpr unsigned kMostSeparatePhases = 64;
-/// Where rows advance side by side, the threads that each runs before the next has its turn.
-constexpr unsigned kThreadsPerStrip = 64;
 
 /// In each round, every gang that has not ended runs one phase. Those at a barrier sit out the rounds in which another
 /// has only paused. A gang's state is its next phase, or 0 once it has ended.
@@ -42,15 +43,7 @@ class GangLoopBuilder {
     const bool hasSmallPhases = phases_.count <= kMostSeparatePhases &&
                                 phases_.reachedInstructions <= 2 * uint64_t{phases_.function->getInstructionCount()};
     if (phases_.count == 1) {
-      const auto runGang = [&] {
-        if (variant_.joined != abi::JoinedAxis::None) publishGangStart();
-        runPhase(builder_.getInt32(0), builder_.getInt64(0));
-      };
-      if (variant_.rowsTogether > 1 && phases_.readsRow) {
-        forEachGangByStrips(runGang);
-      } else {
-        forEachGang(runGang);
-      }
+      runOnlyPhase();
     } else if (!hasSmallPhases) {
       runWithOneLoop();
     } else if (variant_.staysInStep || variant_.takesTurnsInStep) {
@@ -59,9 +52,13 @@ class GangLoopBuilder {
       runWithALoopForEachPhase();
     }
     builder_.CreateRetVoid();
+    dropRunMarks(*phases_.function);
     for (CallInst* call : calls_) {
       InlineFunctionInfo unused;
       InlineFunction(*call, unused);
+    }
+    if (runs_) {
+      for (Function* part : {runs_->testGang, runs_->testRun, runs_->common}) part->eraseFromParent();
     }
   }
 
@@ -115,54 +112,117 @@ class GangLoopBuilder {
     for (const unsigned dimension : innermostFirst) {
       Value* next = builder_.CreateAdd(position_[dimension],
                                        builder_.getInt32(dimension == 0 ? variant_.gang.lanes : 1), "", true, true);
-      endLoop(position_[dimension], next,
+      endLoop(cast<PHINode>(position_[dimension]), next,
               isa<Constant>(sizes_[dimension]) ? builder_.getFalse() : builder_.CreateICmpULT(next, sizes_[dimension]));
     }
   }
 
-  /// Calls `body` with `first`, `first + step` and so on, below `end`. It runs at least once.
+  /// Calls `body` with `first`, `first + step` and so on, below `end`. It runs at least once, and only once if
+  /// `end` is null.
   void countUp(Value* first, Value* end, Value* step, function_ref<void(PHINode*)> body) {
     PHINode* counter = beginLoop();
     counter->setIncomingValue(0, first);
     body(counter);
     Value* next = builder_.CreateAdd(counter, step, "", true, true);
-    endLoop(counter, next, builder_.CreateICmpULT(next, end));
+    endLoop(counter, next, end == nullptr ? builder_.getFalse() : builder_.CreateICmpULT(next, end));
   }
 
-  /// A few rows at a time, each of which goes on by a strip in its turn.
-  void forEachGangByStrips(function_ref<void()> body) {
+  /// A few rows at a time, each of which goes on by a strip in its turn. `body` gets the strip's ends.
+  void forEachStrip(unsigned rows, function_ref<void(Value*, Value*)> body) {
     Value* zero = builder_.getInt32(0);
     Value* one = builder_.getInt32(1);
-    Value* height = builder_.getInt32(variant_.rowsTogether);
-    Value* width = builder_.getInt32(kThreadsPerStrip);
+    Value* height = builder_.getInt32(rows);
+    Value* width = builder_.getInt32(kRunThreads);
     const auto endOf = [&](Value* start, Value* length, unsigned dimension) {
       return builder_.CreateBinaryIntrinsic(Intrinsic::umin, builder_.CreateNUWAdd(start, length), sizes_[dimension]);
     };
-    const auto runStrips = [&](Value* top, Value* left) {
+    const auto runRows = [&](Value* top, Value* left) {
       Value* right = endOf(left, width, 0);
-      countUp(top, endOf(top, height, 1), one, [&](PHINode* y) {
+      countUp(top, rows == 1 ? nullptr : endOf(top, height, 1), one, [&](PHINode* y) {
         position_[1] = y;
-        countUp(left, right, builder_.getInt32(variant_.gang.lanes), [&](PHINode* x) {
-          position_[0] = x;
-          body();
-        });
+        body(left, right);
       });
     };
     countUp(zero, sizes_[2], one, [&](PHINode* z) {
       position_[2] = z;
       countUp(zero, sizes_[1], height,
-              [&](PHINode* top) { countUp(zero, sizes_[0], width, [&](PHINode* left) { runStrips(top, left); }); });
+              [&](PHINode* top) { countUp(zero, sizes_[0], width, [&](PHINode* left) { runRows(top, left); }); });
     });
   }
 
-  /// Returns the next phase. Without barriers the gangs run one after another, and can share one frame.
-  Value* runPhase(Value* phase, Value* frameIndex) {
+  void runGangsBetween(Value* left, Value* right, Function& code, Value* lastArgument) {
+    countUp(left, right, builder_.getInt32(variant_.gang.lanes), [&](PHINode* x) {
+      position_[0] = x;
+      runAlone(code, lastArgument);
+    });
+  }
+
+  /// Without barriers the gangs run one after another, and can share one frame.
+  void runAlone(Function& code, Value* lastArgument) {
+    if (variant_.joined != abi::JoinedAxis::None) publishGangStart();
+    callGang(code, lastArgument, builder_.getInt64(0));
+  }
+
+  Value* hideFromOptimiser(Value* value) {
+    auto* type = FunctionType::get(value->getType(), value->getType(), false);
+    return builder_.CreateCall(InlineAsm::get(type, "", "=r,0", true), value);
+  }
+
+  /// The strip is a run. If it fails its tests as a whole, each gang is a run by itself or takes the other case.
+  void runStripByCases(Value* left, Value* right) {
+    Value* zero = builder_.getInt32(0);
+    const auto passes = [&](Function* test, Value* x) {
+      position_[0] = x;
+      return builder_.CreateIsNotNull(callGang(*test, zero, builder_.getInt64(0)));
+    };
+    Value* isRun = passes(runs_->testRun, left);
+    Value* length =
+        builder_.CreateSelect(isRun, builder_.getInt32(kRunThreads), builder_.getInt32(variant_.gang.lanes));
+    countUp(left, right, length, [&](PHINode* first) {
+      BasicBlock* single = createBlock("single");
+      BasicBlock* common = createBlock("common");
+      BasicBlock* usual = createBlock("usual");
+      BasicBlock* done = createBlock("done");
+      builder_.CreateCondBr(isRun, common, single, MDBuilder(block_.getContext()).createLikelyBranchWeights());
+      builder_.SetInsertPoint(single);
+      builder_.CreateCondBr(passes(runs_->testGang, first), common, usual);
+      builder_.SetInsertPoint(usual);
+      // Or else the rare case would be prepared for before each strip.
+      const std::array<Value*, 3> position = position_;
+      for (Value*& index : position_) index = hideFromOptimiser(index);
+      position_[0] = builder_.CreateAnd(position_[0], ~(variant_.gang.lanes - 1));
+      runAlone(*phases_.function, zero);
+      position_ = position;
+      builder_.CreateBr(done);
+      builder_.SetInsertPoint(common);
+      runGangsBetween(first, builder_.CreateNUWAdd(first, length), *runs_->common, first);
+      builder_.CreateBr(done);
+      builder_.SetInsertPoint(done);
+    });
+  }
+
+  void runOnlyPhase() {
+    const unsigned rows = phases_.readsRow ? variant_.rowsTogether : 1;
+    Value* start = builder_.getInt32(0);
+    runs_ = splitForRuns(*phases_.function);
+    if (runs_) {
+      forEachStrip(rows, [&](Value* left, Value* right) { runStripByCases(left, right); });
+    } else if (rows > 1) {
+      forEachStrip(rows, [&](Value* left, Value* right) { runGangsBetween(left, right, *phases_.function, start); });
+    } else {
+      forEachGang([&] { runAlone(*phases_.function, start); });
+    }
+  }
+
+  Value* callGang(Function& code, Value* lastArgument, Value* frameIndex) {
     Value* frame = builder_.CreateInBoundsPtrAdd(
         block_.getArg(kFrames), builder_.CreateMul(frameIndex, builder_.getInt64(variant_.frameBytes)));
-    return calls_.emplace_back(builder_.CreateCall(
-        phases_.function,
-        {block_.getArg(kContext), block_.getArg(kParameters), frame, position_[0], position_[1], position_[2], phase}));
+    return calls_.emplace_back(builder_.CreateCall(&code, {block_.getArg(kContext), block_.getArg(kParameters), frame,
+                                                           position_[0], position_[1], position_[2], lastArgument}));
   }
+
+  /// Returns the next phase.
+  Value* runPhase(Value* phase, Value* frameIndex) { return callGang(*phases_.function, phase, frameIndex); }
 
   /// Runs a phase, and then lets the gangs take turns until all have left its loops. Returns the phase that follows.
   Value* runWithTurns(unsigned phase, ArrayRef<unsigned> turns) {
@@ -271,7 +331,8 @@ class GangLoopBuilder {
   Function& block_;
   IRBuilder<> builder_;
   std::array<Value*, 3> sizes_{};
-  std::array<PHINode*, 3> position_{};
+  std::array<Value*, 3> position_{};
+  std::optional<RunFunctions> runs_;
   AllocaInst* states_ = nullptr;
   AllocaInst* gang_ = nullptr;
   AllocaInst* awaited_ = nullptr;

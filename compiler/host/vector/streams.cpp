@@ -23,13 +23,15 @@ bool isInDeviceMemory(const Value* address) {
          !isa<AllocaInst, Argument>(getUnderlyingObject(address));
 }
 
-/// A stencil's loads mostly find what those for the row before have fetched, so they count as one. So do the many
-/// forms of a fetch from an image, whose address comes from a descriptor.
+/// The many forms of a fetch from an image, whose address comes from a descriptor, count as one stream.
+constexpr const Value* kImages = nullptr;
+
+/// A stencil's loads mostly find what those for the row before have fetched, so they count as one.
 const Value* streamOf(const Instruction& access, const Value* address) {
   if (isa<StoreInst>(access)) return address->stripInBoundsConstantOffsets();
   const Value* array = getUnderlyingObject(address);
   const auto* source = dyn_cast<LoadInst>(array);
-  return source != nullptr && source->getPointerAddressSpace() == kConstantSpace ? nullptr : array;
+  return source != nullptr && source->getPointerAddressSpace() == kConstantSpace ? kImages : array;
 }
 
 bool dependsOnGridSize(const Value* value, unsigned depth = 0) {
@@ -84,7 +86,8 @@ unsigned rowsToRunTogether(Function& thread) {
     if (address == nullptr || !isInDeviceMemory(address)) continue;
     streams.insert(streamOf(instruction, address));
   }
-  if (streams.empty()) return 1;
+  // A loop may well go through rows of its own, unless it is the sampler's.
+  if (streams.empty() || (!streams.contains(kImages) && !LoopInfo(DominatorTree(thread)).empty())) return 1;
   return std::clamp(bit_floor(kBestStreams / (streams.size() + (readsPlane ? 2 : 0))), 1U, kMostRows);
 }
 

@@ -95,6 +95,14 @@ Value* MemoryWidener::loadInAllLanes(LoadInst& load) {
   return values;
 }
 
+Value* MemoryWidener::loadUnmasked(LoadInst& load) {
+  Value* mask = builder_.mask();
+  builder_.setMask(Constant::getAllOnesValue(builder_.maskType()));
+  Value* values = loadInAllLanes(load);
+  builder_.setMask(mask);
+  return values;
+}
+
 Value* MemoryWidener::widenLoad(LoadInst& load) {
   const Access access(load);
   if (!access.fitsVectors()) return copyForEachLane(builder_, load);
@@ -108,6 +116,10 @@ Value* MemoryWidener::widenLoad(LoadInst& load) {
     return loadBySelecting(builder_, load);
   const std::optional<int64_t> stride = likelyStride(load.getPointerOperand(), builder_.shapes());
   if (!stride || !isDense(*stride, access.bytes)) {
+    // AVX2 gathers only four of these at once. Without a mask, single loads are quicker.
+    if (access.bytes == 8 && !builder_.hasAvx512() && !builder_.shapeOf(load.getPointerOperand()).isAffine() &&
+        isInGlobalMemory(*load.getPointerOperand()) && mayUnroll())
+      return builder_.choose(builder_.allLanes(builder_.mask()), [&] { return loadUnmasked(load); }, gathered);
     // A gather takes only words, and is slower than loads whose addresses need not be taken out of a vector.
     const Shape shape = builder_.shapeOf(load.getPointerOperand());
     const bool beatsGather = !access.isWords() || (shape.isAffine() && !shape.mayWrap && !builder_.hasAvx512());

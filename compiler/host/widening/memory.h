@@ -21,6 +21,7 @@ class MemoryWidener {
   /// Counts one more access that is written out for each lane.
   bool mayUnroll();
   Value* loadInAllLanes(LoadInst& load);
+  Value* loadUnmasked(LoadInst& load);
   Value* gather(LoadInst& load);
   void storeAlone(StoreInst& store);
   void storeLocal(StoreInst& store);

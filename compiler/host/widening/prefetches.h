@@ -17,6 +17,7 @@ class Prefetcher {
   GangBuilder& builder_;
   bool hasBarriers_;
   bool readsRow_;
+  bool hasFewAccesses_;
 };
 
 }  // namespace vernier::compiler

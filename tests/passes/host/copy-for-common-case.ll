@@ -6,8 +6,10 @@ declare i32 @__vernier_thread_index(i32) willreturn memory(none)
 ; The first lane's index decides for the gang, and the stride is that of a float.
 ; CHECK-LABEL: @wraps_negative_index(
 ; CHECK: and i32 %{{.*}}, -16
-; CHECK: [[NEGATIVE:%[0-9]+]] = icmp slt i64 %{{[0-9]+}}, 0
+; CHECK: and i32 %{{.*}}, -64
 ; CHECK: icmp eq i64 %{{[0-9]+}}, 4
+; CHECK: call i1 @vernier.common_case(
+; CHECK: [[NEGATIVE:%[0-9]+]] = icmp slt i64 %{{[0-9]+}}, 0
 ; CHECK: br i1 %{{.*}}, label %start.common, label %start
 ; CHECK: %offset = mul i64 %stride, %index
 ; CHECK: start.common:

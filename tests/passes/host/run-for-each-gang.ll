@@ -21,3 +21,28 @@ define void @gang(ptr %context, ptr %parameters, ptr %frames, i32 %x, i32 %y, i3
   call void @after(i32 %x)
   ret void
 }
+
+; RUN: vernier-opt %s run-for-each-gang | FileCheck %s --check-prefix=RUNS --implicit-check-not='call i1 @vernier'
+
+declare i1 @vernier.common_case(i1, i1) memory(none)
+declare void @common(i32)
+declare void @usual(i32)
+
+; The common case has a loop of its own, over a run or over one gang.
+; RUNS-LABEL: define internal void @two_cases(
+; RUNS: [[LENGTH:%[0-9]+]] = select i1 %{{.*}}, i32 64, i32 32
+; RUNS-DAG: add nuw i32 %{{.*}}, [[LENGTH]]
+; RUNS-DAG: call void @usual(
+; RUNS-DAG: call void @common(
+define void @two_cases(ptr %context, ptr %parameters, ptr %frames, i32 %x, i32 %y, i32 %z) "gang" {
+  %gang = icmp ult i32 %x, 968
+  %run = icmp ult i32 %x, 936
+  %passes = call i1 @vernier.common_case(i1 %gang, i1 %run)
+  br i1 %passes, label %first, label %second
+first:
+  call void @common(i32 %x)
+  ret void
+second:
+  call void @usual(i32 %x)
+  ret void
+}
