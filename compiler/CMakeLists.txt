@@ -3,7 +3,7 @@ add_subdirectory(devicelib)
 configure_file(support/tools.h.in ${CMAKE_CURRENT_BINARY_DIR}/generated/compiler/support/tools.h)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-  amdgpu/*.cpp analysis/*.cpp application/*.cpp host/*.cpp lower/*.cpp nvcc/*.cpp nvvm/*.cpp pipeline/*.cpp ptx/*.cpp support/*.cpp)
+  amdgpu/*.cpp analysis/*.cpp application/*.cpp checks/*.cpp host/*.cpp lower/*.cpp nvcc/*.cpp nvvm/*.cpp pipeline/*.cpp ptx/*.cpp support/*.cpp)
 list(REMOVE_ITEM sources nvcc/main.cpp)
 add_library(vernier_compiler STATIC ${sources})
 target_include_directories(vernier_compiler PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -179,6 +179,22 @@ add_library(vernier SHARED
   ptx_compiler/options.cpp
   observers/api_log.cpp
   observers/leaks.cpp
+  observers/sanitizer/access_history.cpp
+  observers/sanitizer/block_order.cpp
+  observers/sanitizer/checked_queue.cpp
+  observers/sanitizer/findings.cpp
+  observers/sanitizer/heap_blocks.cpp
+  observers/sanitizer/initcheck.cpp
+  observers/sanitizer/memcheck.cpp
+  observers/sanitizer/race_finder.cpp
+  observers/sanitizer/racecheck.cpp
+  observers/sanitizer/regions.cpp
+  observers/sanitizer/sanitizer.cpp
+  observers/sanitizer/shadow.cpp
+  observers/sanitizer/stream_order.cpp
+  observers/sanitizer/synccheck.cpp
+  observers/sanitizer/tools.cpp
+  observers/sanitizer/work.cpp
   observers/timeline/event.cpp
   observers/timeline/json_string.cpp
   observers/timeline/nvtx.cpp

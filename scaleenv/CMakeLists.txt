@@ -25,6 +25,10 @@ target_link_libraries(vernier-at PRIVATE vernier_common)
 vernier_toolkit_target(vernier-at)
 set_target_properties(vernier-at PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${VERNIER_LIBEXEC})
 
+add_executable(compute-sanitizer sanitizer/log.cpp sanitizer/main.cpp sanitizer/options.cpp)
+target_link_libraries(compute-sanitizer PRIVATE vernier_common)
+vernier_toolkit_target(compute-sanitizer)
+
 # Every process under scaleenv loads this, so it needs no other library.
 add_library(vernier-redirect MODULE redirect/audit.cpp redirect/bare.cpp redirect/static_tls.cpp)
 target_include_directories(vernier-redirect PRIVATE ${PROJECT_SOURCE_DIR})

@@ -69,6 +69,11 @@ std::optional<ProcessEnd> Process::waitFor(std::chrono::seconds limit) {
   }
 }
 
+void Process::signal(int number) const {
+  ASSERT(id_ != kNone);
+  kill(id_, number);
+}
+
 std::optional<ProcessEnd> Process::takeEnd(int waitFlags) {
   ASSERT(id_ != kNone);
   int status = 0;

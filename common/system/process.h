@@ -45,6 +45,8 @@ class Process {
   Result<ProcessEnd> wait();
   /// Nothing if the process still runs after that time, or where wait() would fail.
   std::optional<ProcessEnd> waitFor(std::chrono::seconds limit);
+  /// Only while its end has not been seen.
+  void signal(int number) const;
 
  private:
   static constexpr pid_t kNone = -1;

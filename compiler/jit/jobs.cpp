@@ -4,6 +4,8 @@
 #include <llvm/IR/DebugInfo.h>
 
 #include "common/abi/kernel_abi.h"
+#include "compiler/checks/checks.h"
+#include "compiler/checks/source_lines.h"
 #include "compiler/jit/split.h"
 #include "compiler/lower/imports.h"
 #include "compiler/lower/interface.h"
@@ -39,7 +41,7 @@ Result<std::string> lowerAndNumberSites(Module& module, const Toolkit& toolkit) 
 
 /// Lowering is left to each part if the module is within CUDA's limits as it stands. Otherwise only lowering can tell
 /// whether it is. Relocatable IR is lowered whole too, since its inline assembly may name any symbol.
-Result<std::string> splitLinked(Module& module, bool isAllPtx, const Toolkit& toolkit) {
+Result<std::string> splitLinked(Module& module, bool isAllPtx, const DeviceCodeJob& job) {
   if (isAllPtx) {
     TRY(lowerManagedVariables(module));
     keepOnlyEntryPoints(module);
@@ -47,9 +49,10 @@ Result<std::string> splitLinked(Module& module, bool isAllPtx, const Toolkit& to
     if (Result<Container> described = describeInterface(module); described.ok())
       return writeParts(module, described.take(), ImageKind::RelocatableIr, kRelocatableIrVersion);
   }
-  const std::string sites = TRY(lowerAndNumberSites(module, toolkit));
+  const std::string sites = TRY(lowerAndNumberSites(module, job.toolkit));
   Container container = TRY(describeInterface(module));
   container.images.push_back({ImageKind::FaultSites, abi::kKernelAbiVersion, "", sites});
+  if (job.keepsLines) keepSourceLines(module);
   StripDebugInfo(module);
   return writeParts(module, std::move(container), ImageKind::PortableIr, kPortableIrVersion);
 }
@@ -68,7 +71,7 @@ Result<std::string> splitIntoParts(const Container& request, const DeviceCodeJob
   const bool isAllPtx = all_of(request.images, [](const Image& image) { return image.kind == ImageKind::Ptx; });
   const auto splitOrCompile = [&](Module& linked, const DeviceCodeJob&) -> Result<DeviceCode> {
     if (kernelsOf(linked).size() <= 1) return compileLinked(linked, job);
-    return DeviceCode{TRY(splitLinked(linked, isAllPtx, job.toolkit)), ""};
+    return DeviceCode{TRY(splitLinked(linked, isAllPtx, job)), ""};
   };
   return TRY(linkAndCompile(request, job, splitOrCompile)).container;
 }
@@ -85,6 +88,7 @@ Result<std::string> compilePart(const Container& request, const DeviceCodeJob& j
                 [&](const VariableInfo& variable) { return isImported(*module->getNamedGlobal(variable.name)); });
   container.imports = addImportPointers(*module);
 
+  if (job.checks) askForChecks(*module, *job.checks);
   const std::string& target = job.targets.front();
   const auto backEnd = target == kHostTarget ? compileForHost : compileForAmd;
   const TargetCode code =

@@ -31,6 +31,7 @@ constexpr const char* kUsage =
     "       vernier-jit --resolve TARGET only checks that they link\n"
     "       vernier-jit --nvvm TARGET    from libnvvm's modules and options to PTX, which suits any target\n\n"
     "A value of SCALE_HOST_PATH may follow the target. The CPU's code then lacks the variants that it rules out.\n"
+    "A tool of compute-sanitizer may follow that, for a part with its checks.\n"
     "The runtime starts this program. It reads a container from standard input and writes one to standard output.\n";
 
 Result<HostPathChoice> hostPathNamed(std::string_view name) {
@@ -39,17 +40,24 @@ Result<HostPathChoice> hostPathNamed(std::string_view name) {
   return static_cast<HostPathChoice>(found - kHostPathNames.begin());
 }
 
+Result<abi::CheckTool> toolNamed(std::string_view name) {
+  const auto* found = std::ranges::find(abi::kCheckToolNames, name);
+  if (found == abi::kCheckToolNames.end()) return failure("unknown tool '{}'", name);
+  return static_cast<abi::CheckTool>(found - abi::kCheckToolNames.begin());
+}
+
 Result<std::string> outputFor(const std::vector<std::string>& arguments) {
   if (arguments == std::vector<std::string>{"--help"}) return kUsage;
   if (arguments == std::vector<std::string>{"--version"}) return "vernier-jit (Vernier) " VERNIER_VERSION "\n";
   const std::map<std::string, decltype(&compileWhole)> jobs{{"--link", compileWhole},   {"--split", splitIntoParts},
                                                             {"--part", compilePart},    {"--read", checkEach},
                                                             {"--resolve", checkLinked}, {"--nvvm", compileNvvm}};
-  if (arguments.size() < 2 || arguments.size() > 3 || !jobs.contains(arguments[0]))
+  if (arguments.size() < 2 || arguments.size() > 4 || !jobs.contains(arguments[0]))
     return failure("the runtime starts this program, with a job and a target");
   const std::string& target = arguments[1];
   if (target != kHostTarget && !isAmdTarget(target)) return failure("unknown target '{}'", target);
-  const HostPathChoice hostPath = arguments.size() == 3 ? TRY(hostPathNamed(arguments[2])) : HostPathChoice::Auto;
+  const HostPathChoice hostPath = arguments.size() > 2 ? TRY(hostPathNamed(arguments[2])) : HostPathChoice::Auto;
+  const auto checks = arguments.size() > 3 ? std::optional(TRY(toolNamed(arguments[3]))) : std::nullopt;
 
   const auto request = MemoryBuffer::getSTDIN();
   if (!request) return failure("cannot read the inputs: {}", request.getError().message());
@@ -58,7 +66,9 @@ Result<std::string> outputFor(const std::vector<std::string>& arguments) {
                                                                              .frontEndIr = folder.path() / "linked.bc",
                                                                              .targets = {target},
                                                                              .stem = folder.path() / "linked",
-                                                                             .hostPath = hostPath});
+                                                                             .hostPath = hostPath,
+                                                                             .keepsLines = checks.has_value(),
+                                                                             .checks = checks});
 }
 
 }  // namespace

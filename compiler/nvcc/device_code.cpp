@@ -8,6 +8,7 @@
 
 #include "common/abi/container.h"
 #include "common/abi/kernel_abi.h"
+#include "compiler/checks/source_lines.h"
 #include "compiler/lower/interface.h"
 #include "compiler/pipeline/compile.h"
 #include "compiler/support/bitcode.h"
@@ -74,6 +75,7 @@ Result<DeviceCode> compileDeviceCode(const DeviceCodeJob& job) {
   if (hasHost) codes[std::string(kHostTarget)] = TRY(compileForCpu(*portable, job, sites));
   TRY(unpackInto(codes, TRY(besideHost ? besideHost->finish() : forGpus())));
 
+  if (job.keepsLines) keepSourceLines(*portable);
   StripDebugInfo(*portable);
   portable->setSourceFileName(container.source);
   const std::string bitcode = writeBitcode(*portable);

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "common/abi/checks.h"
 #include "common/settings.h"
 #include "compiler/support/toolkit.h"
 
@@ -21,6 +23,10 @@ struct DeviceCodeJob {
   bool debug = false;
   /// The CPU's code gets only the variants that this allows.
   HostPathChoice hostPath = HostPathChoice::Auto;
+  /// Whether the portable IR keeps the lines that compute-sanitizer reports.
+  bool keepsLines = false;
+  /// For a part's code for the CPU.
+  std::optional<abi::CheckTool> checks{};
 };
 
 struct DeviceCode {

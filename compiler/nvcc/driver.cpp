@@ -153,7 +153,9 @@ class Driver {
   DeviceCodeJob jobFor(const std::string& stem) const {
     std::vector<std::string> targets = amdTargets_;
     if (!options_.compilesOnUse) targets.emplace(targets.begin(), kHostTarget);
-    return {toolkit_, stem + ".nvvm.bc", targets, stem, options_.keep, options_.deviceDebug};
+    DeviceCodeJob job{toolkit_, stem + ".nvvm.bc", targets, stem, options_.keep, options_.deviceDebug};
+    job.keepsLines = options_.lineInfo || options_.deviceDebug;
+    return job;
   }
 
   std::string containerOf(DeviceCode code) const {

@@ -234,7 +234,7 @@ constexpr std::array kOptions = std::to_array<Option>({
     {"ptx", "ptx", Takes::Nothing, choose<Action::Ptx>, "Write the device code as PTX."},
     {"embed-ptx", "embed-ptx", Takes::Nothing, turn<&Options::embedsPtx>, "Embed the device code as PTX alone, to be compiled when the program runs."},
     {"Xcicc", "cicc-options", Takes::OneValue, setPtxOptimization, "With -O0 to -O3 (the default), choose how far that PTX is optimised."},
-    {"lineinfo", "generate-line-info", Takes::Nothing, turn<&Options::lineInfo>, "Give that PTX the source's line numbers. Other output always has them."},
+    {"lineinfo", "generate-line-info", Takes::Nothing, turn<&Options::lineInfo>, "Keep the source's line numbers for compute-sanitizer, and in that PTX."},
     {"cubin", "cubin", Takes::Nothing, choose<Action::CodeObject>, "Write the AMDGPU ELF file of the one target that -arch names, or else as -fatbin."},
     {"fatbin", "fatbin", Takes::Nothing, choose<Action::Container>, "Write the container of the device code alone."},
     {"shared", "shared", Takes::Nothing, [](Parser& p, Value) { return add(p.options.linkerFlags, {"-shared"}); }, "Link a shared library."},

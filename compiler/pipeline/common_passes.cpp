@@ -4,6 +4,8 @@
 #include "compiler/application/device_functions.h"
 #include "compiler/application/runtime_calls.h"
 #include "compiler/application/symbols.h"
+#include "compiler/checks/checks.h"
+#include "compiler/checks/source_lines.h"
 #include "compiler/lower/built_in_variables.h"
 #include "compiler/lower/calls.h"
 #include "compiler/lower/control_flow.h"
@@ -86,6 +88,10 @@ std::span<const Pass> commonPasses() {
       {"llvm-for-target", runLlvmForTarget},
       {"strip-debug-info", stripDebugInfo},
       {"verify", verifyAfter},
+
+      // checks/
+      {"add-checks", addChecks},
+      {"keep-source-lines", keepSourceLines},
 
       // lower/
       {"adopt-host-symbols", adoptHostSymbols},

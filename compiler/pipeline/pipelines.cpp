@@ -240,6 +240,7 @@ std::span<const Pipeline> pipelines() {
       "make-thread-entries",
       "pause-warps",
       "hold-joins-in-threads",
+      "add-checks",
       "link=host_images",
       "link=host",
       "link-inline-math",

@@ -6,8 +6,10 @@
 
 #include "common/assert.h"
 #include "common/log.h"
+#include "runtime/calls/last_error.h"
 #include "runtime/core/handles/provenance.h"
 #include "runtime/observers/api_log.h"
+#include "runtime/observers/sanitizer/sanitizer.h"
 #include "runtime/observers/timeline/timeline.h"
 #include "runtime/observers/work_log.h"
 
@@ -17,9 +19,10 @@ namespace {
 using observers::Observer;
 
 /// Each observer, or null where the settings leave it off.
-std::array<Observer*, 3> chosenObservers() {
+std::array<Observer*, 4> chosenObservers() {
   return {isLogged(LogTopic::Api) ? &observers::apiLog() : nullptr,
-          isLogged(LogTopic::Work) ? &observers::workLog() : nullptr, observers::timeline()};
+          isLogged(LogTopic::Work) ? &observers::workLog() : nullptr, observers::timeline(),
+          observers::sanitizerIfAsked([](cudaError_t error) { return textOf(error).name; })};
 }
 
 void runSubmissionHook(const core::Submission& submission) {

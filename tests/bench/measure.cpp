@@ -1,11 +1,13 @@
-// measure SIDE KERNEL [--check | --idle | --tenth]: checks one runtime's results, and prints its median time in ms.
-// Each runs in a process of its own, since two PoCLs cannot share one. SIDE is vernier, pocl, memcpy or an ISPC
+// measure SIDE KERNEL [--check | --cost | --idle | --tenth]: checks one runtime's results, and prints its median time
+// in ms. Each runs in a process of its own, since two PoCLs cannot share one. SIDE is vernier, pocl, memcpy or an ISPC
 // library.
 
 #include <benchmark/benchmark.h>
+#include <sys/resource.h>
 
 #include <cstdio>
 #include <ctime>
+#include <limits>
 #include <stdexcept>
 #include <thread>
 
@@ -60,6 +62,19 @@ void printCpuTimeOfAnIdleSecond() {
   std::printf("%g\n", 1000.0 * static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC);
 }
 
+/// The least CPU time of a launch in ms, and the most memory that the process has had in KiB.
+void printCost(Run& run) {
+  std::clock_t least = std::numeric_limits<std::clock_t>::max();
+  for (int repetition = 0; repetition < kRepetitions; ++repetition) {
+    const std::clock_t before = std::clock();
+    run.launch();
+    least = std::min(least, std::clock() - before);
+  }
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  std::printf("%g %ld\n", 1000.0 * static_cast<double>(least) / CLOCKS_PER_SEC, usage.ru_maxrss);
+}
+
 void measure(const std::string& side, const std::string& kernel, const std::string& option) {
   Workload work = workloadOf(kernel, option == "--check" ? Size::ForChecking : Size::ForTiming);
   if (option == "--tenth") work.threads[0] = work.threads[0] / work.block[0] / 10 * work.block[0];
@@ -72,6 +87,8 @@ void measure(const std::string& side, const std::string& kernel, const std::stri
   if (option == "--idle") {
     run->launch();
     printCpuTimeOfAnIdleSecond();
+  } else if (option == "--cost") {
+    printCost(*run);
   } else if (option != "--check") {
     printMedianTime(*run);
   }

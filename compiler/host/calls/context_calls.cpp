@@ -6,6 +6,7 @@
 
 #include "common/assert.h"
 #include "compiler/analysis/flow/markers.h"
+#include "compiler/host/calls/checks.h"
 #include "compiler/host/calls/primitives.h"
 #include "compiler/lower/primitives.h"
 #include "compiler/support/resume_points.h"
@@ -44,6 +45,7 @@ Value* lowerCall(CallInst& call, ContextAccess& contexts) {
     ASSERT(lowered != nullptr);
     return lowered;
   }
+  if (const std::optional<CheckCall> check = CheckCall::of(call)) return lowerCheck(builder, *check);
   const auto service = [&](size_t offset) {
     return builder.callService(offset, call.getType(), SmallVector<Value*>(call.args()));
   };

@@ -7,6 +7,7 @@
 #include "compiler/analysis/flow/markers.h"
 #include "compiler/analysis/values/divergence.h"
 #include "compiler/analysis/values/likely_strides.h"
+#include "compiler/checks/check_calls.h"
 #include "compiler/host/vector/unit_strides.h"
 #include "compiler/lower/primitives.h"
 #include "compiler/support/call_graph.h"
@@ -139,6 +140,7 @@ bool usesItsBlock(Function& thread, bool mayPause) {
     if (markerOf(each) != Marker::None)
       return !mayPause || markerOf(each) != Marker::Pause || each.getFunction() != &thread;
     if (failsForNullImage(each)) return false;
+    if (CheckCall::of(each)) return true;
     return primitiveOf(each) != Primitive::None && (!hasAxis(each) || each.getFunction() != &thread);
   });
 }

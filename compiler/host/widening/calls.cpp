@@ -11,6 +11,7 @@
 #include "compiler/host/calls/math_libraries.h"
 #include "compiler/host/calls/primitives.h"
 #include "compiler/host/lanes/copies.h"
+#include "compiler/host/widening/checks.h"
 
 namespace vernier::compiler {
 namespace {
@@ -59,6 +60,7 @@ void translateCall(GangBuilder& builder, CallInst& call) {
     Value* votes = builder.CreateFreeze(builder.wide(call.getArgOperand(0)));
     return builder.defineResult(call, builder.anyLane(builder.CreateAnd(builder.mask(), votes)));
   }
+  if (const std::optional<CheckCall> check = CheckCall::of(call)) return widenCheck(builder, *check);
   if (givesWay(call)) {
     copyForFirstLane(builder, call);
     return;

@@ -2,6 +2,7 @@
 
 #include "common/arithmetic.h"
 #include "runtime/core/handles/handle_table.h"
+#include "runtime/core/handles/memory_hook.h"
 
 namespace vernier::core {
 namespace {
@@ -59,6 +60,7 @@ Result<char*> Context::heap() {
   TRY(runNow(device::Fill{start, {start.pitch}}));
   TRY(runNow(device::Copy{
       start, {.address = source, .pitch = sizeof header, .hostAddress = source, .pageable = true}, {sizeof header}}));
+  tellOfMemory(MemoryEvent::HeapAdded, {memory->address(), start.pitch + header.words * kWordBytes});
   heap_ = std::move(memory);
   return heap_->address();
 }

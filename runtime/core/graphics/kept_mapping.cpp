@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "runtime/core/graphics/exchange.h"
+#include "runtime/core/handles/memory_hook.h"
 #include "runtime/core/memory/kept_buffers.h"
 
 namespace vernier::core {
@@ -30,7 +31,7 @@ bool anyAddress(const device::Command& command, auto test) {
 
 KeptMapping::KeptMapping(interop::SharedObject& object, std::recursive_mutex& mutex)
     : object_(object), mirror_(object.mirror()), mutex_(mutex) {
-  if (needsWatching()) addWorkListener(*this);
+  if (needsWatching() || memoryHook != nullptr) addWorkListener(*this);
 }
 
 KeptMapping::~KeptMapping() {
@@ -55,6 +56,7 @@ Result<OwnedFd> KeptMapping::map(bool isReadOnly) {
   context_ = object_.currentContext();
   ++maps_;
   isMapped_ = true;
+  if (buffer_) tellOfMemory(MemoryEvent::Mapped, {buffer_->address, buffer_->bytes});
   isReadOnly_ = isReadOnly;
   preparedFor_ = Use::None;
   return fence;
@@ -75,6 +77,7 @@ Status KeptMapping::unmap() {
   }
   unpublished_ = hasBaseline_ ? std::move(unfinished) : std::vector<device::Point>();
   isMapped_ = false;
+  if (buffer_) tellOfMemory(MemoryEvent::Unmapped, {buffer_->address, buffer_->bytes});
   preparedFor_ = Use::None;
   return {};
 }
@@ -102,6 +105,9 @@ Status KeptMapping::beforeWork(const device::Command& command) {
   const std::lock_guard lock(mutex_);
   if (!isHandedOut()) return {};
   const bool isNamed = isNamedBy(command);
+  if (isNamed && maps_ != 0 && !isMapped_ && !(buffer_ && std::holds_alternative<device::Launch>(command)))
+    tellOfMemory(MemoryEvent::NamedWhileUnmapped, {});
+  if (!needsWatching()) return {};
   if (mirror_ != nullptr) return prepareCopy(isNamed ? Use::Named : Use::Possible);
   return isNamed && maps_ == 1 && hasContext() ? checkStorage() : Status();
 }

@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <unwind.h>
 
+#include "common/sanitizer/session.h"
 #include "common/settings.h"
 #include "runtime/device/symbols.h"
 
@@ -49,7 +50,7 @@ void ignoreProblem(void* /*place*/, const char* /*message*/, int /*number*/) {}
 
 Provenance Provenance::ofThisCall() {
   Provenance provenance{currentCall};
-  if (processSettings().ok() && processSettings()->detectLeaks)
+  if ((processSettings().ok() && processSettings()->detectLeaks) || sanitizer::currentSession() != nullptr)
     _Unwind_Backtrace(stopOutsideRuntime, &provenance.caller);
   return provenance;
 }

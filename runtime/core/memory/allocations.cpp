@@ -4,6 +4,7 @@
 
 #include "common/arithmetic.h"
 #include "runtime/core/handles/handle_table.h"
+#include "runtime/core/handles/memory_hook.h"
 #include "runtime/core/memory/usage.h"
 
 namespace vernier::core {
@@ -34,6 +35,10 @@ void count(const Allocation& allocation, int sign) {
   if (std::ranges::count(kOnDevice, allocation.origin) != 0) countMemory(MemoryUse::Device, change);
   if (allocation.origin == Origin::Managed) countMemory(MemoryUse::Managed, change);
   if (allocation.isHostMemory()) countMemory(MemoryUse::Pinned, change);
+}
+
+void tellOf(MemoryEvent event, const Allocation& allocation) {
+  tellOfMemory(event, {allocation.deviceAddress(allocation.address), allocation.bytes}, &allocation);
 }
 
 }  // namespace
@@ -78,6 +83,7 @@ bool Allocations::add(Allocation allocation) {
   if (overlapsLocked({start, allocation.bytes})) return false;
   if (allocation.deviceAddress(start) != start) aliases_.emplace(allocation.deviceAddress(start), start);
   count(allocation, 1);
+  tellOf(MemoryEvent::Added, allocation);
   byAddress_.emplace(start, std::move(allocation));
   return true;
 }
@@ -113,6 +119,7 @@ std::optional<Allocation> Allocations::take(const void* pointer) {
   auto taken = byAddress_.extract(static_cast<const char*>(pointer));
   if (taken.empty()) return std::nullopt;
   count(taken.mapped(), -1);
+  tellOf(MemoryEvent::Removed, taken.mapped());
   aliases_.erase(taken.mapped().deviceAddress(pointer));
   return std::move(taken.mapped());
 }
@@ -137,6 +144,7 @@ void Allocations::removeAllOf(const Context& context) {
     const bool goes =
         entry.second.context == &context && origin != Origin::Virtual && origin != Origin::ManagedVariable;
     if (goes) count(entry.second, -1);
+    if (goes) tellOf(MemoryEvent::Destroyed, entry.second);
     return goes;
   });
   std::erase_if(aliases_, [&](const auto& entry) { return !byAddress_.contains(entry.second); });
@@ -148,6 +156,7 @@ Status Allocations::change(const void* pointer, const std::function<void(Allocat
     const std::lock_guard lock(mutex_);
     if (const auto entry = byAddress_.find(found->address); entry != byAddress_.end()) {
       edit(entry->second);
+      tellOf(MemoryEvent::Changed, entry->second);
       return {};
     }
   }

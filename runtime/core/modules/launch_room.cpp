@@ -6,6 +6,7 @@
 
 #include "common/arithmetic.h"
 #include "runtime/core/contexts/limit_values.h"
+#include "runtime/core/handles/memory_hook.h"
 #include "runtime/core/memory/copies.h"
 #include "runtime/core/modules/grid.h"
 #include "runtime/core/modules/occupancy.h"
@@ -43,8 +44,9 @@ size_t LaunchRoom::bytesFor(size_t limit) {
 Result<std::unique_ptr<LaunchRoom>> LaunchRoom::create(Context& context, Allocations& allocations, size_t childCount) {
   const size_t limit = context.mostPendingLaunches;
   const size_t bytes = bytesFor(limit) + childCount * sizeof(abi::ChildKernel);
-  return std::unique_ptr<LaunchRoom>(
-      new LaunchRoom(context, limit, TRY(allocations.obtain(context, bytes, device::MemoryKind::Device))));
+  std::unique_ptr<device::Memory> memory = TRY(allocations.obtain(context, bytes, device::MemoryKind::Device));
+  tellOfMemory(MemoryEvent::InternalAdded, {memory->address(), bytes});
+  return std::unique_ptr<LaunchRoom>(new LaunchRoom(context, limit, std::move(memory)));
 }
 
 LaunchRoom::LaunchRoom(Context& context, size_t limit, std::unique_ptr<device::Memory> memory)

@@ -5,6 +5,7 @@
 #include "common/assert.h"
 #include "runtime/core/handles/handle_table.h"
 #include "runtime/core/streams/capture_state.h"
+#include "runtime/core/streams/queue_hook.h"
 #include "runtime/core/streams/submission.h"
 #include "runtime/core/streams/work_listeners.h"
 
@@ -24,6 +25,7 @@ bool touchesMemory(const device::Command& command) {
 Stream::Stream(StreamGroup& group, unsigned flags, Role role)
     : group_(group), flags_(flags), role_(role), id_(nextHandle()), queue_(group.device().createQueue()) {
   ASSERT(role != Role::Internal || flags == cudaStreamNonBlocking);
+  if (const QueueHook hook = queueHook) queue_ = hook(*this, std::move(queue_));
 }
 
 [[gnu::flatten]] Result<Point> Stream::submit(device::Command&& command) {

@@ -10,6 +10,7 @@
 #include "common/abi/helper_refusal.h"
 #include "common/assert.h"
 #include "common/log.h"
+#include "common/sanitizer/session.h"
 #include "common/setting_choices.h"
 #include "runtime/device/compile_hook.h"
 #include "runtime/device/compiling/helper.h"
@@ -45,6 +46,12 @@ std::string hostPathFor(const std::string& target) {
   const HostPathChoice path =
       target == kHostTarget ? usableHostPath(processSettings()->hostPath) : HostPathChoice::Auto;
   return std::string(kHostPathNames[static_cast<size_t>(path)]);
+}
+
+/// Empty unless the code is to have the checks of compute-sanitizer.
+std::string checksFor(const std::string& target) {
+  const sanitizer::Session* session = target == kHostTarget ? sanitizer::currentSession() : nullptr;
+  return session != nullptr ? std::string(abi::kCheckToolNames[static_cast<size_t>(session->options.tool)]) : "";
 }
 
 void warnOfCache(const Error& problem) {
@@ -92,7 +99,8 @@ Result<std::string> compile(HelperJob job, const Container& request, const std::
   const std::string input = writeContainer(request);
   const Result<DiskCache> cache = openCache(*processSettings());
   const std::string path = hostPathFor(target);
-  const std::string key = DiskCache::keyFor({compilerIdentity(), option, target, path, input});
+  const std::string checks = checksFor(target);
+  const std::string key = DiskCache::keyFor({compilerIdentity(), option, target, path, checks, input});
   if (std::optional<std::string> kept = cache.ok() ? cache->find(key) : std::nullopt) {
     trace(LogTopic::Jit, "found '{}' for {} in {}: {}", request.source, target, processSettings()->cacheFolder,
           subject);
@@ -101,7 +109,9 @@ Result<std::string> compile(HelperJob job, const Container& request, const std::
   }
 
   trace(LogTopic::Jit, "compiling '{}' for {}: {}", request.source, target, subject);
-  Result<HelperOutput> made = runHelper({helperPath(), option, target, path}, input);
+  std::vector<std::string> command{helperPath(), option, target, path};
+  if (!checks.empty()) command.push_back(checks);
+  Result<HelperOutput> made = runHelper(command, input);
   tellOfCompile({request.source, subject, target, start});
   if (!made.ok() || !readContainer(made->output).ok()) return helperFailed(request, target, made);
   const Status stored = cache.ok() ? cache->store(key, made->output) : cache.error();

@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "common/sanitizer/session.h"
 #include "runtime/device/compiling/jit.h"
 
 namespace vernier::device {
@@ -33,7 +34,7 @@ bool usesImages(const Image& ir) {
 
 Result<const Image*> usableCode(const Container& container, Device& device) {
   const Image* code = container.findCode(device.target());
-  if (code == nullptr) return nullptr;
+  if (code == nullptr || (device.isHost() && sanitizer::currentSession() != nullptr)) return nullptr;
   TRY(checkKernelAbi(container, *code));
   if (!isReleased(*code) || device.isHost()) return code;
 

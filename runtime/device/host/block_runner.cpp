@@ -92,12 +92,14 @@ bool BlockRunner::gangKeepsWaiting() {
 
 void BlockRunner::fault(abi::Fault kind, uint32_t site) {
   if (reports_.faulted()) return;
+  if (kind == abi::Fault::Deadlock && checks_) checks_->onDeadlock();
   const HostKernel& kernel = launch_->kernel;
   reports_.setFault(describeFault(kind, kernel.name, runningBlock(), findSite(*kernel.sites, site)));
 }
 
 Status BlockRunner::prepare(const PreparedLaunch& launch) {
   launch_ = &launch;
+  checks_ = nullptr;
   const abi::HostKernel& code = *launch.kernel.code;
   const Dimensions block = asSeenBy(launch.variant, launch.launch.block);
   // Never less than a GPU's block has, so that a kernel which overruns what it asked for does no harm.
@@ -120,6 +122,16 @@ Status BlockRunner::prepare(const PreparedLaunch& launch) {
   return fibers_.prepare(code, block[0] * block[1] * block[2], launch.launch.stackBytes, launch.kernel.knownLoops);
 }
 
+void BlockRunner::prepareChecks() {
+  const auto abandon = [this] {
+    reports_.setFault(fail(cudaErrorIllegalAddress, "{} made an invalid access", nameRunningBlock()));
+    abandonCaughtBody();
+  };
+  const std::span parameters(static_cast<const char*>(launch_->parameters), launch_->launch.parameters.size());
+  checks_ = launch_->launch.checks->checksFor({context_, parameters, abandon});
+  context_.checks = checks_.get();
+}
+
 Status BlockRunner::prepareGangs() {
   const abi::HostVariant& variant = *launch_->variant;
   const size_t frameBytes = variant.frameBytes * gangCount(variant, context_.blockSize);
@@ -139,6 +151,7 @@ void BlockRunner::exitThread() { return usesGangStack() ? gangStack_.leave() : f
 void BlockRunner::run(uint64_t first, uint64_t count, const WhileWaiting& whileWaiting) {
   ASSERT(launch_ != nullptr);
   whileWaiting_ = &whileWaiting;
+  if (launch_->launch.checks != nullptr && !checks_) prepareChecks();
   const auto blocks = [&] { runBlocks(first, count); };
   const auto body = [&] { usesGangStack() ? gangStack_.run(std::ref(blocks)) : blocks(); };
   if (const std::optional<const void*> address = catchWildPointer(std::ref(body))) {
@@ -182,11 +195,13 @@ void BlockRunner::runBlocks(uint64_t first, uint64_t count) {
   while (count > 0 && !reports_.faulted()) {
     const auto joined = static_cast<uint32_t>(std::min({count, mostJoined, uint64_t{grid[0] - index[0]}}));
     context_.rowThreads = joined * context_.blockSize[0];
+    if (checks_) checks_->beginBlock();
     if (launch_->variant != nullptr) {
       launch_->variant->entry(&context_, launch_->parameters, frames_.data());
     } else if (fibers_.run(context_, launch_->parameters, ask) == FiberScheduler::Outcome::Deadlocked) {
       fault(abi::Fault::Deadlock);
     }
+    if (checks_) checks_->endBlock();
     count -= joined;
     index[0] += joined - 1;
     for (size_t dimension = 0; dimension < index.size() && ++index[dimension] == grid[dimension]; ++dimension)

@@ -1,6 +1,7 @@
 // Runs blocks on the calling thread, by either path, and owns the memory that a running block needs.
 #pragma once
 
+#include "runtime/device/checks.h"
 #include "runtime/device/host/fibers.h"
 #include "runtime/device/host/gang_stack.h"
 #include "runtime/device/host/host_module.h"
@@ -47,6 +48,7 @@ class BlockRunner {
   void exitThread();
   /// Of joined blocks, the one in which the running gang starts.
   Dimensions runningBlock() const;
+  void prepareChecks();
   std::string nameRunningBlock() const;
   /// How many blocks one call of the kernel's code may run.
   uint32_t mostJoinedBlocks() const;
@@ -62,6 +64,8 @@ class BlockRunner {
   Mapping frames_;
   GangStack gangStack_;
   FiberScheduler fibers_;
+  /// Null unless the launch is checked.
+  std::unique_ptr<BlockChecks> checks_;
 };
 
 }  // namespace vernier::device::host

@@ -94,4 +94,10 @@ std::optional<const void*> catchWildPointer(const std::function<void()>& body) {
   return std::nullopt;
 }
 
+void abandonCaughtBody() {
+  auto* guard = static_cast<Guard*>(pthread_getspecific(kGuard));
+  guard->address = nullptr;
+  siglongjmp(guard->resume, 1);
+}
+
 }  // namespace vernier::device::host

@@ -11,5 +11,7 @@ void watchForWildPointers();
 
 /// Returns the address that `body` failed to access, if it did. It is then abandoned, with nothing unwound.
 std::optional<const void*> catchWildPointer(const std::function<void()>& body);
+/// For that body to call. It ends as if it had followed a null pointer.
+[[noreturn]] void abandonCaughtBody();
 
 }  // namespace vernier::device::host

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/core/handles/memory_hook.h"
 #include "runtime/core/operations/checks.h"
 #include "runtime/core/operations/graphs/graphs.h"
 
@@ -36,6 +37,7 @@ Result<cudaGraphConditionalHandle> createConditionalHandle(Context& context, cud
   TRY(checkFlags(flags, cudaGraphCondAssignDefault));
   const std::shared_ptr<Condition> condition =
       TRY(Condition::create(context, flags != 0 ? std::optional(defaultValue) : std::nullopt));
+  tellOfMemory(MemoryEvent::InternalAdded, {reinterpret_cast<const char*>(condition->handle()), sizeof(unsigned)});
   const auto lock = lockGraphs();
   TRY(findGraph(graph))->conditions.push_back(condition);
   return condition->handle();
