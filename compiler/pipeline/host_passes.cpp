@@ -22,6 +22,7 @@
 #include "compiler/host/vector/local_arrays.h"
 #include "compiler/host/vector/loop_tiles.h"
 #include "compiler/host/vector/phases.h"
+#include "compiler/host/vector/scalar_gangs.h"
 #include "compiler/host/vector/streams.h"
 #include "compiler/host/vector/vector_path.h"
 #include "compiler/pipeline/pass.h"
@@ -61,6 +62,8 @@ std::span<const Pass> hostPasses() {
       {"retarget-to-host", [](Compilation& c) { retargetToHost(c.module, *c.machine); }},
       {"run-for-each-gang", [](Compilation& c) { forEachVariant(c, runForEachGang); }},
       {"set-denormal-mode", [](Compilation& c) { forEachVariant(c, setDenormalMode); }},
+      {"vectorize-rows",
+       [](Compilation& c) { forEachVariant(c, [&](VectorVariant& each) { vectorizeRows(each, c.machine); }); }},
 
       // No pipeline lists these. The passes above run them on the functions that they work on.
       {"copy-for-common-case", [](Function& function) { copyForCommonCase(function, kLanes); }},

@@ -208,6 +208,7 @@ std::span<const Pipeline> pipelines() {
       "compute-halves-in-float",
       "verify=lowering for the host",
       kOptimiseForHost,
+      "vectorize-rows",
       "drop-unused-lanes",
       "keep-masks-in-vector-registers",
       "set-denormal-mode",

@@ -60,7 +60,9 @@ void runOn(Unit& unit, std::string_view pipeline, TargetMachine* machine) {
 
 void runPasses(Module& module, std::string_view pipeline, TargetMachine* machine) { runOn(module, pipeline, machine); }
 
-void runPasses(Function& function, std::string_view pipeline) { runOn(function, pipeline, nullptr); }
+void runPasses(Function& function, std::string_view pipeline, TargetMachine* machine) {
+  runOn(function, pipeline, machine);
+}
 
 Status verify(const Module& module, std::string_view stage) {
   std::string problems;

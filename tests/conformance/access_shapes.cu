@@ -108,7 +108,22 @@ struct Records {
   }
 };
 
+/// Changes two fields, and only copies the others.
+template <typename T, int kOthers>
+struct PartlyChanged {
+  struct Record {
+    T first, second, others[kOthers];
+  };
+  __host__ __device__ static void run(const T* in, T* out, int item, int /*count*/, int /*size*/) {
+    Record record = reinterpret_cast<const Record*>(in)[item];
+    record.first += record.second *= 3;
+    reinterpret_cast<Record*>(out)[item] = record;
+  }
+};
+
 TEST(AccessShapes, RecordsAreGatheredWhole) {
+  expectAsInALoop<PartlyChanged<uint32_t, 2>, uint32_t>(4);
+  expectAsInALoop<PartlyChanged<uint64_t, 4>, uint64_t>(6);
   expectAsInALoop<Records<uint32_t, 7>, uint32_t>(7);
   expectAsInALoop<Records<uint64_t, 5>, uint64_t>(5);
   expectAsInALoop<Records<uint8_t, 3>, uint8_t>(3);
@@ -131,8 +146,25 @@ struct RowScanFromEnd {
   }
 };
 
+struct RowRecurrence {
+  __host__ __device__ static void run(const uint32_t* in, uint32_t* out, int item, int /*count*/, int size) {
+    for (int column = 1; column < size; ++column)
+      out[item * size + column] = 3 * out[item * size + column - 1] + in[item * size + column];
+  }
+};
+
+struct RowBelowItsLargest {
+  __host__ __device__ static void run(const uint32_t* in, uint32_t* out, int item, int /*count*/, int size) {
+    uint32_t largest = 0;
+    for (int column = 0; column < size; ++column) largest = max(largest, in[item * size + column]);
+    for (int column = 0; column < size; ++column) out[item * size + column] = largest - in[item * size + column];
+  }
+};
+
 TEST(AccessShapes, ARowForEachThreadMayHaveAnyLengthAndHoldItsOwnResult) {
-  for (const int size : {1, 4, 8, 19}) {
+  for (const int size : {1, 4, 8, 23}) {
+    expectAsInALoop<RowRecurrence, uint32_t>(size);
+    expectAsInALoop<RowBelowItsLargest, uint32_t>(size);
     expectAsInALoop<RowSum, uint32_t>(size);
     expectAsInALoop<RowSum, uint64_t>(size);
     expectAsInALoop<RowScanFromEnd, uint32_t>(size);

@@ -19,7 +19,7 @@ namespace {
 using namespace PatternMatch;
 
 /// Each is made by every gang, also by one that would not have come to it.
-constexpr size_t kMostTests = 24;
+constexpr size_t kMostTests = 40;
 /// With a shorter one, too many gangs would cross from one period to the next.
 constexpr uint64_t kShortestPeriod = 64;
 constexpr int32_t kFarthestNeighbour = 1 << 12;
@@ -34,7 +34,7 @@ struct EdgeTest {
     Clamp,
     /// It divides the index by the bound. All lanes are to get the same quotient.
     Period,
-    /// It is the index itself, the sum of threadIdx.x and a start. That is to be neither negative nor past 31 bits.
+    /// It is the index itself, the sum of threadIdx.x and a start. That is to be neither negative nor near 2^31.
     Start,
   };
 
@@ -71,6 +71,8 @@ class EarlyValues {
 
   const std::vector<EdgeTest>& tests() const { return tests_; }
   int64_t strideOf(const Value* value) const { return shapes_.of(value).stride; }
+  /// Whether the index is a start and a small constant, and so cannot overflow.
+  bool isNeighbour(const Value* index) const { return neighbours_.contains(index); }
   bool mayWrap(const Value* value) const { return extensions_.lookup(value) != 0; }
 
  private:
@@ -79,9 +81,16 @@ class EarlyValues {
   bool moves(const Value* value) const { return isEarly(value) && strideOf(value) != 0; }
   bool isFixed(const Value* value) const { return isEarly(value) && strideOf(value) == 0; }
 
+  void noteNeighbour(Instruction& index, Value* other, int64_t distance) {
+    if (!neighbours_.contains(other)) return;
+    const int64_t fromStart = neighbours_[other] + distance;
+    if (std::abs(fromStart) < kFarthestNeighbour) neighbours_[&index] = fromStart;
+  }
+
   /// Takes the instruction to move as `like` does, in the gangs that pass the test.
   bool assume(const EdgeTest& test, const Value* like) {
     tests_.push_back(test);
+    if (test.kind == EdgeTest::Kind::Clamp) noteNeighbour(*test.instruction, test.inside, 0);
     shapes_.setShape(*test.instruction, shapes_.of(like));
     const unsigned extensions = extensions_.lookup(like);
     extensions_[test.instruction] = extensions;
@@ -94,7 +103,9 @@ class EarlyValues {
       Value* index = bound->getArgOperand(side);
       Value* limit = bound->getArgOperand(1 - side);
       return moves(index) && isFixed(limit) &&
-             assume({bound, bound->getPredicate(), index, limit, EdgeTest::Kind::Clamp, index}, index);
+             assume({bound, CmpInst::getNonStrictPredicate(bound->getPredicate()), index, limit, EdgeTest::Kind::Clamp,
+                     index},
+                    index);
     }
     if (!isa<SelectInst>(instruction)) return false;
     const auto test =
@@ -119,7 +130,7 @@ class EarlyValues {
   }
 
   void visit(Instruction& instruction) {
-    if (noteClamp(instruction) || notePeriod(instruction)) return;
+    if (tests_.size() == kMostTests || noteClamp(instruction) || notePeriod(instruction)) return;
     if (!all_of(instruction.operand_values(), [&](const Value* operand) { return isEarly(operand); })) return;
     const bool isPure =
         isa<BinaryOperator, CastInst, ICmpInst, SelectInst, GetElementPtrInst, FreezeInst, MinMaxIntrinsic>(
@@ -143,8 +154,13 @@ class EarlyValues {
     if (!index->getType()->isIntegerTy()) return;
     const auto isThreadsPlace = [&](const Value* part) { return isThreadIndex(*part) && moves(part); };
     if (isa<AddOperator>(instruction) && count_if(instruction.operand_values(), isThreadsPlace) == 1 &&
-        any_of(instruction.operand_values(), [&](const Value* part) { return isFixed(part); }))
+        any_of(instruction.operand_values(), [&](const Value* part) { return isFixed(part); })) {
       tests_.push_back({&instruction, CmpInst::ICMP_ULT, &instruction, nullptr, EdgeTest::Kind::Start});
+      neighbours_[&instruction] = 0;
+    } else if (const APInt* distance = nullptr;
+               index->getType()->isIntegerTy(32) && match(&instruction, m_Add(m_Value(), m_APInt(distance)))) {
+      noteNeighbour(instruction, index, distance->getSExtValue());
+    }
     if (const auto* compare = dyn_cast<ICmpInst>(&instruction)) {
       Value* bound = compare->getOperand(1);
       if (strideOf(index) != 0 && strideOf(bound) == 0)
@@ -160,6 +176,8 @@ class EarlyValues {
   Shapes shapes_;
   /// For each such value that has a stride, how many of its parts may have wrapped around in fewer bits.
   DenseMap<const Value*, unsigned> extensions_;
+  /// Each one's distance from its start.
+  DenseMap<const Value*, int64_t> neighbours_;
   std::vector<EdgeTest> tests_;
 };
 
@@ -167,6 +185,8 @@ class EarlyValues {
 class LaneValues {
  public:
   LaneValues(IRBuilderBase& builder, Value* threadIndex) : builder_(builder), threadIndex_(threadIndex) {}
+
+  void set(const Value& value, Value* inLane) { copies_[&value] = inLane; }
 
   Value* of(Value* value) {
     auto* instruction = dyn_cast<Instruction>(value);
@@ -219,10 +239,14 @@ class GangTests {
 
   Value* allPass(const MapVector<Instruction*, uint64_t>& strides, Value* context) {
     Value* passes = isFull(context);
-    for (const EdgeTest& test : ArrayRef(early_.tests()).take_front(kMostTests)) {
+    for (const EdgeTest& test : early_.tests()) {
       const Outcome outcome = outcomeOf(test);
       passes = builder_.CreateAnd(passes, outcome.isShared);
-      if (test.kind == EdgeTest::Kind::Clamp) passes = builder_.CreateAnd(passes, outcome.result);
+      if (test.kind != EdgeTest::Kind::Clamp) continue;
+      passes = builder_.CreateAnd(passes, outcome.result);
+      // Later tests matter only where this one is passed.
+      for (LaneValues* lane : {&atStart_, &first_, &last_, &inRun_})
+        lane->set(*test.instruction, lane->of(test.inside));
     }
     for (const auto& [stride, bytes] : strides) passes = builder_.CreateAnd(passes, equals(*stride, bytes));
     return passes;
@@ -259,6 +283,11 @@ class GangTests {
       Value* start = first_.of(test.index);
       return {builder_.CreateICmpULE(start, builder_.getInt32(INT32_MAX - kFarthestNeighbour - lanes_)),
               builder_.CreateAdd(start, builder_.CreateAnd(threadIndex_, lanes_ - 1), "", true, true)};
+    }
+    if (test.kind == EdgeTest::Kind::Clamp && CmpInst::isSigned(test.predicate) && early_.isNeighbour(test.index)) {
+      const bool isUpper = ICmpInst::isLT(test.predicate) || ICmpInst::isLE(test.predicate);
+      Value* nearest = builder_.CreateAdd(first_.of(test.index), builder_.getInt32(isUpper ? lanes_ - 1 : 0));
+      return {builder_.getTrue(), builder_.CreateICmp(test.predicate, nearest, first_.of(test.bound))};
     }
     const int64_t span = early_.strideOf(test.index) * (lanes_ - 1);
     Value* low = (span > 0 ? first_ : last_).of(test.index);
@@ -329,7 +358,7 @@ void copyForCommonCase(Function& thread, unsigned lanes) {
   GangTests tests(builder, early, lanes);
   Value* runIsCommon = GangTests(builder, early, kRunThreads).allPass(strides, thread.getArg(kContext));
   Value* isCommon = markCommonCase(builder, tests.allPass(strides, thread.getArg(kContext)), runIsCommon);
-  for (const EdgeTest& test : ArrayRef(early.tests()).take_front(kMostTests)) {
+  for (const EdgeTest& test : early.tests()) {
     auto* copy = cast<Instruction>(copies[test.instruction]);
     Value* known = tests.outcomeOf(test).result;
     if (test.kind == EdgeTest::Kind::Comparison) {

@@ -39,6 +39,33 @@ MemIntrinsic* splitOffTail(MemIntrinsic& call, uint64_t bytes) {
   return builder.Insert(tail);
 }
 
+/// Whether another store of that size in the block goes to the same struct. Stores of one size can form a group.
+bool hasNeighbourOf(uint64_t bytes, const Instruction& copy, const Value& target) {
+  return any_of(*copy.getParent(), [&](const Instruction& other) {
+    const auto* store = dyn_cast<StoreInst>(&other);
+    return store != nullptr && store->getDataLayout().getTypeStoreSize(store->getAccessType()) == bytes &&
+           store->getPointerOperand()->stripInBoundsConstantOffsets() == target.stripInBoundsConstantOffsets();
+  });
+}
+
+/// The optimiser has made one integer of two fields that are only copied.
+void splitPairOfWords(StoreInst& store) {
+  auto* load = dyn_cast<LoadInst>(store.getValueOperand());
+  if (load == nullptr || !load->getType()->isIntegerTy(64) || !load->hasOneUse() || !load->isSimple() ||
+      !store.isSimple() || !hasNeighbourOf(kWordBytes, store, *store.getPointerOperand()))
+    return;
+  IRBuilder<> reader(load);
+  IRBuilder<> writer(&store);
+  Type* word = reader.getInt32Ty();
+  for (const unsigned index : {0, 1}) {
+    Value* value =
+        reader.CreateAlignedLoad(word, reader.CreateConstGEP1_32(word, load->getPointerOperand(), index), Align());
+    writer.CreateAlignedStore(value, writer.CreateConstGEP1_32(word, store.getPointerOperand(), index), Align());
+  }
+  store.eraseFromParent();
+  load->eraseFromParent();
+}
+
 void expand(MemIntrinsic& call) {
   const uint64_t bytes = cast<ConstantInt>(call.getLength())->getZExtValue();
   auto* copy = dyn_cast<MemCpyInst>(&call);
@@ -47,7 +74,8 @@ void expand(MemIntrinsic& call) {
   if (bytes > kMostUnrolledBytes && local == 0) return;
 
   IRBuilder<> builder(&call);
-  const uint64_t step = MinAlign(bytes, local != 0 ? local : kWordBytes);
+  const uint64_t field = hasNeighbourOf(2 * kWordBytes, call, *call.getRawDest()) ? 2 * kWordBytes : kWordBytes;
+  const uint64_t step = MinAlign(bytes, local != 0 ? local : field);
   IntegerType* word = builder.getIntNTy(8 * step);
   const auto at = [&](Value* base, Value* index) {
     return builder.CreateGEP(word, base,
@@ -196,6 +224,7 @@ class ElementUses {
 }  // namespace
 
 void expandCopies(Function& function) {
+  for (StoreInst* store : allOf<StoreInst>(function)) splitPairOfWords(*store);
   for (MemIntrinsic* call : allOf<MemIntrinsic>(function)) {
     const auto* length = dyn_cast<ConstantInt>(call->getLength());
     if (length == nullptr || !isa<MemCpyInst, MemSetInst>(call)) continue;

@@ -7,7 +7,8 @@ namespace vernier::compiler {
 
 /// The pass `expand-copies`. As a call, a copy or a fill would run once for each lane.
 /// Expects: the code of one thread.
-/// Leaves: loads and stores in place of those of a known size that are small or touch a local array.
+/// Leaves: loads and stores in place of those of a known size that are small or touch a local array. A copy of some
+/// fields of a struct is made in pieces of the size of the other stores to it.
 void expandCopies(Function& function);
 
 /// The pass `interleave-local-arrays`.

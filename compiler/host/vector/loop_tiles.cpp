@@ -75,16 +75,23 @@ class TilePlan {
     return {&access, moving->getStart(), moving->getStepRecurrence(evolution)};
   }
 
+  /// Whether each round loads and then stores, and the two move alike, by whole elements.
+  static bool takesTurnsWith(const Stream& load, const Stream& store) {
+    const auto* step = dyn_cast<SCEVConstant>(store.step);
+    return &load < &store && load.step == step && getLoadStoreType(load.access) == getLoadStoreType(store.access) &&
+           (step->isZero() || step->getAPInt().abs().uge(bytesOf(*store.access)));
+  }
+
   bool findOverlaps() {
     for (const Stream& store : streams_) {
       for (const Stream& load : streams_) {
         if (!store.writes() || load.writes() || areApart(*store.access, *load.access)) continue;
         if (store.start == nullptr || load.start == nullptr) return false;
-        const auto* step = dyn_cast<SCEVConstant>(store.step);
-        const bool isUpdate = &load < &store && load.start == store.start && load.step == store.step &&
-                              getLoadStoreType(load.access) == getLoadStoreType(store.access);
-        if (isUpdate && store.staysInPlace() && sums_.try_emplace(load.access, store.access).second) continue;
-        if (isUpdate && step != nullptr && step->getAPInt().abs().uge(bytesOf(*store.access))) continue;
+        if (takesTurnsWith(load, store)) {
+          const SCEV* nextLoaded = evolution_.getSE()->getAddExpr(load.start, load.step);
+          if (nextLoaded == store.start && carried_.try_emplace(load.access, store.access).second) continue;
+          if (load.start == store.start && !store.staysInPlace()) continue;
+        }
         const auto isGlobal = [](const Stream& each) {
           return isInGlobalMemory(*getLoadStorePointerOperand(each.access));
         };
@@ -110,7 +117,7 @@ class TilePlan {
   /// Stores and loads that must keep out of each other's ranges.
   SmallVector<std::pair<const Stream*, const Stream*>> overlaps_;
   /// For a load that gets what a store left in the round before, that store.
-  DenseMap<const Instruction*, Instruction*> sums_;
+  DenseMap<const Instruction*, Instruction*> carried_;
 };
 
 /// Carries out one plan.
@@ -215,13 +222,13 @@ class Tiler {
     const Stream* next = plan_.streams_.begin();
     for (Instruction& instruction : make_range(body_.getFirstNonPHIIt(), body_.getTerminator()->getIterator())) {
       const Stream* stream = isa<LoadInst, StoreInst>(instruction) ? next++ : nullptr;
-      if (const Instruction* store = plan_.sums_.lookup(&instruction); store != nullptr && round != 0) {
+      if (const Instruction* store = plan_.carried_.lookup(&instruction); store != nullptr && round != 0) {
         copies_[&instruction] = lastStored_[store];
         continue;
       }
-      if (stream != nullptr && stream->writes() && stream->staysInPlace() && round + 1 != rounds_) {
+      if (stream != nullptr && stream->writes()) {
         lastStored_[&instruction] = copyOf(cast<StoreInst>(instruction).getValueOperand());
-        continue;
+        if (stream->staysInPlace() && round + 1 != rounds_) continue;
       }
       Instruction* copy = instruction.clone();
       for (Use& operand : copy->operands()) operand = copyOf(operand);

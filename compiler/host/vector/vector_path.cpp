@@ -94,8 +94,9 @@ std::string describe(const Gang& mostGeneral) {
 
 /// A copy of one struct or another keeps both in memory, but the loads that take its place do not.
 void expandCopiesAndPromote(Function& function) {
-  if (allOf<MemIntrinsic>(function).empty()) return;
+  const bool hasCalls = !allOf<MemIntrinsic>(function).empty();
   expandCopies(function);
+  if (!hasCalls) return;
   runPasses(function, "sroa<preserve-cfg>");
   settleUnsetValues(function);
 }
@@ -147,10 +148,11 @@ class ScalarCopy {
       // A row of joined blocks fills its gangs, however narrow each block is.
       if (plans.front().isa == HostIsa::Avx512) plans.front().layout = GangLayout::Rows;
     }
-    if (!tileLoops(*function_, lanes_) && axis == 0 && isFasterAsScalar(*function_, lanes_)) {
+    const bool isAlongRows = axis == 0 && isFasterAlongRows(*function_, lanes_);
+    if (isAlongRows || (!tileLoops(*function_, lanes_) && axis == 0 && isFasterAsScalar(*function_, lanes_))) {
       VectorVariant scalar = makeScalarVariant(*function_, joined_);
       scalar.flushesByMode = isMarkedFlushing(*function_);
-      return {{scalar}, "vector path, 1 lane, because gathers would make more lanes slower", width.value_or(0)};
+      return {{scalar}, "vector path, 1 lane, because more lanes would lie too far apart in memory", width.value_or(0)};
     }
     if (isSmall && joined_ != abi::JoinedAxis::None) {
       // It does the work of the variant for full gangs.
