@@ -169,13 +169,13 @@ class GangLoopBuilder {
   }
 
   /// The strip is a run. If it fails its tests as a whole, each gang is a run by itself or takes the other case.
-  void runStripByCases(Value* left, Value* right) {
+  void runStripByCases(const RunFunctions& runs, Value* left, Value* right) {
     Value* zero = builder_.getInt32(0);
     const auto passes = [&](Function* test, Value* x) {
       position_[0] = x;
       return builder_.CreateIsNotNull(callGang(*test, zero, builder_.getInt64(0)));
     };
-    Value* isRun = passes(runs_->testRun, left);
+    Value* isRun = passes(runs.testRun, left);
     Value* length =
         builder_.CreateSelect(isRun, builder_.getInt32(kRunThreads), builder_.getInt32(variant_.gang.lanes));
     countUp(left, right, length, [&](PHINode* first) {
@@ -185,7 +185,7 @@ class GangLoopBuilder {
       BasicBlock* done = createBlock("done");
       builder_.CreateCondBr(isRun, common, single, MDBuilder(block_.getContext()).createLikelyBranchWeights());
       builder_.SetInsertPoint(single);
-      builder_.CreateCondBr(passes(runs_->testGang, first), common, usual);
+      builder_.CreateCondBr(passes(runs.testGang, first), common, usual);
       builder_.SetInsertPoint(usual);
       // Or else the rare case would be prepared for before each strip.
       const std::array<Value*, 3> position = position_;
@@ -195,7 +195,7 @@ class GangLoopBuilder {
       position_ = position;
       builder_.CreateBr(done);
       builder_.SetInsertPoint(common);
-      runGangsBetween(first, builder_.CreateNUWAdd(first, length), *runs_->common, first);
+      runGangsBetween(first, builder_.CreateNUWAdd(first, length), *runs.common, first);
       builder_.CreateBr(done);
       builder_.SetInsertPoint(done);
     });
@@ -206,7 +206,8 @@ class GangLoopBuilder {
     Value* start = builder_.getInt32(0);
     runs_ = splitForRuns(*phases_.function);
     if (runs_) {
-      forEachStrip(rows, [&](Value* left, Value* right) { runStripByCases(left, right); });
+      const RunFunctions& runs = *runs_;
+      forEachStrip(rows, [&](Value* left, Value* right) { runStripByCases(runs, left, right); });
     } else if (rows > 1) {
       forEachStrip(rows, [&](Value* left, Value* right) { runGangsBetween(left, right, *phases_.function, start); });
     } else {

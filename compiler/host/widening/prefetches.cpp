@@ -12,7 +12,7 @@ constexpr int kIterationsAhead = 16;
 constexpr int kIterationsOfATurn = 4;
 constexpr int kTilesAhead = 2;
 constexpr int kBytesAheadOfTile = 256;
-constexpr int kBytesAheadOfBlock = 16384;
+constexpr int kBytesAheadOfBlock = 4096;
 constexpr int kBytesAheadOfStrip = 384;
 /// In both copies of the code. More are a wide stencil's, and would mostly ask for the same lines.
 constexpr ptrdiff_t kMostAccessesInStrips = 12;
