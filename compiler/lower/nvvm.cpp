@@ -11,6 +11,7 @@
 #include "common/abi/kernel_abi.h"
 #include "compiler/lower/counted_barriers.h"
 #include "compiler/lower/launches.h"
+#include "compiler/lower/primitives.h"
 #include "compiler/lower/unused_functions.h"
 #include "compiler/support/bitcode.h"
 #include "compiler/support/passes.h"
@@ -53,6 +54,15 @@ void useLibraryNames(Module& module, const Module& library) {
     function.replaceAllUsesWith(module.getOrInsertFunction(name, function.getFunctionType()).getCallee());
     function.eraseFromParent();
   }
+}
+
+/// Reading the library takes a tenth of the time to compile a small kernel.
+bool mayNeedLibrary(const GlobalValue& symbol) {
+  if (!symbol.isDeclarationForLinker()) return false;
+  const auto* function = dyn_cast<Function>(&symbol);
+  if (function == nullptr) return true;
+  if (!function->isIntrinsic()) return primitiveOf(*function) == Primitive::None;
+  return function->isTargetIntrinsic() || function->getIntrinsicID() == Intrinsic::trap;
 }
 
 }  // namespace
@@ -108,6 +118,7 @@ void lowerFences(Module& module) {
 }
 
 Status linkPortableLibrary(Module& module, const Toolkit& toolkit, Barriers barriers) {
+  if (none_of(module.global_values(), mayNeedLibrary)) return forgetTargets(module), Status();
   std::unique_ptr<Module> library = TRY(loadLibrary(toolkit.deviceLibrary("portable"), module.getContext()));
   redirectIntrinsics(module, *library, barriers);
   useLibraryNames(module, *library);

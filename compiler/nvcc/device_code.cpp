@@ -61,24 +61,27 @@ Result<TargetCode> compileForCpu(const Module& portable, const DeviceCodeJob& jo
 Result<DeviceCode> compileDeviceCode(const DeviceCodeJob& job) {
   LLVMContext context;
   context.setDiscardValueNames(!job.keepIr);
-  const std::unique_ptr<Module> portable = TRY(loadModule(job.frontEndIr, context));
+  return compileDeviceCode(*TRY(loadModule(job.frontEndIr, context)), job);
+}
+
+Result<DeviceCode> compileDeviceCode(Module& module, const DeviceCodeJob& job) {
   FaultSites sites;
-  TRY(lowerToPortable(*portable, job.toolkit, sites));
-  if (job.keepIr) TRY(writeAsText(*portable, job.stem.native() + ".portable.ll"));
-  Container container = TRY(describeInterface(*portable));
+  TRY(lowerToPortable(module, job.toolkit, sites));
+  if (job.keepIr) TRY(writeAsText(module, job.stem.native() + ".portable.ll"));
+  Container container = TRY(describeInterface(module));
 
   std::map<std::string, TargetCode> codes;
   const bool hasHost = is_contained(job.targets, kHostTarget);
-  const auto forGpus = [&] { return compileForGpus(*portable, job); };
+  const auto forGpus = [&] { return compileForGpus(module, job); };
   std::optional<SideJob> besideHost;
   if (hasHost && job.targets.size() > 1) besideHost.emplace(forGpus);
-  if (hasHost) codes[std::string(kHostTarget)] = TRY(compileForCpu(*portable, job, sites));
+  if (hasHost) codes[std::string(kHostTarget)] = TRY(compileForCpu(module, job, sites));
   TRY(unpackInto(codes, TRY(besideHost ? besideHost->finish() : forGpus())));
 
-  if (job.keepsLines) keepSourceLines(*portable);
-  StripDebugInfo(*portable);
-  portable->setSourceFileName(container.source);
-  const std::string bitcode = writeBitcode(*portable);
+  if (job.keepsLines) keepSourceLines(module);
+  StripDebugInfo(module);
+  module.setSourceFileName(container.source);
+  const std::string bitcode = writeBitcode(module);
   container.images.push_back({ImageKind::PortableIr, kPortableIrVersion, "", bitcode});
   const std::string siteTable = writeFaultSites(sites);
   if (!sites.empty()) container.images.push_back({ImageKind::FaultSites, abi::kKernelAbiVersion, "", siteTable});

@@ -8,6 +8,7 @@
 
 #include "common/abi/checks.h"
 #include "common/settings.h"
+#include "compiler/support/ir.h"
 #include "compiler/support/toolkit.h"
 
 namespace vernier::compiler {
@@ -36,5 +37,8 @@ struct DeviceCode {
 };
 
 Result<DeviceCode> compileDeviceCode(const DeviceCodeJob& job);
+
+/// The same for a caller that has `frontEndIr` in memory. Uses up the module.
+Result<DeviceCode> compileDeviceCode(Module& module, const DeviceCodeJob& job);
 
 }  // namespace vernier::compiler

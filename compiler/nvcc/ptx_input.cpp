@@ -20,8 +20,8 @@ Status addInput(ptx::InputLinker& linker, const Image& input, const std::string&
 }  // namespace
 
 Result<DeviceCode> compileLinked(Module& linked, const DeviceCodeJob& job) {
-  TRY(writeFile(job.frontEndIr, writeBitcode(linked)));
-  return compileDeviceCode(job);
+  if (job.debug || job.keepIr) TRY(writeFile(job.frontEndIr, writeBitcode(linked)));
+  return compileDeviceCode(linked, job);
 }
 
 Result<DeviceCode> linkAndCompile(const Container& inputs, const DeviceCodeJob& job,
@@ -29,7 +29,9 @@ Result<DeviceCode> linkAndCompile(const Container& inputs, const DeviceCodeJob& 
   LLVMContext context;
   ptx::InputLinker linker(context);
   for (const Image& input : inputs.images) TRY(addInput(linker, input, inputs.source));
-  const std::unique_ptr<Module> library = TRY(loadLibrary(job.toolkit.deviceLibrary("portable"), context));
+  const std::unique_ptr<Module> library = linker.mayNeedLibrary()
+                                              ? TRY(loadLibrary(job.toolkit.deviceLibrary("portable"), context))
+                                              : std::make_unique<Module>("no library", context);
   const std::unique_ptr<Module> linked = TRY(linker.link(*library));
   linked->setSourceFileName(inputs.source);
   Result<DeviceCode> code = compile(*linked, job);

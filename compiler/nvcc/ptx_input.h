@@ -7,7 +7,7 @@
 
 namespace vernier::compiler {
 
-/// Writes the module to the job's `frontEndIr`, and compiles that.
+/// Uses up the module. It is written to the job's `frontEndIr` only if that is kept or read again.
 Result<DeviceCode> compileLinked(Module& linked, const DeviceCodeJob& job);
 
 /// Links images of PTX and of relocatable IR, and hands the module to `compile`, whose errors get their source lines.

@@ -28,6 +28,7 @@
 #include "compiler/lower/references.h"
 #include "compiler/lower/spaces.h"
 #include "compiler/lower/static_variables.h"
+#include "compiler/lower/twin_exits.h"
 #include "compiler/lower/undefined/arithmetic.h"
 #include "compiler/lower/undefined/assumptions.h"
 #include "compiler/lower/undefined/joins.h"
@@ -126,6 +127,7 @@ std::span<const Pass> commonPasses() {
       {"make-reducible", makeReducible},
       {"mark-declared-references", markDeclaredReferences},
       {"merge-dynamic-shared-variables", mergeDynamicSharedVariables},
+      {"merge-twin-exits", mergeTwinExits},
       {"narrow-shared-pointers", narrowSharedPointers},
       {"number-child-kernels", numberChildKernels},
       {"number-fault-sites", [](Compilation& c) { numberFaultSites(c.module, c.faultSites); }},

@@ -10,8 +10,10 @@
 #include "compiler/host/kernel/descriptors.h"
 #include "compiler/host/kernel/division_guards.h"
 #include "compiler/host/kernel/entry_points.h"
+#include "compiler/host/kernel/loop_exits.h"
 #include "compiler/host/kernel/retarget.h"
 #include "compiler/host/kernel/shared_layout.h"
+#include "compiler/host/kernel/spare_threads.h"
 #include "compiler/host/kernel/warps.h"
 #include "compiler/host/lanes/mask_registers.h"
 #include "compiler/host/lanes/unused_lanes.h"
@@ -51,6 +53,8 @@ std::span<const Pass> hostPasses() {
       {"lower-primitives-to-context", [](Compilation& c) { lowerPrimitivesToContext(c.module, c.hostKernels); }},
       {"make-thread-entries", [](Compilation& c) { makeThreadEntries(c.module, c.hostKernels); }},
       {"mark-constant-loads", markConstantLoads},
+      {"mark-spare-threads", [](Compilation& c) { markSpareThreads(c.hostKernels); }},
+      {"merge-loop-exits", mergeLoopExits},
       {"outline-for-debugger", outlineForDebugger},
       {"pause-warps", [](Compilation& c) { pauseWarps(c.module, c.hostKernels); }},
       {"place-shared-variables", [](Compilation& c) { placeSharedVariables(c.module, c.hostKernels); }},

@@ -4,6 +4,7 @@
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Linker/Linker.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/SourceMgr.h>
 
 #include "common/system/files.h"
@@ -25,12 +26,13 @@ void internalize(Module& module, const StringSet<>& linked) {
   }
 }
 
-/// Drops the attributes that tie a function to the processor it was first compiled for.
-void forgetTarget(Function& function) {
-  for (const char* attribute :
-       {"target-cpu", "target-features", "tune-cpu", "frame-pointer", "min-legal-vector-width", "no-builtins"}) {
-    function.removeFnAttr(attribute);
-  }
+/// Bitcode has its symbols' names as plain text, and searching is much quicker than reading it.
+bool mayDefineAnyFor(const Module& module, const std::filesystem::path& library) {
+  const auto file = MemoryBuffer::getFile(library.native(), false, false);
+  return !file || any_of(module.global_values(), [&](const GlobalValue& symbol) {
+    return symbol.isDeclarationForLinker() && !symbol.getName().starts_with("llvm.") &&
+           (*file)->getBuffer().contains(symbol.getName());
+  });
 }
 
 }  // namespace
@@ -67,12 +69,22 @@ Status linkLibrary(Module& module, std::unique_ptr<Module> library) {
   if (Linker::linkModules(module, std::move(library), Linker::LinkOnlyNeeded, internalize)) {
     return failure("cannot link '{}'", name);
   }
-  for (Function& function : module) forgetTarget(function);
+  forgetTargets(module);
   return {};
 }
 
 Status linkLibrary(Module& module, const std::filesystem::path& path) {
+  if (!mayDefineAnyFor(module, path)) return forgetTargets(module), Status();
   return linkLibrary(module, TRY(loadLibrary(path, module.getContext())));
+}
+
+void forgetTargets(Module& module) {
+  for (Function& function : module) {
+    for (const char* attribute :
+         {"target-cpu", "target-features", "tune-cpu", "frame-pointer", "min-legal-vector-width", "no-builtins"}) {
+      function.removeFnAttr(attribute);
+    }
+  }
 }
 
 void dropModuleFlags(Module& module) {

@@ -22,4 +22,7 @@ Status linkLibrary(Module& module, const std::filesystem::path& path);
 /// For a module that changes its target, or joins one of another target.
 void dropModuleFlags(Module& module);
 
+/// Drops the attributes that tie each function to the processor it was first compiled for. Linking a library does too.
+void forgetTargets(Module& module);
+
 }  // namespace vernier::compiler

@@ -12,6 +12,7 @@
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 
+#include <deque>
 #include <mutex>
 
 #include "common/abi/container.h"
@@ -19,6 +20,8 @@
 #include "compiler/support/bitcode.h"
 #include "compiler/support/passes.h"
 #include "compiler/support/process.h"
+#include "compiler/support/shares.h"
+#include "compiler/support/side_job.h"
 #include "compiler/support/tools.h"
 
 namespace vernier::compiler {
@@ -79,6 +82,8 @@ void tuneForGangs(const TargetMachine& machine) {
   setForX86(machine, "dag-maps-huge-region", 64U);
   // A sum would sink below the branches around all its loads, whose results then have to be spilled.
   setForX86(machine, "disable-machine-sink", true);
+  // The register allocator would search thousands of blocks for where to split each of thousands of values.
+  setForX86(machine, "grow-region-complexity-budget", 600UL);
 }
 
 /// One of our passes, in the form that the code generator runs. Its pass manager owns it.
@@ -132,6 +137,8 @@ Result<std::string> emit(Module& module, TargetMachine& machine, CodeGenFileType
   setOption(true, "disable-promote-alloca-to-lds", true);
   // Between floats and wider integers, LLVM would call a library that PTX lacks.
   setOption(machine.getTargetTriple().isNVPTX(), "expand-fp-convert-bits", 64U);
+  // Whoever compiles the PTX can do this, and learns more from an index than from the pointers that would replace it.
+  setOption(machine.getTargetTriple().isNVPTX(), "disable-lsr", true);
   SmallString<0> object;
   raw_svector_ostream stream(object);
   GeneratorPassManager passes(inserted, machine);
@@ -145,6 +152,27 @@ Result<std::string> emit(Module& module, TargetMachine& machine, CodeGenFileType
   module.getContext().setDiagnosticHandlerCallBack(nullptr);
   if (!errors.empty()) return failure("cannot generate code for {}:{}", processor, errors);
   return std::string(object);
+}
+
+/// One object file for each share. Uses up the module.
+Result<std::vector<std::string>> emitSideBySide(Module& module, TargetMachine& machine,
+                                                std::span<const GeneratorPass> inserted) {
+  // A GPU's code generator has to see all that a kernel calls, to count its registers.
+  const Shares shares = machine.getTargetTriple().isX86() ? divideIntoShares(module) : Shares(1);
+  const auto emitRest = [&] { return emit(module, machine, CodeGenFileType::ObjectFile, inserted); };
+  const auto emitShare = [&](size_t index) {
+    keepShare(module, shares, index);
+    return emitRest();
+  };
+  std::deque<SideJob> others;
+  for (size_t index = 1; index < shares.size(); ++index) {
+    others.emplace_back([&, index] { return emitShare(index); });
+    // The job would use up the module if it ran in this process.
+    if (!others.back().runsAside()) return std::vector{TRY(emitRest())};
+  }
+  std::vector objects{TRY(emitShare(0))};
+  for (SideJob& other : others) objects.push_back(TRY(other.finish()));
+  return objects;
 }
 
 /// Reading the libraries takes most of a link's time, and many kernels call none.
@@ -199,14 +227,14 @@ Result<std::string> emitSharedObject(Module& module, TargetMachine& machine, con
                                      std::span<const GeneratorPass> inserted) {
   if (keepIr) TRY(writeAsText(module, stem.native() + ".ll"));
   TRY(verify(module, "optimisation"));
-  const std::string object = stem.native() + ".o";
   const std::string shared = stem.native() + ".so";
-  const std::string bytes = TRY(emit(module, machine, CodeGenFileType::ObjectFile, inserted));
-  TRY(writeFile(object, bytes));
+  const std::vector<std::string> objects = TRY(emitSideBySide(module, machine, inserted));
   // GNU's linker is done with a small object before LLVM's has started.
   const char* linker = machine.getTargetTriple().isX86() ? tools::kGnuLinker : tools::kLinker;
-  Command link{linker, "-shared", "--no-undefined", "-Bsymbolic", "--as-needed", "-o", shared, object};
-  if (needsLibraries(bytes)) link.insert(link.end(), libraries.begin(), libraries.end());
+  Command link{linker, "-shared", "--no-undefined", "-Bsymbolic", "--as-needed", "-o", shared};
+  for (const auto [index, bytes] : enumerate(objects))
+    TRY(writeFile(link.emplace_back(stem.native() + (index == 0 ? ".o" : formatted(".{}.o", index))), bytes));
+  if (any_of(objects, needsLibraries)) link.insert(link.end(), libraries.begin(), libraries.end());
   TRY(run(link));
   return readFile(shared);
 }

@@ -36,7 +36,7 @@ struct GeneratorPass {
 void runAlone(const GeneratorPass& pass, Module& module, const TargetMachine& machine);
 
 /// Writes `stem` with the endings .ll (when asked), .o and .so, and returns the bytes of the last. `inserted` are in
-/// order.
+/// order. A large module for the CPU is shared out among processes, and has further objects, from .1.o on.
 Result<std::string> emitSharedObject(Module& module, TargetMachine& machine, const std::filesystem::path& stem,
                                      bool keepIr, std::span<const char* const> libraries = {},
                                      std::span<const GeneratorPass> inserted = {});

@@ -1,9 +1,11 @@
 #include "compiler/support/passes.h"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/TargetTransformInfoImpl.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Target/TargetMachine.h>
 
 namespace vernier::compiler {
 namespace {
@@ -22,10 +24,17 @@ struct IgnoreWarnings final : DiagnosticHandler {
   bool handleDiagnostics(const DiagnosticInfo& diagnostic) override { return diagnostic.getSeverity() != DS_Error; }
 };
 
+bool mayOptimise(StringRef /*pass*/, Any unit) {
+  if (const auto* function = any_cast<const Function*>(&unit)) return !(*function)->hasOptNone();
+  const auto* loop = any_cast<const Loop*>(&unit);
+  return loop == nullptr || !(*loop)->getHeader()->getParent()->hasOptNone();
+}
+
 template <typename Unit>
 void runOn(Unit& unit, std::string_view pipeline, TargetMachine* machine) {
   std::unique_ptr<DiagnosticHandler> usual = unit.getContext().getDiagnosticHandler();
   unit.getContext().setDiagnosticHandler(std::make_unique<IgnoreWarnings>());
+  PassInstrumentationCallbacks callbacks;
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager components;
@@ -39,7 +48,9 @@ void runOn(Unit& unit, std::string_view pipeline, TargetMachine* machine) {
   }
   PipelineTuningOptions tuning;
   tuning.SLPVectorization = true;
-  PassBuilder builder(machine, tuning);
+  const bool isForHost = machine != nullptr && machine->getTargetTriple().isX86();
+  callbacks.registerShouldRunOptionalPassCallback(mayOptimise);
+  PassBuilder builder(machine, tuning, std::nullopt, isForHost ? &callbacks : nullptr);
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(components);
   builder.registerFunctionAnalyses(functions);

@@ -10,6 +10,8 @@ class SideJob {
  public:
   explicit SideJob(std::function<Result<std::string>()> job);
 
+  bool runsAside() const { return process_.ok(); }
+
   /// To be called once. Where no process could be started, this runs the job.
   Result<std::string> finish();
 

@@ -100,10 +100,50 @@ struct LocalArray {
   }
 };
 
+#define FOUR_EXITS(EXIT, first) EXIT(first) EXIT((first) + 1) EXIT((first) + 2) EXIT((first) + 3)
+#define MANY_EXITS(EXIT) \
+  FOUR_EXITS(EXIT, 1) FOUR_EXITS(EXIT, 5) FOUR_EXITS(EXIT, 9) FOUR_EXITS(EXIT, 13) FOUR_EXITS(EXIT, 17)
+
+/// The compiler makes one of these exits.
+struct ManyLikeExits {
+  __host__ __device__ static unsigned apply(unsigned x) {
+#define EXIT(n)           \
+  x = x * 1664525U + (n); \
+  if (x >> 26 == (n)) return x / (n) + round;
+    for (unsigned round = 0; round < x % 5; ++round) {
+      MANY_EXITS(EXIT)
+    }
+#undef EXIT
+    return x;
+  }
+};
+
+/// These branch again, take values of two types with them, and leave one loop or two.
+struct ManyUnlikeExits {
+  __host__ __device__ static unsigned apply(unsigned x) {
+#define EXIT(n)                                                       \
+  wide = wide * 1664525U + (n);                                       \
+  if (wide % 64 == (n)) {                                             \
+    while (x > 100 * (n)) x /= (n) + 1;                               \
+    if ((n) % 3 != 0) return x + ((n) % 2 != 0 ? wide >> 32 : round); \
+    break;                                                            \
+  }
+    uint64_t wide = x;
+    for (unsigned outer = x % 3; outer != 0; --outer) {
+      for (unsigned round = 0; round < x % 4; ++round, wide >>= 3) {
+        MANY_EXITS(EXIT)
+      }
+      x = scramble(x);
+    }
+#undef EXIT
+    return x + wide;
+  }
+};
+
 template <typename T>
 class ControlFlow : public testing::Test {};
-using Programs =
-    testing::Types<NestedLoops, CounterAfterLoop, Switch, JumpIntoLoop, TwoWaysRound, GuardedDivision, LocalArray>;
+using Programs = testing::Types<NestedLoops, CounterAfterLoop, Switch, JumpIntoLoop, TwoWaysRound, GuardedDivision,
+                                LocalArray, ManyLikeExits, ManyUnlikeExits>;
 TYPED_TEST_SUITE(ControlFlow, Programs);
 
 TYPED_TEST(ControlFlow, DivergentThreadsEachGetTheirOwnResult) {

@@ -11,6 +11,7 @@
 #include "compiler/host/lanes/lanes.h"
 #include "compiler/host/vector/callees.h"
 #include "compiler/host/vector/common_case.h"
+#include "compiler/host/vector/full_gangs.h"
 #include "compiler/host/vector/joined_blocks.h"
 #include "compiler/host/vector/local_arrays.h"
 #include "compiler/host/vector/loop_tiles.h"
@@ -77,7 +78,8 @@ SmallVector<Plan, 3> plansFor(Function& function, unsigned lanes, HostPathChoice
   const bool needsLinear = lanes == abi::kWarpSize && any_of(instructions(function), readsSecondDimension);
   const bool isSmall = function.getInstructionCount() <= kMostInstructionsForFullGangs;
   const bool hasWarpOperations = any_of(instructions(function), seesItsWarp);
-  if (needsLinear || isSmall || hasWarpOperations) plans.push_back({GangLayout::WholeRows, HostIsa::Avx2});
+  if (needsLinear || hasWarpOperations || (isSmall && gainsFromFullGangs(function, lanes)))
+    plans.push_back({GangLayout::WholeRows, HostIsa::Avx2});
   // Code with warp operations is nearly always launched with whole warps.
   if (needsLinear || isSmall || !hasWarpOperations)
     plans.push_back({needsLinear ? GangLayout::Linear : GangLayout::Rows, HostIsa::Avx2});

@@ -184,6 +184,14 @@ Status InputLinker::checkResolved(Module& linked) const {
   return errors.empty() ? Status() : Error{kSourceError, vernier::join(errors, "\n")};
 }
 
+bool InputLinker::mayNeedLibrary() const {
+  return any_of(inputs_, [](const Input& input) {
+    return any_of(*input.module.ir, [&](const Function& function) {
+      return function.isDeclarationForLinker() && input.module.places.contains(function.getName());
+    });
+  });
+}
+
 Result<std::unique_ptr<Module>> InputLinker::link(const Module& library) {
   if (inputs_.empty()) return failure("there is nothing to link");
   TRY(collectDefinitions());

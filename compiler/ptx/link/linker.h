@@ -16,6 +16,9 @@ class InputLinker {
   Status addPtx(const std::string& name, std::string_view text);
   Status addBitcode(const std::string& name, std::string_view bitcode);
 
+  /// Whether any PTX declares a function. If none does, `link` has no use for what its library holds.
+  bool mayNeedLibrary() const;
+
   /// Fails if two inputs define one symbol, or if a kernel needs one that neither they nor `library` define.
   Result<std::unique_ptr<Module>> link(const Module& library);
 
