@@ -25,6 +25,7 @@
 #include "compiler/host/vector/loop_tiles.h"
 #include "compiler/host/vector/phases.h"
 #include "compiler/host/vector/scalar_gangs.h"
+#include "compiler/host/vector/scalarizer.h"
 #include "compiler/host/vector/streams.h"
 #include "compiler/host/vector/vector_path.h"
 #include "compiler/pipeline/pass.h"
@@ -83,6 +84,7 @@ std::span<const Pass> hostPasses() {
        }},
       {"split-into-phases", [](Compilation& c) { forEachVariant(c, splitIntoPhases); }},
       {"take-turns-in-grid-loops", [](Function& function) { takeTurnsInGridLoops(function); }},
+      {"take-vectors-apart", takeVectorsApart},
       {"tile-loops", [](Function& function) { tileLoops(function, kLanes); }},
   };
   return kPasses;

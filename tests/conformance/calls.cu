@@ -16,6 +16,11 @@ void expectSameAsHost() {
             tabulate(inputs.size(), [&](int index) { return Function::apply(inputs[index]); }));
 }
 
+/// No input is 1, but the compiler cannot know that, and so cannot unfold a recursion of this depth.
+__host__ __device__ int withoutBound(unsigned depth, unsigned input) {
+  return input == 1 ? 99 : static_cast<int>(depth);
+}
+
 struct Branching {
   __host__ __device__ static unsigned descend(unsigned x, int depth) {
     if (depth == 0 || x % 5 == 0) return x;
@@ -32,6 +37,15 @@ struct Branching {
 };
 
 TEST(Calls, ThreadsRecurseEachInTheirOwnWay) { expectSameAsHost<Branching>(); }
+
+struct Shallow {
+  __host__ __device__ static unsigned fold(unsigned x, unsigned depth) {
+    return depth == 0 ? x : fold(3 * x + 1, depth - 1) ^ fold(x / 2, depth - 1) >> 1;
+  }
+  __host__ __device__ static unsigned apply(unsigned x) { return fold(x, 2) + fold(x, x & 3); }
+};
+
+TEST(Calls, ARecursionMayHaveABoundThatTheCompilerSees) { expectSameAsHost<Shallow>(); }
 
 struct Record {
   double sum;
@@ -54,7 +68,7 @@ struct ByReference {
   }
   __host__ __device__ static unsigned apply(unsigned x) {
     Record records[2] = {{1, x, false, 2}, {64, x / 3, true, 9}};
-    visit(records[0], records[0], records[1], 3);
+    visit(records[0], records[0], records[1], withoutBound(3, x));
     return records[1].count + records[1].flag + records[1].tag + static_cast<unsigned>(records[1].sum * 8);
   }
 };
@@ -78,8 +92,9 @@ struct Aliased {
     unsigned second = x / 2;
     unsigned* const address = &second;
     unsigned array[4] = {x, x / 3, x / 5, x / 7};
-    along(array, x % 5);
-    return same(first, first, x % 3) + kept(second, &address, x % 4) + array[x / 8 % 4];
+    along(array, withoutBound(x % 5, x));
+    return same(first, first, withoutBound(x % 3, x)) + kept(second, &address, withoutBound(x % 4, x)) +
+           array[x / 8 % 4];
   }
 };
 

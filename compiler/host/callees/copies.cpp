@@ -18,7 +18,6 @@
 #include "compiler/lower/control_flow.h"
 #include "compiler/lower/denormals.h"
 #include "compiler/lower/primitives.h"
-#include "compiler/support/passes.h"
 #include "compiler/support/resume_points.h"
 
 namespace vernier::compiler {
@@ -26,6 +25,9 @@ namespace {
 
 /// What a call counts as, beside its local variables: a return address and a few saved registers.
 constexpr uint64_t kCallBytes = 32;
+/// Each kernel has its own copies, so many kernels with large callees in common would take long to compile.
+constexpr uint64_t kAlwaysCopiedInstructions = 2000;
+constexpr uint64_t kMostCopiedInstructions = 80000;
 /// The lane's index counts as a fourth dimension.
 constexpr unsigned kLaneDimension = 3;
 
@@ -93,7 +95,6 @@ class Copier {
     while (!withoutBody_.empty()) fill(*withoutBody_.pop_back_val());
     for (Function* dispatcher : make_second_range(dispatchers_)) dispatcher->eraseFromParent();
 
-    for (Function* function : all_) runPasses(*function, "tailcallelim");
     if (mayEnd_) {
       endWithCallees(thread_);
       for (Function* function : all_) endWithCallees(*function);
@@ -106,7 +107,8 @@ class Copier {
   bool admit(const CallInst& call) {
     Functions entered = functionsEnteredBy(call);
     entered.remove_if([&](Function* each) { return isLibrary(*each) || admitted_.contains(each); });
-    if (hasUnknownTarget(call) || any_of(make_pointee_range(entered), cannotBeCopied)) return false;
+    if (hasUnknownTarget(call) || !fitsBudget(entered) || any_of(make_pointee_range(entered), cannotBeCopied))
+      return false;
     admitted_.insert_range(entered);
     for (const Function* function : entered) {
       for (const Instruction& instruction : instructions(*function)) {
@@ -115,6 +117,16 @@ class Copier {
       }
     }
     return true;
+  }
+
+  bool fitsBudget(const Functions& entered) const {
+    uint64_t added = 0;
+    uint64_t present = 0;
+    for (Function& function : *thread_.getParent()) {
+      if (entered.contains(&function) || admitted_.contains(&function)) added += function.getInstructionCount();
+      if (isCallee(function)) present += function.getInstructionCount();
+    }
+    return added <= kAlwaysCopiedInstructions || present + added <= kMostCopiedInstructions;
   }
 
   SmallVector<Value*> createAddedArguments() {

@@ -1,7 +1,10 @@
 #include "compiler/host/vector/callees.h"
 
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "compiler/analysis/flow/walk.h"
 #include "compiler/analysis/memory/memory_uses.h"
 #include "compiler/host/callees/copies.h"
 #include "compiler/host/callees/references.h"
@@ -10,7 +13,9 @@
 #include "compiler/host/kernel/callee_kinds.h"
 #include "compiler/host/kernel/retarget.h"
 #include "compiler/host/vector/local_arrays.h"
+#include "compiler/host/vector/scalarizer.h"
 #include "compiler/host/vector/widenable.h"
+#include "compiler/lower/undefined/joins.h"
 #include "compiler/lower/undefined/variables.h"
 #include "compiler/support/passes.h"
 
@@ -20,12 +25,73 @@ namespace {
 /// A call spills every vector register, which costs about as much as a function of this size does.
 constexpr unsigned kMostInlinedInstructions = 100;
 constexpr unsigned kMostInstructionsAfterInlining = 1000;
+constexpr unsigned kMostUnfoldedInstructions = 800;
+constexpr unsigned kMostUnfoldedLevels = 16;
+/// The code generator takes minutes for a much longer block of vector instructions.
+constexpr size_t kMostInstructionsInABlock = 5000;
 
 void simplify(Function& function) {
   expandCopies(function);
   runPasses(function, "sroa<preserve-cfg>");
   settleUnsetValues(function);
-  runPasses(function, "scalarizer<load-store>,early-cse,instsimplify,adce,simplifycfg");
+  takeVectorsApart(function);
+  holdJoins(function);
+  runPasses(function, "early-cse,correlated-propagation,instsimplify,adce,simplifycfg");
+  releaseJoins(*function.getParent());
+}
+
+void inlineCall(CallInst& call) {
+  InlineFunctionInfo unused;
+  InlineFunction(call, unused, false, nullptr, false);
+}
+
+/// Inlines level after level, and says whether the calls came to an end before the thread grew too much.
+bool unfold(Function& thread) {
+  const unsigned most = thread.getInstructionCount() + kMostUnfoldedInstructions;
+  for (unsigned level = 0; level < kMostUnfoldedLevels; ++level) {
+    std::vector<CallInst*> calls = allOf<CallInst>(thread);
+    std::erase_if(calls, [](const CallInst* call) { return calleeOf(*call) == nullptr; });
+    if (calls.empty()) return true;
+    for (CallInst* call : calls) {
+      Function& callee = *calleeOf(*call);
+      if (thread.getInstructionCount() + callee.getInstructionCount() > most || findUnwidenable(callee)) return false;
+      inlineCall(*call);
+    }
+    simplify(thread);
+  }
+  return false;
+}
+
+/// A recursion whose depth is a constant, or has a small bound, needs no call at all. Says whether none is left.
+bool unfoldIfShallow(Function& thread) {
+  ValueToValueMapTy unused;
+  Function& trial = *CloneFunction(&thread, unused);
+  const bool isShallow = unfold(trial);
+  trial.eraseFromParent();
+  if (!isShallow) return false;
+  unfold(thread);
+  // Only what has become a loop can still run out of stack.
+  const LoopInfo loops{DominatorTree(thread)};
+  for (CallInst* call : allOf<CallInst>(thread)) {
+    if (isFailure(*call) && !isa<Constant>(call->getArgOperand(0)) && loops[call->getParent()] == nullptr)
+      call->eraseFromParent();
+  }
+  runPasses(thread, "adce");
+  return true;
+}
+
+/// In a loop the lanes stay together, where a call on each side of a branch would part them. It still counts the stack.
+/// A function that calls itself twice in a row is quicker as it is.
+void loopInsteadOfRecursing(Function& callee) {
+  bool branches = false;
+  for (CallInst* call : allOf<CallInst>(callee)) {
+    if (calleeOf(*call) != &callee) continue;
+    walkFrom(*call->getNextNode(), [&](const Instruction& later) {
+      branches = branches || calleeOf(later) == &callee;
+      return !branches;
+    });
+  }
+  if (!branches) runPasses(callee, "tailcallelim,instsimplify");
 }
 
 /// One level deep. Most calls of a function that recurses twice are of leaves, and those are then no calls.
@@ -40,8 +106,7 @@ void inlineSmallCallees(Function& caller) {
         findUnwidenable(*callee))
       continue;
     call->setCalledFunction(callee);
-    InlineFunctionInfo info;
-    InlineFunction(*call, info, false, nullptr, false);
+    inlineCall(*call);
     changed = true;
   }
   asItWas.eraseFromParent();
@@ -53,7 +118,10 @@ bool mayPassValues(const Instruction& instruction) {
   return !(isa<AtomicRMWInst>(instruction) && instruction.use_empty()) && writesShared(instruction);
 }
 
-bool widens(Function& callee) { return !findExcess(callee) && !findUnwidenable(callee); }
+bool widens(Function& callee) {
+  const auto isLong = [](const BasicBlock& block) { return block.size() > kMostInstructionsInABlock; };
+  return none_of(callee, isLong) && !findExcess(callee) && !findUnwidenable(callee);
+}
 
 void chooseKinds(const Functions& callees, unsigned lanes) {
   DenseSet<const Function*> passing;
@@ -104,11 +172,11 @@ void prepareCallees(Function& thread, unsigned lanes) {
   }
   if (passReferencesAsValues(callees)) {
     simplify(thread);
-    for (Function* callee : callees) {
-      simplify(*callee);
-      runPasses(*callee, "tailcallelim,instsimplify");
-    }
+    for (Function* callee : callees) simplify(*callee);
   }
+  if (unfoldIfShallow(thread)) return;
+  for (Function* callee : callees) loopInsteadOfRecursing(*callee);
+  if (unfoldIfShallow(thread)) return;
   for (Function* callee : reverse(callees)) inlineSmallCallees(*callee);
   chooseKinds(callees, lanes);
 }
@@ -128,7 +196,8 @@ void finishCallees(std::span<HostKernelCode> kernels) {
     for (const VectorVariant& variant : kernel.variants) {
       const Functions reached = reachableFunctions(*variant.function);
       needed.insert_range(reached);
-      kernel.gangsMakeCalls = kernel.gangsMakeCalls || any_of(make_pointee_range(reached), isCallee);
+      kernel.gangsMakeCalls = kernel.gangsMakeCalls || any_of(make_pointee_range(reached), isCallee) ||
+                              any_of(instructions(*variant.function), isFailure);
     }
   }
   SmallVector<Function*> unneeded;

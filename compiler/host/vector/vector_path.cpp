@@ -16,6 +16,7 @@
 #include "compiler/host/vector/local_arrays.h"
 #include "compiler/host/vector/loop_tiles.h"
 #include "compiler/host/vector/scalar_gangs.h"
+#include "compiler/host/vector/scalarizer.h"
 #include "compiler/host/vector/streams.h"
 #include "compiler/host/vector/vectorizer.h"
 #include "compiler/host/vector/widenable.h"
@@ -114,7 +115,7 @@ class ScalarCopy {
     if (isMarkedFlushing(*function_) && needsDefaultMode(*function_)) flushInCode(*function_);
     expandCopiesAndPromote(*function_);
     inlineMath(*function_);
-    runPasses(*function_, "scalarizer<load-store>,dce");
+    takeVectorsApart(*function_);
     interleaveLocalArrays(*function_, lanes);
     canonicalizeControlFlow(*function_);
     loops_ = findWaitingLoops(*function_);

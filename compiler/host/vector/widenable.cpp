@@ -21,14 +21,15 @@ bool isByteStore(const Instruction& instruction) {
 
 std::optional<Obstacle> findInCall(const CallBase& call) {
   const Function* callee = call.getCalledFunction();
-  if (callee == nullptr) return Obstacle{&call, "a call through a pointer, to unknown code or code that may wait,"};
+  if (callee == nullptr)
+    return Obstacle{&call, "a call through a pointer, to unknown code or code that may wait or is too large,"};
   const auto because = [&](const char* reason) {
     return Obstacle{&call,
                     formatted("a call of '{}', which {},", demangle(callee->getName().split('.').first), reason)};
   };
   if (calleeKindOf(*callee) == CalleeKind::Refused) return because("shares memory and cannot be vectorised");
   if (callee->isDeclaration() || isLibrary(*callee) || isCallee(*callee)) return std::nullopt;
-  return because("is not inlined and may wait for other threads");
+  return because("is not inlined and may wait or is too large");
 }
 
 }  // namespace

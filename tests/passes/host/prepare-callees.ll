@@ -30,6 +30,19 @@ define void @copy(ptr %to, ptr %from) {
   ret void
 }
 
+; A call of this, of unknown depth, also keeps the other calls of a thread from being inlined.
+define i32 @count(i32 %n) {
+  %last = icmp eq i32 %n, 0
+  br i1 %last, label %end, label %again
+again:
+  %less = add i32 %n, -1
+  %inner = call i32 @count(i32 %less)
+  %result = sub i32 %n, %inner
+  ret i32 %result
+end:
+  ret i32 0
+}
+
 define void @meet() {
   call void @__vernier_barrier()
   ret void
@@ -44,15 +57,19 @@ define void @by_reference(ptr %context, ptr %parameters) "thread" {
   %total = alloca i32
   store i32 7, ptr %total
   call void @add_row(ptr %total)
+  %any = load i32, ptr %parameters
+  %deep = call i32 @count(i32 %any)
   call void @meet()
   ret void
 }
 
 ; CHECK-LABEL: define void @aliased(
-; CHECK: call void @copy.lane(ptr %context, i32 {{%.*}}, ptr %both, ptr %both)
+; CHECK: call void @copy.lane(ptr %context, i32 {{%.*}}, ptr {{.*}}%both, ptr {{.*}}%both)
 define void @aliased(ptr %context, ptr %parameters) "thread" {
   %both = alloca i32
   call void @copy(ptr %both, ptr %both)
+  %any = load i32, ptr %parameters
+  %deep = call i32 @count(i32 %any)
   ret void
 }
 
@@ -61,9 +78,22 @@ define void @aliased(ptr %context, ptr %parameters) "thread" {
 define void @indirect(ptr %context, ptr %parameters) "thread" {
   %pointer = load ptr, ptr %parameters
   %result = call i64 %pointer()
+  %any = load i32, ptr %parameters
+  %deep = call i32 @count(i32 %any)
   ret void
 }
 
-; CHECK: define internal i64 @[[DISPATCHER]](
+; CHECK-LABEL: define void @shallow(
+; CHECK-NOT: call {{.*}}@{{count|vernier}}
+; CHECK: ret void
+define void @shallow(ptr %context, ptr %parameters) "thread" {
+  %index = call i32 @__vernier_thread_index(i32 0)
+  %depth = and i32 %index, 3
+  %result = call i32 @count(i32 %depth)
+  store i32 %result, ptr %parameters
+  ret void
+}
+
+; CHECK: define internal {{.*}}i64 @[[DISPATCHER]](
 ; CHECK: switch i32
 ; CHECK: call void @vernier.fail.if(i1 true, i32 2)
