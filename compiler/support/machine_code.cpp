@@ -137,8 +137,6 @@ Result<std::string> emit(Module& module, TargetMachine& machine, CodeGenFileType
   setOption(true, "disable-promote-alloca-to-lds", true);
   // Between floats and wider integers, LLVM would call a library that PTX lacks.
   setOption(machine.getTargetTriple().isNVPTX(), "expand-fp-convert-bits", 64U);
-  // Whoever compiles the PTX can do this, and learns more from an index than from the pointers that would replace it.
-  setOption(machine.getTargetTriple().isNVPTX(), "disable-lsr", true);
   SmallString<0> object;
   raw_svector_ostream stream(object);
   GeneratorPassManager passes(inserted, machine);
