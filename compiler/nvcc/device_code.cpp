@@ -22,16 +22,24 @@ BackendJob backendJobFor(const DeviceCodeJob& job, const std::string& target) {
 }
 
 /// For the way between two processes, a container has each target's code, and after it the report on each kernel.
-Result<std::string> compileForGpus(const Module& portable, const DeviceCodeJob& job) {
+Result<std::string> compileForGpus(const Module& portable, const DeviceCodeJob& job, ArrayRef<std::string> targets) {
   std::deque<TargetCode> codes;
   Container packed;
-  for (const std::string& target : job.targets) {
-    if (target == kHostTarget) continue;
+  for (const std::string& target : targets) {
     const TargetCode& code = codes.emplace_back(TRY(compileForAmd(*CloneModule(portable), backendJobFor(job, target))));
     packed.images.push_back({ImageKind::AmdCode, 0, target, code.bytes});
     for (const auto& [kernel, report] : code.reports) packed.images.push_back({ImageKind::Ptx, 0, kernel, report});
   }
   return writeContainer(packed);
+}
+
+/// One list for each process.
+std::vector<std::vector<std::string>> dealGpuTargets(const DeviceCodeJob& job) {
+  std::vector<std::string> gpus = job.targets;
+  std::erase(gpus, kHostTarget);
+  std::vector<std::vector<std::string>> lists(std::min<size_t>(gpus.size(), job.gpuProcesses));
+  for (const auto [index, target] : enumerate(gpus)) lists[index % lists.size()].push_back(target);
+  return lists;
 }
 
 Status unpackInto(std::map<std::string, TargetCode>& codes, const std::string& packed) {
@@ -72,13 +80,17 @@ Result<DeviceCode> compileDeviceCode(Module& module, const DeviceCodeJob& job) {
 
   std::map<std::string, TargetCode> codes;
   const bool hasHost = is_contained(job.targets, kHostTarget);
-  const auto forGpus = [&] { return compileForGpus(module, job); };
-  std::optional<SideJob> besideHost;
-  if (hasHost && job.targets.size() > 1) besideHost.emplace(forGpus);
-  if (hasHost) codes[std::string(kHostTarget)] = TRY(compileForCpu(module, job, sites));
-  TRY(unpackInto(codes, TRY(besideHost ? besideHost->finish() : forGpus())));
+  std::deque<SideJob> sideJobs;
+  const std::vector<std::vector<std::string>> lists = dealGpuTargets(job);
+  for (const std::vector<std::string>& list : drop_begin(lists, hasHost || lists.empty() ? 0 : 1))
+    sideJobs.emplace_back([&] { return compileForGpus(module, job, list); });
+  if (hasHost) {
+    codes[std::string(kHostTarget)] = TRY(compileForCpu(module, job, sites));
+  } else if (!lists.empty()) {
+    TRY(unpackInto(codes, TRY(compileForGpus(module, job, lists.front()))));
+  }
+  for (SideJob& each : sideJobs) TRY(unpackInto(codes, TRY(each.finish())));
 
-  if (job.keepsLines) keepSourceLines(module);
   StripDebugInfo(module);
   module.setSourceFileName(container.source);
   const std::string bitcode = writeBitcode(module);

@@ -24,6 +24,8 @@ struct DeviceCodeJob {
   bool debug = false;
   /// The CPU's code gets only the variants that this allows.
   HostPathChoice hostPath = HostPathChoice::Auto;
+  /// How many of the AMD targets may be compiled at once. It is at least 1.
+  unsigned gpuProcesses = 1;
   /// Whether the portable IR keeps the lines that compute-sanitizer reports.
   bool keepsLines = false;
   /// For a part's code for the CPU.

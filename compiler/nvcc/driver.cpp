@@ -154,6 +154,7 @@ class Driver {
     std::vector<std::string> targets = amdTargets_;
     if (!options_.compilesOnUse) targets.emplace(targets.begin(), kHostTarget);
     DeviceCodeJob job{toolkit_, stem + ".nvvm.bc", targets, stem, options_.keep, options_.deviceDebug};
+    job.gpuProcesses = options_.gpuProcesses;
     job.keepsLines = options_.lineInfo || options_.deviceDebug;
     return job;
   }

@@ -1,5 +1,8 @@
 #include "compiler/nvcc/option_table.h"
 
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Threading.h>
+
 #include <algorithm>
 #include <array>
 #include <filesystem>
@@ -57,6 +60,12 @@ template <auto kField>
 Status addForwarded(Parser& parser, Value flags) {
   for (Value flag : TRY(forwardedFlags(flags))) TRY(add(parser.options.*kField, {flag}));
   return {};
+}
+
+Status setThreads(Parser& parser, Value text) {
+  unsigned count = 0;
+  if (llvm::StringRef(text).getAsInteger(10, count)) return failure("'{}' is not a number of threads", text);
+  return set(parser.options.gpuProcesses, count != 0 ? count : llvm::hardware_concurrency().compute_thread_count());
 }
 
 Status addArchitectures(Parser& parser, Value names) {
@@ -307,7 +316,7 @@ constexpr std::array kOptions = std::to_array<Option>({
     {"device-stack-protector", "device-stack-protector", Takes::OneValue, checkTruth},
     {"brief-diag", "brief-diagnostics", Takes::OneValue, checkTruth},
     {"hls", "host-linker-script", Takes::OneValue, checkLinkerScript},
-    {"t", "threads", Takes::JoinedValue, ignore},
+    {"t", "threads", Takes::JoinedValue, setThreads},
     {"maxrregcount", "maxrregcount", Takes::OneValue, ignore},
     {"Xptxas", "ptxas-options", Takes::OneValue, ignore},
     {"Xnvlink", "nvlink-options", Takes::OneValue, ignore},

@@ -93,6 +93,7 @@ struct Options {
   bool forNvrtc = false;
   /// Only when the toolkit is built.
   bool precompilesPrelude = false;
+  unsigned gpuProcesses = 1;
   bool embedsPtx = false;
   bool compilesOnUse = false;
   bool relocatable = false;

@@ -114,6 +114,18 @@ TEST_F(NvccOptions, TheStaticLibrariesThatMakefilesNameAreThere) {
             scaleenv ./a.out)");
 }
 
+TEST_F(NvccOptions, ThreadsGiveTheAmdTargetsMoreProcessesAndTheSameCode) {
+  write("k.cu", "__global__ void k(int* p) { *p = 1; }");
+  const auto processes = [&](const std::string& count) {
+    return std::stoi(output(formatted(R"(strace -f -qq -e trace=exit_group -e signal=none -o trace \
+        nvcc -fatbin -arch=gfx90a,gfx1030,gfx1100 --threads {0} k.cu -o with{0}; wc -l <trace)",
+                                      count)));
+  };
+  EXPECT_EQ(processes("2"), processes("1") + 1);
+  output("cmp with1 with2");
+  EXPECT_THAT(run("nvcc -c --threads many k.cu").err, HasSubstr("'many' is not a number of threads"));
+}
+
 TEST_F(NvccOptions, EveryOptionOfNvidiasNvccIsKnown) {
   if (run("/usr/local/cuda/bin/nvcc --version | grep -E 'cuda_(12.8|13.0).*/compiler'").status != 0)
     GTEST_SKIP() << "NVIDIA's nvcc 12.8 or 13.0 is not in /usr/local/cuda";
