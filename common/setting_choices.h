@@ -18,7 +18,7 @@ inline constexpr std::array<std::string_view, 2> kSwitchNames{"0", "1"};
 inline constexpr std::array<std::string_view, 3> kExceptionNames{"0", "1", "2"};
 inline constexpr std::array<std::string_view, 3> kDeviceNames{"auto", "amd", "host"};
 inline constexpr std::array<std::string_view, 3> kRegistryNames{"warn", "error", "off"};
-inline constexpr std::array<std::string_view, 3> kHostPathNames{"auto", "general", "avx2"};
+inline constexpr std::array<std::string_view, 4> kHostPathNames{"auto", "general", "avx2", "scalar"};
 
 inline constexpr std::array kSettingChoices = std::to_array<SettingChoices>({
     {"SCALE_EXCEPTIONS", kExceptionNames},

@@ -82,6 +82,8 @@ struct BlockContext {
   uint64_t threadStackBytes;
   /// For code with the checks of common/abi/checks.h.
   CheckServices* checks;
+  /// For the general path on SIMD lanes: takes these lanes out of the running gang, at the stop that its frame names.
+  void (*park)(const BlockContext*, void* frame, uint32_t lanes);
 };
 
 using ThreadEntry = void(const BlockContext* context, const void* parameters);
@@ -132,7 +134,7 @@ struct HostOverlap {
 };
 
 struct HostKernel {
-  /// The general path: runs one thread, on any x86-64 CPU.
+  /// The scalar form of the general path: runs one thread, on any x86-64 CPU.
   ThreadEntry* thread;
   /// The vector path, best first. The device takes the first that fits the CPU and the block.
   const HostVariant* variants;
@@ -151,6 +153,9 @@ struct HostKernel {
   const HostOverlap* overlaps;
   /// Unless it is 0, only blocks of this width can be joined. A variant runs any others one at a time.
   uint32_t joinedWidth;
+  /// So many variants follow those of the vector path. They are the general path on SIMD lanes, and their entries are
+  /// those of common/abi/host_gangs.h.
+  uint32_t generalVariantCount;
 };
 
 }  // namespace vernier::abi

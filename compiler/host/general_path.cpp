@@ -5,7 +5,6 @@
 #include "compiler/analysis/flow/markers.h"
 #include "compiler/analysis/scheduling/stops.h"
 #include "compiler/host/calls/context_calls.h"
-#include "compiler/host/kernel/context_builder.h"
 #include "compiler/lower/control_flow.h"
 #include "compiler/lower/interface.h"
 #include "compiler/lower/primitives.h"

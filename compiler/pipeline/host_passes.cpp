@@ -19,6 +19,7 @@
 #include "compiler/host/lanes/unused_lanes.h"
 #include "compiler/host/vector/callees.h"
 #include "compiler/host/vector/common_case.h"
+#include "compiler/host/vector/gang_entry.h"
 #include "compiler/host/vector/gang_loop.h"
 #include "compiler/host/vector/joined_blocks.h"
 #include "compiler/host/vector/local_arrays.h"
@@ -37,6 +38,12 @@ void forEachVariant(Compilation& c, function_ref<void(VectorVariant&)> pass) {
   for (HostKernelCode& kernel : c.hostKernels) for_each(kernel.variants, pass);
 }
 
+void forEachVariant(Compilation& c, bool isGeneral, function_ref<void(VectorVariant&)> pass) {
+  forEachVariant(c, [&](VectorVariant& variant) {
+    if (variant.isGeneral == isGeneral) pass(variant);
+  });
+}
+
 }  // namespace
 
 std::span<const Pass> hostPasses() {
@@ -52,6 +59,7 @@ std::span<const Pass> hostPasses() {
       {"keep-masks-in-vector-registers", [](Compilation& c) { forEachVariant(c, keepMasksInVectorRegisters); }},
       {"link-inline-math", [](Compilation& c) { return linkInlineMath(c.module, c.toolkit); }},
       {"lower-primitives-to-context", [](Compilation& c) { lowerPrimitivesToContext(c.module, c.hostKernels); }},
+      {"make-gang-entries", [](Compilation& c) { forEachVariant(c, true, makeGangEntry); }},
       {"make-thread-entries", [](Compilation& c) { makeThreadEntries(c.module, c.hostKernels); }},
       {"mark-constant-loads", markConstantLoads},
       {"mark-spare-threads", [](Compilation& c) { markSpareThreads(c.hostKernels); }},
@@ -65,7 +73,7 @@ std::span<const Pass> hostPasses() {
       {"relax-block-atomics", relaxBlockAtomics},
       {"release-inline-math", releaseInlineMath},
       {"retarget-to-host", [](Compilation& c) { retargetToHost(c.module, *c.machine); }},
-      {"run-for-each-gang", [](Compilation& c) { forEachVariant(c, runForEachGang); }},
+      {"run-for-each-gang", [](Compilation& c) { forEachVariant(c, false, runForEachGang); }},
       {"set-denormal-mode", [](Compilation& c) { forEachVariant(c, setDenormalMode); }},
       {"vectorize-rows",
        [](Compilation& c) { forEachVariant(c, [&](VectorVariant& each) { vectorizeRows(each, c.machine); }); }},

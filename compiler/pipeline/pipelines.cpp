@@ -205,6 +205,7 @@ std::span<const Pipeline> pipelines() {
       "strip-debug-info",
       "retarget-to-host",
       "run-for-each-gang",
+      "make-gang-entries",
       "lower-to-context",
       "export-descriptors",
       "call-host-math",

@@ -54,15 +54,18 @@ add_library(vernier_device STATIC
   host/block_runner.cpp
   host/fiber_switch.cpp
   host/fibers.cpp
+  host/gang_scheduler.cpp
   host/gang_stack.cpp
   host/host_device.cpp
   host/host_memory.cpp
   host/host_module.cpp
   host/host_queue.cpp
   host/host_virtual_space.cpp
+  host/parked_lanes.cpp
   host/reports.cpp
   host/residency.cpp
   host/variants.cpp
+  host/warp_exchange.cpp
   host/warp_order.cpp
   host/wild_pointers.cpp
   host/worker_pool.cpp

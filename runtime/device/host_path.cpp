@@ -8,7 +8,7 @@ HostPathChoice usableHostPath(HostPathChoice choice) {
   static const bool hasAvx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
                                 __builtin_cpu_supports("avx512cd") && __builtin_cpu_supports("avx512dq") &&
                                 __builtin_cpu_supports("avx512vl");
-  if (!hasAvx2) return HostPathChoice::General;
+  if (!hasAvx2) return HostPathChoice::Scalar;
   return choice == HostPathChoice::Auto && !hasAvx512 ? HostPathChoice::Avx2 : choice;
 }
 

@@ -18,7 +18,7 @@ Trouble fromMessage(const std::string& message, const char* usualRemedy) {
 }
 
 void checkCpu(std::vector<Trouble>& troubles) {
-  if (usableHostPath(HostPathChoice::Auto) == HostPathChoice::General)
+  if (usableHostPath(HostPathChoice::Auto) == HostPathChoice::Scalar)
     troubles.push_back({"the CPU has no AVX2, so kernels take the slow general path on it",
                         "in a virtual machine, pass the host's CPU features through"});
   if (!SharedLibrary::open("libsleef.so.3").ok())

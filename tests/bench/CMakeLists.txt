@@ -14,6 +14,7 @@ target_link_libraries(run_module PRIVATE vernier_common cuda)
 # The speeds are not judged here, only the results.
 vernier_test(bench.results COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/host ${PROJECT_BINARY_DIR} --check NEEDS toolkit measure)
 vernier_test(bench.applications COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/applications/run ${PROJECT_BINARY_DIR} --check NEEDS toolkit)
+vernier_test(bench.general_path COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/general_path ${PROJECT_BINARY_DIR} --check NEEDS toolkit)
 
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 vernier_cuda_program(map_and_unmap SOURCES map_and_unmap.cpp LIBRARIES OpenGL::OpenGL OpenGL::EGL)

@@ -7,6 +7,6 @@ foreach(name memcheck racecheck initcheck synccheck graphics sound)
   set(command ${CMAKE_CURRENT_SOURCE_DIR}/cases ${PROJECT_BINARY_DIR} ${name})
   set(environment SCALE_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache LIBGL_ALWAYS_SOFTWARE=1)
   vernier_test(compute_sanitizer.${name} COMMAND ${command} ENVIRONMENT ${environment} NEEDS toolkit checked_${name})
-  vernier_test(compute_sanitizer.${name}.general COMMAND ${command} ENVIRONMENT ${environment} SCALE_HOST_PATH=general
+  vernier_test(compute_sanitizer.${name}.scalar COMMAND ${command} ENVIRONMENT ${environment} SCALE_HOST_PATH=scalar
     NEEDS toolkit checked_${name})
 endforeach()

@@ -19,18 +19,18 @@ foreach(part memory streams warps)
 endforeach()
 vernier_quick_tests(conformance.graphs.host)
 
-# The general path would take minutes to start 2^32 threads.
-set(not_on_general_path Indices.AGridCanHave*)
+# Fibers would take minutes to start 2^32 threads.
+set(not_as_fibers Indices.AGridCanHave*)
 vernier_test(conformance.host COMMAND conformance ENVIRONMENT SCALE_DEVICE=host SCALE_HOST_PATH=auto)
 vernier_test(conformance.host.avx2 COMMAND conformance ENVIRONMENT SCALE_DEVICE=host SCALE_HOST_PATH=avx2)
-vernier_test(conformance.host.general COMMAND conformance --gtest_filter=-${not_on_general_path}
-  ENVIRONMENT SCALE_DEVICE=host SCALE_HOST_PATH=general)
+vernier_test(conformance.host.scalar COMMAND conformance --gtest_filter=-${not_as_fibers}
+  ENVIRONMENT SCALE_DEVICE=host SCALE_HOST_PATH=scalar)
 
 find_program(VERNIER_QEMU qemu-x86_64 REQUIRED)
-# A death test would start its child outside the emulator, and the general run above has those.
+# A death test would start its child outside the emulator, and the scalar run above has those.
 vernier_test(conformance.host.without_avx2
   COMMAND ${VERNIER_QEMU} -cpu Nehalem $<TARGET_FILE:conformance>
-    --gtest_filter=-Faults.*:SurfaceEdges.ByDefault*:${not_on_general_path}
+    --gtest_filter=-Faults.*:SurfaceEdges.ByDefault*:${not_as_fibers}
   ENVIRONMENT SCALE_DEVICE=host)
 
 foreach(gpu IN LISTS VERNIER_SIMULATED_GPUS)

@@ -18,7 +18,7 @@ add_dependencies(launches launches_kernels)
 
 set(module KERNELS=${CMAKE_CURRENT_BINARY_DIR}/kernels)
 vernier_test(launches.host COMMAND launches ENVIRONMENT SCALE_DEVICE=host ${module}.fatbin)
-vernier_test(launches.general COMMAND launches ENVIRONMENT SCALE_DEVICE=host SCALE_HOST_PATH=general ${module}.fatbin)
+vernier_test(launches.scalar COMMAND launches ENVIRONMENT SCALE_DEVICE=host SCALE_HOST_PATH=scalar ${module}.fatbin)
 vernier_test(launches.ptx COMMAND launches
   ENVIRONMENT SCALE_DEVICE=host SCALE_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache ${module}.ptx)
 vernier_simulated_test(launches.gfx1100 gfx1100 COMMAND $<TARGET_FILE:launches> ENVIRONMENT ${module}.fatbin)

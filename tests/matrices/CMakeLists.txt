@@ -3,7 +3,7 @@
 vernier_files(sources *.cu)
 vernier_cuda_suite(matrices SOURCES ${sources} OPTIONS -arch=gfx1100,gfx1201,gfx90a,gfx942)
 vernier_test(matrices.host COMMAND matrices ENVIRONMENT SCALE_DEVICE=host)
-foreach(path avx2 general)
+foreach(path avx2 scalar)
   vernier_test(matrices.host.${path} COMMAND matrices ENVIRONMENT SCALE_DEVICE=host SCALE_HOST_PATH=${path})
 endforeach()
 foreach(gpu gfx1100 gfx1201 gfx90a gfx942)

@@ -14,11 +14,12 @@ add_dependencies(random_kernels toolkit amdsim run_kernels)
 
 # Each test has seeds of its own.
 function(vernier_random_kernels name seed count sides)
-  vernier_test(random_kernels.${name} COMMAND random_kernels --jobs 1 --seed ${seed} --count ${count} --sides ${sides})
+  vernier_test(random_kernels.${name} COMMAND random_kernels --jobs 1 --seed ${seed} --count ${count} --sides ${sides}
+    ENVIRONMENT SCALE_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache)
 endfunction()
 
-vernier_random_kernels(host 1 100 auto,avx2,general)
-vernier_random_kernels(nvidia_ptx 101 50 ptx-auto,ptx-general)
+vernier_random_kernels(host 1 100 auto,avx2,general,scalar)
+vernier_random_kernels(nvidia_ptx 101 50 ptx-auto,ptx-scalar)
 set(seed 151)
 foreach(gpu IN LISTS VERNIER_SIMULATED_GPUS VERNIER_FURTHER_GPUS)
   vernier_random_kernels(${gpu} ${seed} 50 ${gpu})

@@ -6,7 +6,7 @@
 namespace vernier::random_kernels {
 namespace {
 
-constexpr const char* kUsualSides = "auto,avx2,general,gfx1030,gfx90a,gfx1100,ptx-auto";
+constexpr const char* kUsualSides = "auto,avx2,general,scalar,gfx1030,gfx90a,gfx1100,ptx-auto";
 
 Result<unsigned> numberFrom(const std::string& text, unsigned least) {
   unsigned number = 0;

@@ -34,7 +34,8 @@ Result<Side> sideNamed(const std::string& name) {
   constexpr std::string_view kPtx = "ptx-";
   const Route route = name.starts_with(kPtx) ? Route::NvidiaPtx : Route::Direct;
   const std::string device = name.substr(route == Route::NvidiaPtx ? kPtx.size() : 0);
-  if (device == "auto" || device == "avx2" || device == "general") return Side{name, route, "", device};
+  if (device == "auto" || device == "avx2" || device == "general" || device == "scalar")
+    return Side{name, route, "", device};
   if (device.starts_with("gfx")) return Side{name, route, device, ""};
   return failure("there is no side '{}'", name);
 }

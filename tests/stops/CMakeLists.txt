@@ -4,7 +4,7 @@ vernier_files(sources *.cu)
 vernier_cuda_suite(stops SOURCES ${sources} OPTIONS -arch=gfx1100,gfx90a)
 
 vernier_test(stops.host COMMAND stops ENVIRONMENT SCALE_DEVICE=host SCALE_HOST_PATH=auto)
-vernier_test(stops.host.general COMMAND stops ENVIRONMENT SCALE_DEVICE=host SCALE_HOST_PATH=general)
+vernier_test(stops.host.scalar COMMAND stops ENVIRONMENT SCALE_DEVICE=host SCALE_HOST_PATH=scalar)
 foreach(gpu gfx1100 gfx90a)
   vernier_simulated_test(stops.${gpu} ${gpu} COMMAND $<TARGET_FILE:stops>)
 endforeach()

@@ -10,7 +10,7 @@ class FloatOptions : public ShellTest {
   /// Runs a.out on both paths of the CPU and on the GPU.
   void expectEverywhere(const std::string& expected) const {
     for (const std::string& device :
-         {std::string("SCALE_HOST_PATH=auto "), std::string("SCALE_HOST_PATH=general "), simulating("gfx1030") + " "})
+         {std::string("SCALE_HOST_PATH=auto "), std::string("SCALE_HOST_PATH=scalar "), simulating("gfx1030") + " "})
       EXPECT_EQ(output(device + "./a.out"), expected) << device;
   }
 };

@@ -105,7 +105,8 @@ TEST_F(JitHelper, CodeForTheCpuHasOnlyTheVariantsThatCanRunAndIsCachedApart) {
     }
     return registers;
   };
-  EXPECT_EQ(added("general"), "%xmm\n");
+  EXPECT_EQ(added("scalar"), "%xmm\n");
+  EXPECT_EQ(added("general"), "%ymm\n");
   EXPECT_EQ(added("avx2"), "%ymm\n");
   EXPECT_EQ(added("auto"), run("grep -qw avx512vl /proc/cpuinfo").status == 0 ? "%zmm\n" : "");
   EXPECT_THAT(run(R"("$TOOLKIT/libexec/vernier-jit" --part host sse </dev/null)").err, HasSubstr("unknown path 'sse'"));

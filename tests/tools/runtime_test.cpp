@@ -48,8 +48,10 @@ TEST_F(Runtime, WithNoDeviceOrABadSettingCallsFailAndSayWhy) {
 TEST_F(Runtime, TheLogShowsCallsAndPaths) {
   EXPECT_THAT(runHello("SCALE_LOG=api,device").err,
               AllOf(HasSubstr("api: cudaMallocManaged: ok"), HasSubstr("takes the vector path")));
-  EXPECT_THAT(runHello("SCALE_LOG=device SCALE_HOST_PATH=general").err, HasSubstr("takes the general path"));
-  EXPECT_THAT(runHello("SCALE_LOG=device qemu-x86_64 -cpu Nehalem").err, HasSubstr("takes the general path"));
+  EXPECT_THAT(runHello("SCALE_LOG=device SCALE_HOST_PATH=general").err, HasSubstr("takes the general path, with AVX2"));
+  EXPECT_THAT(runHello("SCALE_LOG=device SCALE_HOST_PATH=scalar").err, HasSubstr("takes the general path, as fibers"));
+  EXPECT_THAT(runHello("SCALE_LOG=device qemu-x86_64 -cpu Nehalem").err,
+              HasSubstr("takes the general path, as fibers"));
 }
 
 TEST_F(Runtime, LibrariesExportOnlyTheApiAndAllOfIt) {
@@ -119,7 +121,7 @@ TEST_F(Runtime, AWildPointerInAKernelIsAnErrorAndTheApplicationsOwnCrashStaysIts
       show<<<1, 1>>>(nullptr); SHOW(cudaDeviceSynchronize());
       cudaLaunchHostFunc(0, [](void* p) { *(volatile int*)p = 1; }, nullptr); cudaDeviceSynchronize();)");
   const std::string errors = "cudaErrorIllegalAddress\ncudaErrorIllegalAddress\n(null)cudaSuccess\n";
-  for (const std::string path : {"auto", "general"}) {
+  for (const std::string path : {"auto", "general", "scalar"}) {
     const Outcome outcome = run("SCALE_EXCEPTIONS=2 SCALE_HOST_PATH=" + path + " ./a.out");
     EXPECT_EQ(outcome.out, errors);
     EXPECT_EQ(outcome.status, 128 + SIGSEGV);

@@ -51,8 +51,9 @@ TEST_P(DeviceTimeline, ItHasEachKindOfWorkInItsStream) {
         "|device=65536 arrays=4096 managed=0 pinned=131072\n", "2 C memory|memory in use|timeline_scenes|device=0 "})
     EXPECT_THAT(events, HasSubstr(expected));
   EXPECT_THAT(events, HasSubstr("|grid=[2, 3, 1] block=[64, 1, 1] path=" + fastPath()));
-  EXPECT_THAT(events,
-              ContainsRegex("takeTurns[^\n]*path=general path because=of a [^\n]* at [^\n]*scenes.cu:[0-9]+\n"));
+  EXPECT_THAT(
+      events,
+      ContainsRegex("takeTurns[^\n]*path=general path(, with AVX2)? because=of a [^\n]* at [^\n]*scenes.cu:[0-9]+\n"));
 }
 
 TEST_P(DeviceTimeline, AKernelHasTheDevicesTimeAndNotThatOfItsCall) {

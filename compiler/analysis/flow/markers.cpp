@@ -6,6 +6,7 @@ namespace vernier::compiler {
 namespace {
 
 constexpr std::array<StringRef, 3> kNames{"vernier.pause", "vernier.step", "vernier.wait"};
+constexpr const char* kRank = "vernier.rank";
 
 }  // namespace
 
@@ -23,6 +24,21 @@ CallInst* insertMarker(Marker marker, Instruction& before, ArrayRef<Value*> argu
   for (const Attribute::AttrKind kind : {Attribute::Convergent, Attribute::NoMerge, Attribute::NoUnwind})
     cast<Function>(callee.getCallee())->addFnAttr(kind);
   return builder.CreateCall(callee, arguments);
+}
+
+void setRank(CallInst& stop, uint32_t rank) {
+  Constant* number = ConstantInt::get(Type::getInt32Ty(stop.getContext()), rank);
+  stop.setMetadata(kRank, MDNode::get(stop.getContext(), ConstantAsMetadata::get(number)));
+}
+
+uint32_t rankOf(const Instruction& instruction) {
+  const MDNode* rank = isa<CallInst>(instruction) ? instruction.getMetadata(kRank) : nullptr;
+  return rank != nullptr ? mdconst::extract<ConstantInt>(rank->getOperand(0))->getZExtValue() : 0;
+}
+
+bool endsInRankedStop(const BasicBlock& block) {
+  const Instruction* last = block.getTerminator()->getPrevNode();
+  return last != nullptr && rankOf(*last) != 0;
 }
 
 }  // namespace vernier::compiler

@@ -23,6 +23,13 @@ Marker markerOf(const Value& value);
 
 CallInst* insertMarker(Marker marker, Instruction& before, ArrayRef<Value*> arguments = {});
 
+/// Gives a stop of the CPU's general path its place in the order, from 1 on.
+void setRank(CallInst& stop, uint32_t rank);
+/// 0 for an instruction that has none.
+uint32_t rankOf(const Instruction& instruction);
+/// Lanes can leave a gang there.
+bool endsInRankedStop(const BasicBlock& block);
+
 /// Whether the warp's turn ends here, though no other thread has to arrive.
 inline bool givesWay(const Value& value) { return is_contained({Marker::Pause, Marker::Wait}, markerOf(value)); }
 

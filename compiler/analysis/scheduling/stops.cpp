@@ -184,6 +184,10 @@ void markWaits(std::span<const WaitingLoop> loops) {
   }
 }
 
+abi::Patience patienceOf(const CallInst& wait) {
+  return static_cast<abi::Patience>(cast<ConstantInt>(wait.getArgOperand(0))->getZExtValue());
+}
+
 std::vector<CallInst*> planStops(Function& function, const Value* parameters, LaneOrder order) {
   return StopPlanner(function, parameters, order).plan();
 }

@@ -17,6 +17,9 @@ enum class LaneOrder : uint8_t { OneByOne, Together };
 /// Leaves: a Marker::Wait at the end of each round of these loops.
 void markWaits(std::span<const WaitingLoop> loops);
 
+/// Of a Marker::Wait.
+abi::Patience patienceOf(const CallInst& wait);
+
 /// The pass `plan-stops`. It returns all of the function's stops, earliest first. `parameters` is as for MemoryUses.
 /// Expects: canonical control flow, and the waits of all that the function calls marked.
 /// Leaves: the steps that lockstep needs.

@@ -3,8 +3,14 @@
 #include <llvm/ADT/SetVector.h>
 
 #include "compiler/analysis/flow/block_order.h"
+#include "compiler/analysis/flow/markers.h"
 
 namespace vernier::compiler {
+namespace {
+
+bool losesLanes(const BasicBlock& block) { return succ_empty(&block) || endsInRankedStop(block); }
+
+}  // namespace
 
 Divergence::Divergence(Function& kernel, Gang gang, ArrayRef<Shape> arguments)
     : gang_(gang), dominators_(kernel), loops_(dominators_), shapes_(gang) {
@@ -44,7 +50,7 @@ void Divergence::visit(unsigned place) {
     }
   }
   if (divergent) continueWith(afterDivergence);
-  if (step.mayBeEmpty || succ_empty(step.block)) continueWith(step.deferred);
+  if (step.mayBeEmpty || losesLanes(*step.block)) continueWith(step.deferred);
 }
 
 void Divergence::continueWith(const Places& waiting) {
@@ -68,7 +74,7 @@ const BasicBlock* Divergence::sameLanesAs(const BasicBlock& block) const {
   SetVector<const BasicBlock*> between;
   between.insert(candidate->getBlock());
   for (size_t next = 0; next < between.size(); ++next) {
-    if (succ_empty(between[next]) || placeOf(between[next]) > placeOf(&block)) return nullptr;
+    if (losesLanes(*between[next]) || placeOf(between[next]) > placeOf(&block)) return nullptr;
     for (const BasicBlock* successor : successors(between[next])) {
       if (successor != &block) between.insert(successor);
     }

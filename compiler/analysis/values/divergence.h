@@ -40,6 +40,7 @@ class Divergence {
   const Shapes& shapes() const { return shapes_; }
   const std::vector<Step>& steps() const { return steps_; }
   unsigned placeOf(const BasicBlock* block) const { return places_.lookup(block); }
+  const DominatorTree& dominators() const { return dominators_; }
   const LoopInfo& loops() const { return loops_; }
 
   bool diverges(const Instruction& terminator) const;

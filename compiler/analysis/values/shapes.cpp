@@ -16,6 +16,7 @@ using abi::GangLayout;
 constexpr int64_t kLargestStride = int64_t{1} << 24;
 constexpr unsigned kDeepestSearch = 8;
 constexpr const char* kInterleaved = "vernier.interleaved";
+constexpr const char* kVarying = "vernier.varying";
 
 Shape withStride(int64_t stride, bool mayWrap) {
   // Strides that cancel out would leave no way to check for a wrap.
@@ -52,6 +53,12 @@ void markInterleaved(AllocaInst& variable, uint64_t elementBytes) {
   variable.setMetadata(kInterleaved, MDNode::get(variable.getContext(), ConstantAsMetadata::get(bytes)));
 }
 
+Instruction* insertVaryingCopy(Value& value, Instruction& before) {
+  auto* copy = new FreezeInst(&value, "", before.getIterator());
+  copy->setMetadata(kVarying, MDNode::get(value.getContext(), {}));
+  return copy;
+}
+
 uint64_t laneStride(const AllocaInst& variable) {
   if (const MDNode* mark = variable.getMetadata(kInterleaved))
     return mdconst::extract<ConstantInt>(mark->getOperand(0))->getZExtValue();
@@ -82,6 +89,7 @@ Shape Shapes::compute(const Instruction& instruction) const {
     return Shape::affine(static_cast<int64_t>(laneStride(*variable)));
   if (const auto* call = dyn_cast<CallBase>(&instruction)) return ofCall(*call);
   if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) return Shape::varying();
+  if (isa<FreezeInst>(instruction) && instruction.hasMetadata(kVarying)) return Shape::varying();
   if (all_of(instruction.operands(), [&](const Value* operand) { return of(operand).isUniform(); }))
     return Shape::uniform();
 

@@ -73,6 +73,9 @@ bool extendsSign(const CastInst& extension);
 /// Says that the lanes' copies of a local array take turns, element by element.
 void markInterleaved(AllocaInst& variable, uint64_t elementBytes);
 
+/// The same value, but one that a gang keeps for each lane whatever its shape is.
+Instruction* insertVaryingCopy(Value& value, Instruction& before);
+
 /// The distance between two lanes' copies of a local variable.
 uint64_t laneStride(const AllocaInst& variable);
 

@@ -79,7 +79,7 @@ Value* isLocal(ContextBuilder& builder, Value* pointer) {
 }  // namespace
 
 bool widenPrimitive(GangBuilder& builder, CallInst& call) {
-  // No lane has to wait here: a kernel in which one might takes the general path.
+  // No lane has to wait here: where one might, the general path has seen to that.
   switch (primitiveOf(call)) {
     case Primitive::ThreadIndex: builder.defineResult(call, threadIndex(builder, call)); break;
     case Primitive::LaneIndex: builder.defineResult(call, builder.getInt32(0)); break;

@@ -2,19 +2,11 @@
 
 #include <cstddef>
 
+#include "compiler/analysis/flow/markers.h"
+
 namespace vernier::compiler {
-namespace {
 
 using abi::BlockContext;
-
-constexpr const char* kRank = "vernier.rank";
-
-}  // namespace
-
-void setRank(CallInst& stop, uint32_t rank) {
-  Constant* number = ConstantInt::get(Type::getInt32Ty(stop.getContext()), rank);
-  stop.setMetadata(kRank, MDNode::get(stop.getContext(), ConstantAsMetadata::get(number)));
-}
 
 /// Stacks grow downwards, so lanes that are deeper in calls come first, and return to meet the others.
 void ContextBuilder::storePlace(uint64_t rank) {
@@ -26,8 +18,7 @@ void ContextBuilder::storePlace(uint64_t rank) {
 }
 
 Value* ContextBuilder::callService(size_t offset, Type* result, SmallVector<Value*> arguments) {
-  if (const MDNode* rank = call_.getMetadata(kRank))
-    storePlace(mdconst::extract<ConstantInt>(rank->getOperand(0))->getZExtValue());
+  if (const uint32_t rank = rankOf(call_)) storePlace(rank);
   arguments.insert(arguments.begin(), contexts_.context(*this));
   const SmallVector<Type*> types(map_range(arguments, [](const Value* argument) { return argument->getType(); }));
   return CreateCall(FunctionType::get(result, types, false), field(offset, getPtrTy()), arguments);

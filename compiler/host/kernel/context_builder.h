@@ -4,9 +4,6 @@
 
 namespace vernier::compiler {
 
-/// Makes a stop of the general path tell the scheduler where it is.
-void setRank(CallInst& stop, uint32_t rank);
-
 /// Emits the code that is to replace one call, out of the fields and services of the abi::BlockContext.
 class ContextBuilder : public IRBuilder<> {
  public:

@@ -46,12 +46,14 @@ void exportDescriptors(Module& module, std::span<const HostKernelCode> kernels) 
   }
   IRBuilder<> builder(module.getContext());
   for (const HostKernelCode& kernel : kernels) {
+    const size_t general = std::ranges::count_if(kernel.variants, &VectorVariant::isGeneral);
     Constant* descriptor = ConstantStruct::getAnon(
-        {kernel.thread, describeVariants(module, kernel.variants), builder.getInt32(kernel.variants.size()),
+        {kernel.thread, describeVariants(module, kernel.variants), builder.getInt32(kernel.variants.size() - general),
          builder.getInt32(kernel.dynamicSharedOffset), builder.getInt32(kernel.stackBytes),
          builder.getInt8(kernel.maySpin ? 1 : 0), builder.getInt8(kernel.needsLockstep ? 1 : 0),
          builder.getInt8(kernel.gangsMakeCalls ? 1 : 0), builder.getInt32(kernel.traffic.overlaps.size()),
-         describeOverlaps(module, kernel.traffic.overlaps), builder.getInt32(kernel.joinedWidth)});
+         describeOverlaps(module, kernel.traffic.overlaps), builder.getInt32(kernel.joinedWidth),
+         builder.getInt32(general)});
     defineConstant(module, descriptor, GlobalValue::ExternalLinkage, abi::kHostKernelPrefix + kernel.name);
   }
 }

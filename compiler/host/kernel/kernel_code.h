@@ -32,6 +32,8 @@ struct VectorVariant {
   unsigned rowsTogether = 1;
   /// Whether it counts on the CPU to flush denormals.
   bool flushesByMode = false;
+  /// One of the general path, which becomes an abi::GangEntry. These come after all others.
+  bool isGeneral = false;
 };
 
 struct HostKernelCode {

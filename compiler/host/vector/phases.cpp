@@ -49,11 +49,7 @@ class PhaseSplitter {
     }
 
     recomputeCheapValues();
-    std::vector<AllocaInst*> saved = keepValuesInVariables(function_);
-    for (Value* local : variant_.locals) {
-      if (local != nullptr) saved.push_back(cast<AllocaInst>(local));
-    }
-    moveToFrame(saved);
+    moveToFrame(variant_, function_, keepValuesInVariables(function_));
 
     Phases phases{&function_,
                   dispatch_->getNumSuccessors(),
@@ -126,23 +122,6 @@ class PhaseSplitter {
     }
   }
 
-  void moveToFrame(ArrayRef<AllocaInst*> variables) {
-    constexpr Align kWidestVector = Align::Constant<64>();
-    SmallVector<uint64_t> offsets;
-    Align widest = kWidestVector;
-    for (const AllocaInst* variable : variables) {
-      widest = std::max(widest, variable->getAlign());
-      offsets.push_back(alignTo(variant_.frameBytes, variable->getAlign()));
-      variant_.frameBytes = offsets.back() + function_.getDataLayout().getTypeAllocSize(variable->getAllocatedType());
-    }
-    variant_.frameBytes = alignTo(variant_.frameBytes, widest);
-
-    // The addresses must come before anything that was moved above the dispatch.
-    builder_.SetInsertPoint(function_.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-    for (auto [variable, offset] : zip(variables, offsets))
-      replaceAndErase(*variable, builder_.CreateInBoundsPtrAdd(function_.getArg(kFrames), builder_.getInt64(offset)));
-  }
-
   VectorVariant& variant_;
   Function& function_;
   IRBuilder<> builder_;
@@ -150,6 +129,25 @@ class PhaseSplitter {
 };
 
 }  // namespace
+
+std::vector<FramePlace> moveToFrame(VectorVariant& variant, Function& function, std::vector<AllocaInst*> variables) {
+  for (Value* local : variant.locals) {
+    if (local != nullptr) variables.push_back(cast<AllocaInst>(local));
+  }
+  // The addresses must come before anything else in the entry block.
+  IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  Align widest = Align::Constant<64>();
+  std::vector<FramePlace> places;
+  for (AllocaInst* variable : variables) {
+    widest = std::max(widest, variable->getAlign());
+    const uint64_t offset = alignTo(variant.frameBytes, variable->getAlign());
+    variant.frameBytes = offset + function.getDataLayout().getTypeAllocSize(variable->getAllocatedType());
+    places.push_back({offset, builder.CreateInBoundsPtrAdd(function.getArg(kFrames), builder.getInt64(offset))});
+    replaceAndErase(*variable, places.back().address);
+  }
+  variant.frameBytes = alignTo(variant.frameBytes, widest);
+  return places;
+}
 
 Phases splitIntoPhases(VectorVariant& variant) { return PhaseSplitter(variant).split(); }
 

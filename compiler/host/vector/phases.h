@@ -23,6 +23,14 @@ struct Phases {
   std::vector<SmallVector<unsigned>> successors;
 };
 
+struct FramePlace {
+  uint64_t offset;
+  Value* address;
+};
+
+/// Replaces these variables of the function, and then the variant's locals, by new places at the end of its frame.
+std::vector<FramePlace> moveToFrame(VectorVariant& variant, Function& function, std::vector<AllocaInst*> variables);
+
 /// The pass `split-into-phases`.
 /// Expects: the function of one gang, and the host's data layout.
 /// Leaves: its body in a new function that runs one phase, and the variant's frameBytes set. The gang's own function is

@@ -63,17 +63,19 @@ bool gainsByTurns(const Loop& loop) {
   return readsMemory && loop.isInnermost() && stridesOverGrid(loop);
 }
 
-void pauseEveryFewRounds(BasicBlock& header, BasicBlock& latch) {
+}  // namespace
+
+Instruction& onceInRounds(Instruction& latch, unsigned rounds) {
+  BasicBlock& header = *latch.getSuccessor(0);
   IRBuilder<> builder(&header, header.begin());
   PHINode* round = builder.CreatePHI(builder.getInt32Ty(), 2, "round");
-  builder.SetInsertPoint(latch.getTerminator());
+  builder.SetInsertPoint(&latch);
   Value* next = builder.CreateAdd(round, builder.getInt32(1));
-  for (BasicBlock* from : predecessors(&header)) round->addIncoming(from == &latch ? next : builder.getInt32(0), from);
-  Value* isDue = builder.CreateIsNull(builder.CreateAnd(next, kRoundsPerTurn - 1));
-  insertMarker(Marker::Pause, *SplitBlockAndInsertIfThen(isDue, builder.GetInsertPoint(), false));
+  for (BasicBlock* from : predecessors(&header))
+    round->addIncoming(from == latch.getParent() ? next : builder.getInt32(0), from);
+  Value* isDue = builder.CreateIsNull(builder.CreateAnd(next, rounds - 1));
+  return *SplitBlockAndInsertIfThen(isDue, builder.GetInsertPoint(), false);
 }
-
-}  // namespace
 
 unsigned rowsToRunTogether(Function& thread) {
   SmallPtrSet<const Value*, 8> streams;
@@ -92,13 +94,13 @@ unsigned rowsToRunTogether(Function& thread) {
 }
 
 bool takeTurnsInGridLoops(Function& thread) {
-  SmallVector<std::pair<BasicBlock*, BasicBlock*>> rounds;
+  SmallVector<Instruction*> latches;
   for (const LoopInfo loops{DominatorTree(thread)}; const Loop* loop : loops) {
-    if (gainsByTurns(*loop)) rounds.emplace_back(loop->getHeader(), loop->getLoopLatch());
+    if (gainsByTurns(*loop)) latches.push_back(loop->getLoopLatch()->getTerminator());
   }
-  for (const auto& [header, latch] : rounds) pauseEveryFewRounds(*header, *latch);
-  if (!rounds.empty()) canonicalizeControlFlow(thread);
-  return !rounds.empty();
+  for (Instruction* latch : latches) insertMarker(Marker::Pause, onceInRounds(*latch, kRoundsPerTurn));
+  if (!latches.empty()) canonicalizeControlFlow(thread);
+  return !latches.empty();
 }
 
 }  // namespace vernier::compiler

@@ -6,6 +6,10 @@
 
 namespace vernier::compiler {
 
+/// Returns the end of a new block that runs once in so many rounds, a power of two, of the loop that this branch
+/// closes.
+Instruction& onceInRounds(Instruction& latch, unsigned rounds);
+
 /// How many rows of joined blocks should advance side by side.
 unsigned rowsToRunTogether(Function& thread);
 

@@ -3,6 +3,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "common/abi/host_gangs.h"
 #include "compiler/analysis/flow/markers.h"
 #include "compiler/analysis/scheduling/barriers.h"
 #include "compiler/analysis/scheduling/lockstep.h"
@@ -15,6 +16,7 @@
 #include "compiler/host/vector/joined_blocks.h"
 #include "compiler/host/vector/local_arrays.h"
 #include "compiler/host/vector/loop_tiles.h"
+#include "compiler/host/vector/parting.h"
 #include "compiler/host/vector/scalar_gangs.h"
 #include "compiler/host/vector/scalarizer.h"
 #include "compiler/host/vector/streams.h"
@@ -40,6 +42,8 @@ constexpr unsigned kMostInstructionsForFullGangs = 300;
 /// They share each cache line of floats.
 constexpr unsigned kRowsOfATranspose = 16;
 
+constexpr const char* kNoOtherPath = "general path, because no other is allowed";
+
 bool seesItsWarp(const Instruction& instruction) {
   return traitsOf(instruction).effect == Effect::ReadsLanes || usesTile(instruction) || isLaneIndex(instruction);
 }
@@ -54,7 +58,7 @@ bool readsSecondDimension(const Instruction& instruction) {
 }
 
 struct VectorPath {
-  /// Empty when the kernel has to take the general path.
+  /// Empty when the kernel has to run as fibers.
   std::vector<VectorVariant> variants;
   std::string report;
   uint32_t joinedWidth = 0;
@@ -104,10 +108,18 @@ void expandCopiesAndPromote(Function& function) {
   settleUnsetValues(function);
 }
 
+void markWait(const WaitingLoop& loop) {
+  Instruction& place =
+      loop.patience == abi::Patience::Work ? onceInRounds(*loop.latch, abi::kRoundsOfWorkPerStop) : *loop.latch;
+  Value* unused = IRBuilder<>(&place).getInt32(0);
+  insertMarker(Marker::Wait, place, {unused, unused});
+}
+
 /// A copy of a thread's code, in the form that the vectorizer takes.
 class ScalarCopy {
  public:
-  ScalarCopy(Function& thread, unsigned lanes) : lanes_(lanes) {
+  ScalarCopy(Function& thread, unsigned lanes, HostPathChoice allowed)
+      : lanes_(lanes), isForced_(allowed == HostPathChoice::General) {
     ValueToValueMapTy unused;
     function_ = CloneFunction(&thread, unused);
     returnWhereThreadEnds(*function_);
@@ -119,10 +131,12 @@ class ScalarCopy {
     interleaveLocalArrays(*function_, lanes);
     canonicalizeControlFlow(*function_);
     loops_ = findWaitingLoops(*function_);
-    if (waits()) flushInCode(*function_);
-    IRBuilder<> builder(thread.getContext());
-    for (const WaitingLoop& loop : loops_)
-      insertMarker(Marker::Wait, *loop.latch, {builder.getInt32(0), builder.getInt32(0)});
+    if (waits()) {
+      flushInCode(*function_);
+      ValueToValueMapTy alsoUnused;
+      unmarked_ = CloneFunction(function_, alsoUnused);
+    }
+    for (const WaitingLoop& loop : loops_) markWait(loop);
     if (none_of(instructions(*function_), givesWay)) {
       const bool staysInStep = threadsStayInStep(*function_, *function_->getArg(kParameters));
       takesTurnsInStep_ = takeTurnsInGridLoops(*function_) && staysInStep;
@@ -130,7 +144,10 @@ class ScalarCopy {
   }
   ScalarCopy(const ScalarCopy&) = delete;
   ScalarCopy& operator=(const ScalarCopy&) = delete;
-  ~ScalarCopy() { function_->eraseFromParent(); }
+  ~ScalarCopy() {
+    function_->eraseFromParent();
+    if (waits()) unmarked_->eraseFromParent();
+  }
 
   bool waits() const { return !loops_.empty(); }
 
@@ -155,6 +172,7 @@ class ScalarCopy {
     if (isAlongRows || (!tileLoops(*function_, lanes_) && axis == 0 && isFasterAsScalar(*function_, lanes_))) {
       VectorVariant scalar = makeScalarVariant(*function_, joined_);
       scalar.flushesByMode = isMarkedFlushing(*function_);
+      scalar.isGeneral = isForced_;
       return {{scalar}, "vector path, 1 lane, because more lanes would lie too far apart in memory", width.value_or(0)};
     }
     if (isSmall && joined_ != abi::JoinedAxis::None) {
@@ -185,9 +203,11 @@ class ScalarCopy {
  private:
   VectorPath vectorizeEach(ArrayRef<Plan> plans) const {
     VectorPath path;
-    std::optional<Obstacle> obstacle = findUnwidenable(*function_);
+    if (const std::optional<Obstacle> obstacle = findUnwidenable(*function_))
+      return {{}, "general path, because of " + obstacle->describe()};
+    std::optional<Obstacle> obstacle;
     for (const Plan plan : plans) {
-      if (obstacle) break;
+      if (obstacle || isForced_) break;
       std::optional<Divergence> divergence(std::in_place, *function_, Gang{lanes_, plan.layout});
       obstacle = findObstacle(*divergence);
       if (obstacle && plan.layout == GangLayout::Rows &&
@@ -199,15 +219,31 @@ class ScalarCopy {
       if (!obstacle) path.variants.push_back(vectorize(*function_, *divergence, plan.isa, joined_));
     }
     const bool staysInStep = !path.variants.empty() && threadsStayInStep(*function_, *function_->getArg(kParameters));
+    if (!path.variants.empty()) {
+      path.report = describe(path.variants.back().gang);
+    } else {
+      path.report = obstacle ? "general path, because of " + obstacle->describe() : kNoOtherPath;
+    }
+    addGeneralVariants(plans, path.variants);
     for (VectorVariant& variant : path.variants) {
       variant.staysInStep = staysInStep;
       variant.takesTurnsInStep = takesTurnsInStep_;
       variant.rowsTogether = rowsTogether_;
       variant.flushesByMode = isMarkedFlushing(*function_);
     }
-    path.report = obstacle && path.variants.empty() ? "general path, because of " + obstacle->describe()
-                                                    : describe(path.variants.back().gang);
     return path;
+  }
+
+  /// For the plans that the vector path has no variant for. AVX-512 is not worth the time to compile here.
+  void addGeneralVariants(ArrayRef<Plan> plans, std::vector<VectorVariant>& variants) const {
+    for (const Plan plan : plans) {
+      const auto serves = [&](const VectorVariant& variant) {
+        return variant.isa == plan.isa && variant.gang.layout == plan.layout;
+      };
+      if (plan.isa != HostIsa::Avx2 || any_of(variants, serves) || stopsInCallees(*function_)) continue;
+      const PartingCopy copy(waits() ? *unmarked_ : *function_, Gang{lanes_, plan.layout});
+      variants.emplace_back(vectorize(copy.function(), copy.divergence(), plan.isa, joined_)).isGeneral = true;
+    }
   }
 
   std::optional<Obstacle> findObstacle(const Divergence& divergence) const {
@@ -216,7 +252,11 @@ class ScalarCopy {
   }
 
   Function* function_;
+  /// If it waits, the same before its loops were marked. The general path has marks of its own.
+  Function* unmarked_ = nullptr;
   unsigned lanes_;
+  /// Whether even a kernel with no obstacle is to take the general path.
+  bool isForced_;
   abi::JoinedAxis joined_ = abi::JoinedAxis::None;
   unsigned rowsTogether_ = 1;
   bool takesTurnsInStep_ = false;
@@ -225,7 +265,7 @@ class ScalarCopy {
 
 void addVariantsForSingleThreads(VectorPath& path, Function& thread, HostPathChoice allowed) {
   if (path.variants.empty() || !usesOnlyBlockIndices(thread) || any_of(instructions(thread), dependsOnWarps)) return;
-  ScalarCopy copy(thread, kLanes);
+  ScalarCopy copy(thread, kLanes, allowed);
   if (copy.waits()) return;
   const std::vector<VectorVariant> variants = copy.vectorizeAcrossBlocks(allowed);
   path.variants.insert(path.variants.begin(), variants.begin(), variants.end());
@@ -233,13 +273,14 @@ void addVariantsForSingleThreads(VectorPath& path, Function& thread, HostPathCho
 }
 
 VectorPath buildVectorPath(const HostKernelCode& kernel, HostPathChoice allowed) {
-  if (allowed == HostPathChoice::General) return {{}, "general path, because no other is allowed"};
+  if (allowed == HostPathChoice::Scalar) return {{}, kNoOtherPath};
   if (const std::optional<std::string> excess = findExcess(*kernel.thread))
     return {{}, "general path, because it has " + *excess};
   if (!kernel.traffic.exists && none_of(instructions(*kernel.thread), dependsOnWarps)) {
-    if (ScalarCopy narrow(*kernel.thread, kLanes); !narrow.waits()) return narrow.vectorizeIndependent(allowed);
+    if (ScalarCopy narrow(*kernel.thread, kLanes, allowed); !narrow.waits())
+      return narrow.vectorizeIndependent(allowed);
   }
-  return ScalarCopy(*kernel.thread, abi::kWarpSize).vectorizeAll(allowed);
+  return ScalarCopy(*kernel.thread, abi::kWarpSize, allowed).vectorizeAll(allowed);
 }
 
 }  // namespace
@@ -249,8 +290,9 @@ void buildVectorPaths(std::span<HostKernelCode> kernels, HostPathChoice allowed,
   for (HostKernelCode& kernel : kernels) {
     VectorPath path = buildVectorPath(kernel, allowed);
     addVariantsForSingleThreads(path, *kernel.thread, allowed);
-    kernel.variants = std::move(path.variants);
     kernel.joinedWidth = path.joinedWidth;
+    std::ranges::remove_copy_if(path.variants, std::back_inserter(kernel.variants), &VectorVariant::isGeneral);
+    std::ranges::copy_if(path.variants, std::back_inserter(kernel.variants), &VectorVariant::isGeneral);
     reports[kernel.name] = std::move(path.report);
   }
   finishCallees(kernels);

@@ -16,8 +16,8 @@ inline constexpr unsigned kLanes = 16;
 
 /// The pass `build-vector-paths`.
 /// Expects: inlined and simplified thread entries, with source positions.
-/// Leaves: each thread as it was, with a function for each allowed variant of its gangs, and a report on it. A kernel
-/// with no variants has to take the general path.
+/// Leaves: each thread as it was, with a function for each allowed variant of its gangs, and a report on it. Where
+/// lockstep meets an obstacle, the variant is one of the general path. A kernel with no variants runs as fibers.
 void buildVectorPaths(std::span<HostKernelCode> kernels, HostPathChoice allowed,
                       std::map<std::string, std::string>& reports);
 

@@ -2,9 +2,11 @@
 
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "compiler/analysis/flow/markers.h"
 #include "compiler/host/kernel/context_access.h"
 #include "compiler/host/vector/common_case.h"
 #include "compiler/host/vector/gang_calls.h"
+#include "compiler/host/vector/gang_stops.h"
 #include "compiler/host/widening/widener.h"
 #include "compiler/support/passes.h"
 #include "compiler/support/resume_points.h"
@@ -40,6 +42,7 @@ class Vectorizer {
   void translateThread() {
     begin();
     translateBlocks(initialMask(builder_));
+    stops_.finish();
   }
 
   void translateCallee(const GangFunction& callee) {
@@ -117,6 +120,7 @@ class Vectorizer {
     Value* mask =
         hasAllLanes(*step.block) ? Constant::getAllOnesValue(builder_.maskType()) : builder_.read(place.waiting);
     builder_.setMask(mask);
+    stops_.enter(*step.block);
     clear(place);
     for (const unsigned follower : place.followers) {
       builder_.CreateStore(mask, places_[follower].waiting);
@@ -127,7 +131,9 @@ class Vectorizer {
         for (const auto& [form, variable] : phiVariables_[&instruction])
           builder_.define(&instruction, form, builder_.read(variable));
       } else if (instruction.isTerminator()) {
-        translateBranch(step, instruction, mask);
+        translateBranch(step, instruction, builder_.mask());
+      } else if (rankOf(instruction) != 0) {
+        stops_.translate(cast<CallInst>(instruction), [&] { continueWith(step.deferred); });
       } else if (!calls_.translate(builder_, instruction)) {
         widener_.translate(instruction);
       }
@@ -209,6 +215,7 @@ class Vectorizer {
   const GangCalls& calls_;
   GangBuilder builder_;
   Widener widener_;
+  GangStops stops_{builder_, widener_};
   /// What the lanes that have left a callee returned.
   AllocaInst* result_ = nullptr;
   std::vector<Place> places_;

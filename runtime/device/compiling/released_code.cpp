@@ -4,6 +4,7 @@
 
 #include "common/sanitizer/session.h"
 #include "runtime/device/compiling/jit.h"
+#include "runtime/device/host_path.h"
 
 namespace vernier::device {
 namespace {
@@ -30,13 +31,21 @@ bool usesImages(const Image& ir) {
   return calls("__vernier_surface_") || calls("__vernier_volume_") || calls("__vernier_texture_");
 }
 
+/// nvcc builds the general path's SIMD form only for kernels that need it. Code for a debugger has to stay as it is.
+bool lacksForcedPath(const Container& container, const Image& code) {
+  return usableHostPath(processSettings()->hostPath) == HostPathChoice::General && !isReleased(code) &&
+         container.findImage(ImageKind::PortableIr, "") != nullptr &&
+         code.bytes.find(".debug_info") == std::string_view::npos && hasCompiler();
+}
+
 }  // namespace
 
 Result<const Image*> usableCode(const Container& container, Device& device) {
   const Image* code = container.findCode(device.target());
   if (code == nullptr || (device.isHost() && sanitizer::currentSession() != nullptr)) return nullptr;
   TRY(checkKernelAbi(container, *code));
-  if (!isReleased(*code) || device.isHost()) return code;
+  if (device.isHost()) return lacksForcedPath(container, *code) ? nullptr : code;
+  if (!isReleased(*code)) return code;
 
   // On a GPU it may meet an image that it cannot reach. It also does atomics on the channel, and on any other memory
   // without a look at the address.

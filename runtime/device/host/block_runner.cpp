@@ -36,6 +36,7 @@ BlockRunner::BlockRunner(Reports& reports) : reports_(reports) {
   context_.wait = [](const BlockContext* context, uint32_t patience, uint32_t entered) {
     of(context).fibers_.wait(static_cast<abi::Patience>(patience), entered);
   };
+  context_.park = [](const BlockContext* context, void*, uint32_t lanes) { of(context).gangs_.park(lanes); };
   context_.keepWaiting = [](const BlockContext* context) { return of(context).gangKeepsWaiting() ? 1U : 0U; };
 }
 
@@ -134,11 +135,13 @@ void BlockRunner::prepareChecks() {
 
 Status BlockRunner::prepareGangs() {
   const abi::HostVariant& variant = *launch_->variant;
-  const size_t frameBytes = variant.frameBytes * gangCount(variant, context_.blockSize);
+  const size_t gangs = gangCount(variant, context_.blockSize);
+  const size_t frameBytes = variant.frameBytes * gangs;
   const size_t stackBytes =
       usesGangStack() ? gangStack_.plan(*launch_->kernel.code, variant.lanes, launch_->launch.stackBytes) : 0;
   TRY(frames_.reserve(frameBytes + stackBytes));
   if (usesGangStack()) gangStack_.place(frames_.data() + frameBytes, context_);
+  if (launch_->isGeneral) gangs_.prepare(variant, gangs, frames_.data(), launch_->kernel.knownLoopsOfGangs);
   context_.stacks = frames_.data();
   context_.stacksBytes = frameBytes + stackBytes;
   return {};
@@ -185,6 +188,13 @@ uint32_t BlockRunner::mostJoinedBlocks() const {
   return width == 0 || width == context_.blockSize[0] ? kMostJoinedThreads / context_.blockSize[0] : 1;
 }
 
+Outcome BlockRunner::runBlock(const WhileWaiting& whileWaiting) {
+  if (launch_->variant == nullptr) return fibers_.run(context_, launch_->parameters, whileWaiting);
+  if (launch_->isGeneral) return gangs_.run(context_, launch_->parameters, whileWaiting);
+  launch_->variant->entry(&context_, launch_->parameters, frames_.data());
+  return Outcome::Ended;
+}
+
 void BlockRunner::runBlocks(uint64_t first, uint64_t count) {
   const Dimensions& grid = context_.gridSize;
   Dimensions& index = context_.blockIndex;
@@ -196,11 +206,7 @@ void BlockRunner::runBlocks(uint64_t first, uint64_t count) {
     const auto joined = static_cast<uint32_t>(std::min({count, mostJoined, uint64_t{grid[0] - index[0]}}));
     context_.rowThreads = joined * context_.blockSize[0];
     if (checks_) checks_->beginBlock();
-    if (launch_->variant != nullptr) {
-      launch_->variant->entry(&context_, launch_->parameters, frames_.data());
-    } else if (fibers_.run(context_, launch_->parameters, ask) == FiberScheduler::Outcome::Deadlocked) {
-      fault(abi::Fault::Deadlock);
-    }
+    if (runBlock(ask) == Outcome::Deadlocked) fault(abi::Fault::Deadlock);
     if (checks_) checks_->endBlock();
     count -= joined;
     index[0] += joined - 1;

@@ -3,6 +3,7 @@
 
 #include "runtime/device/checks.h"
 #include "runtime/device/host/fibers.h"
+#include "runtime/device/host/gang_scheduler.h"
 #include "runtime/device/host/gang_stack.h"
 #include "runtime/device/host/host_module.h"
 #include "runtime/device/host/reports.h"
@@ -13,8 +14,10 @@ namespace vernier::device::host {
 struct PreparedLaunch {
   const Launch& launch;
   const HostKernel& kernel;
-  /// Null for the general path.
+  /// Null for fibers.
   const abi::HostVariant* variant;
+  /// Whether the variant is one of the general path.
+  bool isGeneral;
   const void* parameters;
   bool inLockstep;
 };
@@ -52,6 +55,7 @@ class BlockRunner {
   std::string nameRunningBlock() const;
   /// How many blocks one call of the kernel's code may run.
   uint32_t mostJoinedBlocks() const;
+  Outcome runBlock(const WhileWaiting& whileWaiting);
   void runBlocks(uint64_t first, uint64_t count);
 
   Reports& reports_;
@@ -64,6 +68,7 @@ class BlockRunner {
   Mapping frames_;
   GangStack gangStack_;
   FiberScheduler fibers_;
+  GangScheduler gangs_;
   /// Null unless the launch is checked.
   std::unique_ptr<BlockChecks> checks_;
 };

@@ -1,7 +1,6 @@
 #include "runtime/device/host/fibers.h"
 
 #include <algorithm>
-#include <span>
 
 #include "common/arithmetic.h"
 #include "common/assert.h"
@@ -43,6 +42,7 @@ void FiberScheduler::reset(const std::array<uint32_t, 3>& blockSize) {
   warps_.clear();
   for (uint32_t first = 0; first < living_; first += kWarpSize) {
     const uint32_t lanes = ~0U >> (kWarpSize - std::min(kWarpSize, living_ - first));
+    exchanges_[warps_.size()].clear();
     warps_.push_back({.living = lanes, .ready = lanes});
   }
   stacksInUse_ = 0;
@@ -53,8 +53,7 @@ void FiberScheduler::reset(const std::array<uint32_t, 3>& blockSize) {
   beginRound();
 }
 
-FiberScheduler::Outcome FiberScheduler::run(abi::BlockContext& context, const void* parameters,
-                                            const WhileWaiting& whileWaiting) {
+Outcome FiberScheduler::run(abi::BlockContext& context, const void* parameters, const WhileWaiting& whileWaiting) {
   ASSERT(entry_ != nullptr);
   context.stacks = stacks_.data();
   context.stacksBytes = stackBytes_ * context.blockSize[0] * context.blockSize[1] * context.blockSize[2];
@@ -83,11 +82,10 @@ bool FiberScheduler::advance() {
       restOfGroup_ = group_ = warp.order.next(warp.ready, rules_);
       warp.ready &= ~group_;
       warp_ = &warp;
+      exchange_ = &exchanges_[turn_];
       lanes_ = &threads_[size_t{turn_} * kWarpSize];
       if (group_ != 0) return true;
-      const Waiting turn = warp.order.waiting();
-      round_ = {round_.inLoop || turn.inLoop, round_.stalled && (turn.stalled || warp.ready == 0),
-                round_.holdsLanesBack || turn.holdsLanesBack};
+      round_ = round_.andThen(warp.order.waiting(), warp.ready != 0);
     }
   } while (endRound());
   return false;
@@ -121,7 +119,7 @@ uint32_t FiberScheduler::resume(Fiber& self) {
   Thread& thread = *current_;
   if (thread.fiber == nullptr) giveStack(thread);
   context_->stackLimit = thread.stack + stackReserve_;
-  return switchFiber(this, &self, thread.fiber, thread.result);
+  return switchFiber(this, &self, thread.fiber, currentResult());
 }
 
 void FiberScheduler::fiberMain(void* scheduler) {
@@ -141,16 +139,17 @@ void FiberScheduler::fiberMain(void* scheduler) {
   }
 }
 
+void FiberScheduler::notePlace() { warp_->order.stop(currentLane(), std::exchange(context_->place, 0)); }
+
 void FiberScheduler::stopIn(uint32_t Warp::* set) {
-  const uint32_t lane = currentLane();
-  warp_->*set |= 1U << lane;
-  warp_->order.stop(lane, std::exchange(context_->place, 0));
+  warp_->*set |= 1U << currentLane();
+  notePlace();
 }
 
 uint32_t FiberScheduler::suspend() {
   Thread& self = *current_;
   if (!advance()) return leaveForCaller();
-  return current_ == &self ? self.result : resume(self.fiber);
+  return current_ == &self ? currentResult() : resume(self.fiber);
 }
 
 /// Whoever waited for this thread no longer has to.
@@ -158,9 +157,7 @@ void FiberScheduler::retire() {
   Warp& warp = *warp_;
   warp.living &= ~(1U << currentLane());
   --living_;
-  forEachLane(warp.atOperation, [&](uint32_t lane) {
-    if ((warp.atOperation >> lane & 1) != 0) completeOperation(lane);
-  });
+  if (exchange_->waiting() != 0) warp.ready |= exchange_->complete(warp.living, warp.living);
   completeBarrier();
 }
 
@@ -207,51 +204,19 @@ void FiberScheduler::completeBarrier() {
 }
 
 uint32_t FiberScheduler::shuffle(uint32_t mask, uint32_t value, uint32_t sourceLane) {
-  return joinOperation(Operation::Shuffle, mask, value, sourceLane % kWarpSize);
+  return joinOperation({WarpExchange::Operation::Shuffle, mask, value, sourceLane});
 }
 
 uint32_t FiberScheduler::ballot(uint32_t mask, uint32_t vote) {
-  return joinOperation(Operation::Ballot, mask, vote, 0);
+  return joinOperation({WarpExchange::Operation::Ballot, mask, vote});
 }
 
-uint32_t FiberScheduler::joinOperation(Operation operation, uint32_t mask, uint32_t value, uint32_t sourceLane) {
-  Thread& thread = *current_;
-  thread.operation = operation;
-  thread.mask = mask;
-  thread.value = value;
-  thread.sourceLane = sourceLane;
-  stopIn(&Warp::atOperation);
-  completeOperation(currentLane());
+uint32_t FiberScheduler::joinOperation(const WarpExchange::Request& request) {
+  notePlace();
+  exchange_->join(currentLane(), request);
+  if ((request.mask & warp_->living & ~exchange_->waiting()) == 0)
+    warp_->ready |= exchange_->complete(1U << currentLane(), warp_->living);
   return suspend();
-}
-
-/// An operation is complete when each living lane of its mask waits at one of the same kind, with the same mask. Where
-/// in the program they wait does not matter.
-void FiberScheduler::completeOperation(uint32_t lane) {
-  const uint32_t members = (lanes_[lane].mask & warp_->living) | 1U << lane;
-  if ((members & ~warp_->atOperation) == 0) exchangeValues(lanes_[lane], members);
-}
-
-[[gnu::noinline]] void FiberScheduler::exchangeValues(const Thread& caller, uint32_t members) {
-  const std::span<Thread> lanes(lanes_, std::bit_width(members));
-  bool alike = true;
-  uint32_t votes = 0;
-  forEachLane(members, [&](uint32_t lane) {
-    alike = alike && lanes[lane].operation == caller.operation && lanes[lane].mask == caller.mask;
-    votes |= (lanes[lane].value != 0 ? 1U : 0U) << lane;
-  });
-  if (!alike) return;
-  if (caller.operation == Operation::Ballot) {
-    votes &= caller.mask;
-    forEachLane(members, [&](uint32_t lane) { lanes[lane].result = votes; });
-  } else {
-    forEachLane(members, [&](uint32_t lane) {
-      const uint32_t source = lanes[lane].sourceLane;
-      lanes[lane].result = lanes[(members >> source & 1) != 0 ? source : lane].value;
-    });
-  }
-  warp_->atOperation &= ~members;
-  warp_->ready |= members;
 }
 
 }  // namespace vernier::device::host

@@ -1,26 +1,20 @@
-// The general path: each thread of a block is a fiber. Warps take turns, and within its turn a warp's lanes run in
-// groups, each lane from one stop to the next.
+// The scalar form of the general path: each thread of a block is a fiber. Warps take turns, and within its turn a
+// warp's lanes run in groups, each lane from one stop to the next.
 #pragma once
 
-#include <functional>
 #include <vector>
 
 #include "common/abi/host_abi.h"
 #include "runtime/device/host/fiber_switch.h"
 #include "runtime/device/host/host_memory.h"
+#include "runtime/device/host/warp_exchange.h"
 #include "runtime/device/host/warp_order.h"
 
 namespace vernier::device::host {
 
-/// What is to become of a block that waits in a loop.
-enum class Verdict : uint8_t { GoOn, PartWarps, GiveUp };
-using WhileWaiting = std::function<Verdict(Waiting)>;
-
 /// Owns the stacks and the state of one block's threads. Only the thread that runs the block may call it.
 class FiberScheduler {
  public:
-  enum class Outcome : uint8_t { Ended, Deadlocked };
-
   /// Makes room for blocks of this kernel. `recursionBytes` is the application's stack limit, and `knownLoops` as in
   /// PartingRules.
   Status prepare(const abi::HostKernel& kernel, uint32_t threads, size_t recursionBytes,
@@ -41,27 +35,18 @@ class FiberScheduler {
   void exitThread();
 
  private:
-  enum class Operation : uint8_t { Shuffle, Ballot };
-
   struct Thread {
     std::array<uint32_t, 3> index{};
     /// Null until the thread has had to wait.
     Fiber fiber = nullptr;
     char* stack = nullptr;
-    // The warp operation that it waits at.
-    Operation operation = Operation::Shuffle;
-    uint32_t mask = 0;
-    uint32_t value = 0;
-    uint32_t sourceLane = 0;
-    uint32_t result = 0;
   };
 
-  /// Sets of lanes. A living lane that is in none of the others is in the group that runs.
+  /// Sets of lanes. A living lane that is in none of the others, nor at a warp operation, is in the group that runs.
   struct Warp {
     uint32_t living = 0;
     uint32_t ready = 0;
     uint32_t atBarrier = 0;
-    uint32_t atOperation = 0;
     WarpOrder order{};
   };
 
@@ -79,16 +64,16 @@ class FiberScheduler {
   /// Drops the running fiber, for the current thread or for the caller of `run`.
   void leaveForThread() { resume(dropped_); }
   uint32_t leaveForCaller() { return switchFiber(this, &dropped_, caller_, 0); }
+  void notePlace();
   void stopIn(uint32_t Warp::* set);
   /// Returns when it is the running thread's turn again, with the result of its warp operation.
   uint32_t suspend();
   void retire();
-  uint32_t joinOperation(Operation operation, uint32_t mask, uint32_t value, uint32_t sourceLane);
-  void completeOperation(uint32_t lane);
-  void exchangeValues(const Thread& caller, uint32_t members);
+  uint32_t joinOperation(const WarpExchange::Request& request);
   void completeBarrier();
 
   uint32_t currentLane() const { return context_->laneIndex; }
+  uint32_t currentResult() const { return exchange_->results()[currentLane()]; }
 
   abi::ThreadEntry* entry_ = nullptr;
   abi::BlockContext* context_ = nullptr;
@@ -105,6 +90,7 @@ class FiberScheduler {
   std::vector<Thread> threads_;
   std::array<uint32_t, 3> blockSize_{};
   std::vector<Warp> warps_;
+  std::array<WarpExchange, abi::kMaxBlockThreads / abi::kWarpSize> exchanges_;
   uint32_t living_ = 0;
   uint32_t atBarrier_ = 0;
 
@@ -112,8 +98,9 @@ class FiberScheduler {
   uint32_t turn_ = 0;
   uint32_t group_ = 0;
   uint32_t restOfGroup_ = 0;
-  /// That warp, its first thread, and the thread that runs.
+  /// That warp, its operations, its first thread, and the thread that runs.
   Warp* warp_ = nullptr;
+  WarpExchange* exchange_ = nullptr;
   Thread* lanes_ = nullptr;
   Thread* current_ = nullptr;
   /// How the turns of this round have ended.

@@ -28,6 +28,7 @@ class HostModule final : public Module {
     if (version_ > kReleasedKernelAbi) {
       found->needsLockstep = found->code->needsLockstep;
       found->overlaps = {found->code->overlaps, found->code->overlapCount};
+      found->generalVariants = {found->code->variants + found->code->variantCount, found->code->generalVariantCount};
     }
     // A nominal count: AVX2's vector registers.
     found->resources = {.registers = 16, .localBytes = found->code->stackBytes};

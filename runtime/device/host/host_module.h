@@ -14,8 +14,10 @@ struct HostKernel final : Kernel {
   /// From `code`, where its version has them.
   bool needsLockstep = false;
   std::span<const abi::HostOverlap> overlaps;
-  /// As in PartingRules. What one launch learns serves all later ones.
+  std::span<const abi::HostVariant> generalVariants;
+  /// As in PartingRules. What one launch learns serves all later ones. Fibers and gangs number the loops differently.
   mutable std::atomic<uint64_t> knownLoops = 0;
+  mutable std::atomic<uint64_t> knownLoopsOfGangs = 0;
   std::shared_ptr<const void> library;
   std::shared_ptr<const FaultSites> sites;
 };

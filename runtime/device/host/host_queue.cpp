@@ -46,14 +46,16 @@ class HostTimeline final : public Timeline {
   std::condition_variable advanced_;
 };
 
-const char* describePath(const abi::HostVariant* variant) {
-  if (variant == nullptr) return "general path";
+const char* describePath(const abi::HostVariant* variant, bool isGeneral) {
+  if (variant == nullptr) return "general path, as fibers";
+  if (isGeneral) return "general path, with AVX2";
   return variant->isa == abi::HostIsa::Avx512 ? "vector path, with AVX-512" : "vector path, with AVX2";
 }
 
 std::string_view whyGeneral(const HostKernel& kernel, HostPathChoice choice, bool overlap) {
   if (choice == HostPathChoice::General) return "SCALE_HOST_PATH is general";
-  if (usableHostPath(choice) == HostPathChoice::General) return "this CPU lacks AVX2";
+  if (choice == HostPathChoice::Scalar) return "SCALE_HOST_PATH is scalar";
+  if (usableHostPath(choice) == HostPathChoice::Scalar) return "this CPU lacks AVX2";
   if (!kernel.whyGeneral.empty()) return kernel.whyGeneral;
   if (kernel.code->variantCount == 0) return "it was compiled without vector code";
   return overlap ? "two of its parameters point at the same memory" : "blockDim.x is not a multiple of its SIMD width";
@@ -103,12 +105,16 @@ class HostQueue final : public Queue {
   void execute(const Launch& launch) {
     const auto& kernel = static_cast<const HostKernel&>(*launch.kernel);
     const bool overlap = parametersOverlap(kernel.overlaps, launch);
-    const abi::HostVariant* variant = chooseVariant(*kernel.code, launch, path_);
+    const uint32_t vectorVariants = path_ == HostPathChoice::General ? 0 : kernel.code->variantCount;
+    const abi::HostVariant* variant = chooseVariant({kernel.code->variants, vectorVariants}, launch, path_);
+    const bool isGeneral = variant == nullptr;
+    if (isGeneral) variant = chooseVariant(kernel.generalVariants, launch, path_);
     if (overlap && variant != nullptr && variant->lanes < abi::kWarpSize) variant = nullptr;
     if (isLogged(LogTopic::Device))
-      trace(LogTopic::Device, "{} takes the {}", demangled(kernel.name), describePath(variant));
+      trace(LogTopic::Device, "{} takes the {}", demangled(kernel.name), describePath(variant, isGeneral));
     if (launch.stopwatch) {
-      launch.stopwatch->path = {describePath(variant), variant == nullptr ? whyGeneral(kernel, path_, overlap) : ""};
+      launch.stopwatch->path = {describePath(variant, isGeneral),
+                                isGeneral || variant == nullptr ? whyGeneral(kernel, path_, overlap) : ""};
       launch.stopwatch->start(hostTime());
     }
 
@@ -117,7 +123,7 @@ class HostQueue final : public Queue {
       return reports_.setFault(reserved.error());
     std::ranges::copy(launch.parameters, parameters_.data());
     watchForWildPointers();
-    workers_.run({launch, kernel, variant, parameters_.data(), overlap || kernel.needsLockstep}, priority_);
+    workers_.run({launch, kernel, variant, isGeneral, parameters_.data(), overlap || kernel.needsLockstep}, priority_);
   }
 
   WorkerPool& workers_;

@@ -13,7 +13,7 @@ constexpr uint64_t kFewestSingleThreads = 256;
 
 bool mayUse(abi::HostIsa isa, HostPathChoice choice) {
   const HostPathChoice usable = usableHostPath(choice);
-  return (isa == abi::HostIsa::Avx2 && usable != HostPathChoice::General) ||
+  return (isa == abi::HostIsa::Avx2 && usable != HostPathChoice::Scalar) ||
          (isa == abi::HostIsa::Avx512 && usable == HostPathChoice::Auto);
 }
 
@@ -39,9 +39,10 @@ Dimensions asSeenBy(const abi::HostVariant* variant, Dimensions dimensions) {
   return dimensions;
 }
 
-const abi::HostVariant* chooseVariant(const abi::HostKernel& kernel, const Launch& launch, HostPathChoice choice) {
+const abi::HostVariant* chooseVariant(std::span<const abi::HostVariant> variants, const Launch& launch,
+                                      HostPathChoice choice) {
   const abi::HostVariant* last = nullptr;
-  for (const abi::HostVariant& variant : std::span(kernel.variants, kernel.variantCount)) {
+  for (const abi::HostVariant& variant : variants) {
     if (!mayUse(variant.isa, choice) ||
         !fits(variant, asSeenBy(&variant, launch.block), asSeenBy(&variant, launch.grid)))
       continue;

@@ -25,6 +25,13 @@ uint32_t WarpOrder::earliest(uint32_t lanes) const {
   return found;
 }
 
+uint32_t WarpOrder::lastFreePlace(uint32_t others) const {
+  // The watch has to see lanes leave its loop.
+  uint64_t last = watchesLoop() ? watch_.loopEnd : UINT32_MAX;
+  forEachLane(others, [&](uint32_t lane) { last = std::min(last, places_[lane] - 1); });
+  return static_cast<uint32_t>(last);
+}
+
 void WarpOrder::rememberPartedLoop(const PartingRules& rules) const {
   if (watch_.partingHelped && (*rules.knownLoops & partedLoop_) == 0) *rules.knownLoops |= partedLoop_;
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 #include <bit>
+#include <functional>
 
 #include "common/abi/kernel_abi.h"
 #include "common/abi/waiting.h"
@@ -17,6 +18,11 @@ void forEachLane(uint32_t lanes, Body body) {
 
 /// How a turn of a warp, or of all warps of a block, has ended.
 struct Waiting {
+  /// For the turns so far and one more, after which its warp can or cannot go on.
+  Waiting andThen(Waiting turn, bool canGoOn) const {
+    return {inLoop || turn.inLoop, stalled && (turn.stalled || !canGoOn), holdsLanesBack || turn.holdsLanesBack};
+  }
+
   /// In a loop that may wait.
   bool inLoop = false;
   /// Nothing else has happened for many rounds.
@@ -24,6 +30,12 @@ struct Waiting {
   /// A stalled warp has other lanes that could run, were it to part.
   bool holdsLanesBack = false;
 };
+
+/// What is to become of a block that waits in a loop.
+enum class Verdict : uint8_t { GoOn, PartWarps, GiveUp };
+using WhileWaiting = std::function<Verdict(Waiting)>;
+
+enum class Outcome : uint8_t { Ended, Deadlocked };
 
 /// What the warps of a block share in deciding to part.
 struct PartingRules {
@@ -43,6 +55,10 @@ class WarpOrder {
 
   /// The lanes to run together, of the `ready` ones. None if the turn has ended.
   uint32_t next(uint32_t ready, const PartingRules& rules);
+
+  bool watchesLoop() const { return watch_.rounds != 0; }
+  /// The last place at which lanes that run can be sure to be chosen again, while these others wait.
+  uint32_t lastFreePlace(uint32_t others) const;
 
   /// How the last turn ended.
   Waiting waiting() const { return waiting_; }
