@@ -145,8 +145,9 @@ void GangStops::translate(CallInst& stop, function_ref<void()> runOthers) {
 
   builder_.SetInsertPoint(resumed);
   Value* lanes = readWord(offsetof(GangState, running));
-  Value* bits = builder_.CreateTrunc(lanes, builder_.getIntNTy(builder_.lanes()));
-  mask->addIncoming(builder_.CreateBitCast(bits, builder_.maskType()), resumed);
+  // A cast would be done one bit at a time.
+  Value* bits = builder_.CreateShl(builder_.broadcast(builder_.getInt32(1)), builder_.steps(lanes->getType(), 1));
+  mask->addIncoming(builder_.CreateICmpEQ(builder_.CreateAnd(builder_.broadcast(lanes), bits), bits), resumed);
   if (result != nullptr) {
     result->addIncoming(readResult(stop, lanes), resumed);
     builder_.define(&stop, form, result);
