@@ -175,7 +175,7 @@ class ScalarCopy {
       scalar.isGeneral = isForced_;
       return {{scalar}, "vector path, 1 lane, because more lanes would lie too far apart in memory", width.value_or(0)};
     }
-    if (isSmall && joined_ != abi::JoinedAxis::None) {
+    if (isSmall && joined_ != abi::JoinedAxis::None && !isForced_) {
       // It does the work of the variant for full gangs.
       copyForCommonCase(*function_, lanes_);
       erase_if(plans, [](Plan plan) { return plan.isa == HostIsa::Avx2 && plan.layout == GangLayout::WholeRows; });
