@@ -3,7 +3,7 @@
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 set(graphics_libraries OpenGL::OpenGL OpenGL::EGL)
 foreach(name memcheck racecheck initcheck synccheck graphics sound)
-  vernier_cuda_program(checked_${name} SOURCES ${name}.cu OPTIONS -arch=host -lineinfo LIBRARIES ${${name}_libraries})
+  vernier_cuda_program(checked_${name} SOURCES ${name}.cu OPTIONS -arch=host -g -lineinfo LIBRARIES ${${name}_libraries})
   set(command ${CMAKE_CURRENT_SOURCE_DIR}/cases ${PROJECT_BINARY_DIR} ${name})
   set(environment SCALE_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache LIBGL_ALWAYS_SOFTWARE=1)
   vernier_test(compute_sanitizer.${name} COMMAND ${command} ENVIRONMENT ${environment} NEEDS toolkit checked_${name})

@@ -61,7 +61,7 @@ CASE(pastManaged) {
 }
 CASE(inGraph) {
   int* memory = unwritten(31);
-  const cudaStream_t stream = newStream();
+  cudaStream_t stream = newStream();
   cudaGraph_t graph = nullptr;
   cudaGraphExec_t executable = nullptr;
   cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);

@@ -138,8 +138,8 @@ __global__ void consume(const int* in, int* out) {
 void produceAndConsume(auto between) {
   int* data = zeros(32);
   int* out = zeros(32);
-  const cudaStream_t first = newStream();
-  const cudaStream_t second = newStream();
+  cudaStream_t first = newStream();
+  cudaStream_t second = newStream();
   cudaEvent_t early = nullptr;
   cudaEventCreate(&early);
   cudaEventRecord(early, first);

@@ -116,6 +116,10 @@ __global__ void idioms(int* flag, int* largest, char* bytes, Padded* pairs, int*
   __threadfence_block();
   pairs[64 + threadIdx.x] = pairs[threadIdx.x];
   inShared[threadIdx.x] = 1;
+  __shared__ int sameInShared[32];
+  sameInShared[threadIdx.x % 32] = chosen;
+  __syncthreads();
+  inLocal[0] = sameInShared[0];
   int* const places[]{&inShared[threadIdx.x], &inLocal[chosen], flag + 1};
   out[threadIdx.x] = *places[threadIdx.x % 3] + ("abc"[threadIdx.x % 3] != 0 ? 1 : 0);
   auto* block = static_cast<int*>(malloc(2 * sizeof(int)));
@@ -137,9 +141,9 @@ CASE(orderedStreams) {
   constexpr unsigned kCount = 1001;
   int* cells = zeros(kCount);
   const auto launch = [&](cudaStream_t stream) { increment<<<11, 100, 0, stream>>>(cells, kCount); };
-  const cudaStream_t one = newStream();
-  const cudaStream_t other = newStream();
-  const cudaStream_t blocking = newStream(cudaStreamDefault);
+  cudaStream_t one = newStream();
+  cudaStream_t other = newStream();
+  cudaStream_t blocking = newStream(cudaStreamDefault);
   cudaEvent_t done = nullptr;
   cudaEventCreate(&done);
   launch(one);
@@ -159,8 +163,29 @@ CASE(orderedStreams) {
   expect(cells + kCount - 1, 7);
 }
 
+__global__ void awaitHost(const volatile int* flag) {
+  while (*flag == 0) continue;
+}
+
+CASE(orderedByHostFlag) {
+  int* cells = zeros(1);
+  int* flag = nullptr;
+  cudaMallocHost(&flag, sizeof(int));
+  *flag = 0;
+  increment<<<1, 1>>>(cells, 1);
+  cudaDeviceSynchronize();
+  cudaStream_t held = newStream();
+  awaitHost<<<1, 1, 0, held>>>(flag);
+  increment<<<1, 1, 0, held>>>(cells, 1);
+  increment<<<1, 1>>>(cells, 1);
+  cudaStreamSynchronize(nullptr);
+  *static_cast<volatile int*>(flag) = 1;
+  cudaStreamSynchronize(held);
+  expect(cells, 3);
+}
+
 CASE(orderedFree) {
-  const cudaStream_t stream = newStream();
+  cudaStream_t stream = newStream();
   for (int round = 0; round < 20; ++round) {
     int* cells = nullptr;
     cudaMallocAsync(&cells, 400, stream);

@@ -22,11 +22,17 @@ constexpr uint32_t lanesOfWarp(uint32_t warp, uint32_t threads) {
 /// Tells when a block has passed a barrier. Its threads report that one after another, and may run on in between.
 class BarrierPassage {
  public:
-  bool areFirstToLeave(uint32_t warp, uint32_t lanes) {
-    const bool areFirst = (lanes & ~yetToLeave_[warp]) != 0;
-    if (areFirst) yetToLeave_.fill(~0U);
+  /// False, and no change, unless others have left before them.
+  bool followOthers(uint32_t warp, uint32_t lanes) {
+    if ((lanes & ~yetToLeave_[warp]) != 0) return false;
     yetToLeave_[warp] &= ~lanes;
-    return areFirst;
+    return true;
+  }
+
+  bool areFirstToLeave(uint32_t warp, uint32_t lanes) {
+    if (followOthers(warp, lanes)) return false;
+    yetToLeave_.fill(~0U);
+    return followOthers(warp, lanes);
   }
 
  private:
@@ -51,6 +57,8 @@ class BlockOrder {
   void beginBlock(uint32_t threads);
   /// Returns whether they are the first to leave it.
   bool leaveBarrier(uint32_t warp, uint32_t lanes);
+  /// The same for those that are not, which changes no time.
+  bool followThroughBarrier(uint32_t warp, uint32_t lanes) { return passage_.followOthers(warp, lanes); }
   /// `lanes` have synced with all in `mask`.
   void leaveWarpSync(uint32_t warp, uint32_t lanes, uint32_t mask);
   void fenceBlock(uint32_t warp);

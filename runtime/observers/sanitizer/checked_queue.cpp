@@ -89,6 +89,7 @@ class CheckedCommand final : public device::LaunchChecks {
     if (followsOrder()) {
       if (awaited_) timeline_->order.comeAfter(awaited_->order, awaitedIndex_);
       if (isHostCall_) timeline_->order.leaveHost();
+      if (work_->pollsHost) timeline_->order.comeAfterHost();
       timeline_->order.end();
     }
     if (std::optional<Error> error = work_->finish()) device_.setFault(std::move(*error));

@@ -25,6 +25,10 @@ struct Gang {
   bool isCompact(const abi::CheckSite& site) const {
     return values == nullptr && stride <= kLineBytes && site.bytes != 0;
   }
+  /// Whether its active lanes are the first, and each accesses one element just after that of the lane before.
+  bool isDense(const abi::CheckSite& site) const {
+    return isCompact(site) && stride == site.bytes && site.count == 1 && (lanes & (lanes + 1)) == 0;
+  }
   uint64_t bytesOf(const abi::CheckSite& site, uint32_t lane) const {
     return site.bytes != 0 ? site.bytes : operands[lane];
   }
@@ -105,7 +109,8 @@ struct Footprint {
 /// `Tool::onEvent(site, gang)` gets each check.
 template <typename Tool>
 class Checker : public device::BlockChecks {
- protected:
+  friend Tool;
+
   Checker(Work& work, const device::CheckedRunner& runner) : work_(work), runner_(runner) {
     check = [](abi::CheckServices* services, const abi::CheckSite* site, uint32_t lanes, uint32_t firstThread,
                uint64_t first, int64_t stride, const uint64_t* values, const uint64_t* operands) {
@@ -131,8 +136,6 @@ class Checker : public device::BlockChecks {
 
   Work& work_;
   device::CheckedRunner runner_;
-
- private:
   uintptr_t sharedStart_ = reinterpret_cast<uintptr_t>(runner_.context.shared);
   uint32_t sharedBytes_ = runner_.context.dynamicSharedOffset + runner_.context.dynamicSharedBytes;
 };

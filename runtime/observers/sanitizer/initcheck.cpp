@@ -75,24 +75,25 @@ class Initcheck final : public Checker<Initcheck> {
   const Region* region_ = nullptr;
 };
 
-void copyRow(Work& work, uintptr_t to, std::optional<uintptr_t> from, uint64_t bytes, bool isToHost) {
+/// `from` is 0 for a fill.
+void copyRow(Work& work, uintptr_t to, uintptr_t from, uint64_t bytes, bool isToHost) {
   const auto followed = [&](uintptr_t address) {
-    const Region* region = work.regionAt(address);
+    const Region* region = address != 0 ? work.regionAt(address) : nullptr;
     return region != nullptr && region->written && region->holds(address, bytes) ? region : nullptr;
   };
   const Region* destination = followed(to);
-  const Region* source = from ? followed(*from) : nullptr;
-  const std::optional<uintptr_t> gap = source != nullptr ? source->written->firstUnwritten(*from, bytes) : std::nullopt;
+  const Region* source = followed(from);
+  const uintptr_t gap = source != nullptr ? source->written->firstUnwritten(from, bytes).value_or(0) : 0;
+  if (destination != nullptr) destination->written->set(to, gap != 0 ? gap - from : bytes, true);
+  if (gap == 0) return;
   if (destination != nullptr) {
-    const uint64_t whole = gap ? *gap - *from : bytes;
-    destination->written->set(to, whole, true);
-    for (uint64_t byte = whole; byte < bytes; ++byte)
-      destination->written->set(to + byte, 1, !source->written->firstUnwritten(*from + byte, 1));
-  } else if (gap && isToHost && !work.isNested) {
+    for (uint64_t byte = gap - from; byte < bytes; ++byte)
+      destination->written->set(to + byte, 1, !source->written->firstUnwritten(from + byte, 1));
+  } else if (isToHost && !work.isNested) {
     const Place place{&work};
     report("unwritten", place, {}, 1, [&] {
       return formatted("Uninitialized __global__ memory read of size {} bytes\nat {}\nAddress {:#x} is {}", bytes,
-                       place.describe(), *gap, source->locate(*gap));
+                       place.describe(), gap, source->locate(gap));
     });
   }
 }
@@ -106,7 +107,7 @@ std::unique_ptr<device::BlockChecks> initcheckFor(Work& work, const device::Chec
 void initcheckTransfer(Work& work, const Transfer& transfer) {
   const auto& [to, from, extent] = transfer;
   device::forEachRow(to, from.value_or(to), extent, [&](size_t toOffset, size_t fromOffset) {
-    const auto source = from ? std::optional(reinterpret_cast<uintptr_t>(from->address) + fromOffset) : std::nullopt;
+    const uintptr_t source = from ? reinterpret_cast<uintptr_t>(from->address) + fromOffset : 0;
     copyRow(work, reinterpret_cast<uintptr_t>(to.address) + toOffset, source, extent.rowBytes,
             to.hostAddress != nullptr);
   });

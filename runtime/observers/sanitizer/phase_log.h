@@ -21,6 +21,24 @@ class PhaseLog {
 
   bool isOpen() const { return isOpen_; }
 
+  /// The same as the next, for the usual access: the first lanes of a gang are at neighbouring elements.
+  [[gnu::always_inline]] bool tryToAddDense(const abi::CheckSite& site, const Gang& gang) {
+    const uint64_t bytes = std::countr_zero(uint64_t{gang.lanes} + 1) * gang.stride;
+    const uint64_t offset = gang.first - start_;
+    if (!isOpen_ || count_ == entries_.size() || offset >= bytes_ || bytes > bytes_ - offset) return false;
+    const bool writes = site.event != abi::CheckEvent::Read;
+    const uint64_t owners = ownersOf(gang, gang.stride);
+    Line* line = &lines_.at(gang.first);
+    uint64_t mask = ~uint64_t{0} << gang.first % kLineBytes;
+    uint64_t end = gang.first % kLineBytes + bytes;
+    for (; end > kLineBytes; end -= kLineBytes, mask = ~uint64_t{0}) {
+      if (!line++->take(phase_, mask, writes, owners)) return false;
+    }
+    if (!line->take(phase_, mask & ~uint64_t{0} >> (kLineBytes - end), writes, owners)) return false;
+    entries_[count_++] = {&site, gang.first, gang.lanes, gang.firstThread, gang.stride};
+    return true;
+  }
+
   /// Takes an access whose values are evenly spaced, unless it may race with one that is listed.
   [[gnu::always_inline]] bool tryToAdd(const abi::CheckSite& site, const Gang& gang, const Footprint& footprint) {
     const bool writes = site.event != abi::CheckEvent::Read;
@@ -60,14 +78,15 @@ class PhaseLog {
     bool take(uint64_t now, uint64_t mask, bool writes, uint64_t accessOwners) {
       if (phase != now) *this = {now, accessOwners, 0, 0};
       if (owners != accessOwners) owners = kMixed;
-      const uint64_t clash = mask & (writes ? written | read : written);
-      (writes ? written : read) |= mask;
+      const uint64_t clash = mask & (writes ? used : written);
+      written |= writes ? mask : 0;
+      used |= mask;
       return clash == 0 || owners != kMixed;
     }
 
     uint64_t phase;
     uint64_t owners;
-    uint64_t read;
+    uint64_t used;
     uint64_t written;
   };
 

@@ -63,6 +63,9 @@ bool RaceFinder::hasAcquired(const AccessRecord& earlier, uint32_t warp) const {
     return earlier.time < acquired &&
            (isStrong(earlier.kind) || order_.blockFences().follow(soleWarpOf(earlier), earlier.time));
   }
+  if (work_.pollsHost && earlier.work != work_.number &&
+      Moment{work_.moment.queue, 0, knownToHost()}.comesAfter(workNumbered(earlier.work).moment))
+    return true;
   return isStrong(earlier.kind) ||
          (earlier.time < acquired &&
           workNumbered(earlier.work).hasPublished(earlier.block, soleWarpOf(earlier), earlier.time));
@@ -143,32 +146,41 @@ RaceFinder::Settled RaceFinder::add(const RacedMemory& memory, uintptr_t line, c
   return addAfterEarlierWork(memory, history, access) ? Settled() : compareAndAdd(memory, line, history, access);
 }
 
+/// A block's accesses of one kind become one record where they meet. Two of other blocks leave a third nothing to add.
+struct RaceFinder::Likes {
+  uint64_t inOwnWarp = 0;
+  uint64_t inOtherWarps = 0;
+  uint64_t inOneBlock = 0;
+  uint64_t inTwoBlocks = 0;
+};
+
+/// It takes from the earlier record the bytes for which the later one can stand.
+[[gnu::always_inline]] inline void RaceFinder::compare(const RacedMemory& memory, uintptr_t line, AccessRecord& earlier,
+                                                       const AccessRecord& access, Likes& likes) {
+  const uint64_t common = earlier.bytes & access.bytes;
+  const bool conflicts = conflict(earlier.kind, access.kind);
+  if (common == 0 || (!conflicts && earlier.kind != access.kind)) return;
+  const uint64_t racing = unordered(earlier, access, common);
+  if (conflicts) {
+    if (racing != 0) reportRace(memory, line, earlier, access, racing);
+    if (access.kind == AccessKind::Write) earlier.bytes &= ~common;
+  } else if (racing == 0 || isOwnBlock(earlier)) {
+    (soleWarpOf(earlier) == access.warp() ? likes.inOwnWarp : likes.inOtherWarps) |= racing;
+    earlier.bytes &= ~common;
+  } else {
+    likes.inTwoBlocks |= likes.inOneBlock & common;
+    likes.inOneBlock |= common;
+  }
+}
+
 [[gnu::noinline]] RaceFinder::Settled RaceFinder::compareAndAdd(const RacedMemory& memory, uintptr_t line,
                                                                 LineHistory& history, const AccessRecord& access) {
-  const bool isShared = memory.region == nullptr;
-  // A block's accesses of one kind become one record where they meet. Two of other blocks leave a third nothing to add.
-  uint64_t withOwnWarp = access.company == Company::OwnWarp ? access.bytes : 0;
-  uint64_t withOtherWarps = access.company == Company::OtherWarps ? access.bytes : 0;
-  uint64_t once = 0;
-  uint64_t twice = 0;
+  Likes likes{access.company == Company::OwnWarp ? access.bytes : 0,
+              access.company == Company::OtherWarps ? access.bytes : 0};
   AccessRecord* kept = history.records().data();
   for (AccessRecord& earlier : history.records()) {
-    if (isShared && order_.isBeforeBarrier(earlier.time)) continue;
-    const uint64_t common = earlier.bytes & access.bytes;
-    const bool conflicts = conflict(earlier.kind, access.kind);
-    if (common != 0 && (conflicts || earlier.kind == access.kind)) {
-      const uint64_t racing = unordered(earlier, access, common);
-      if (conflicts) {
-        if (racing != 0) reportRace(memory, line, earlier, access, racing);
-        if (access.kind == AccessKind::Write) earlier.bytes &= ~common;
-      } else if (racing == 0 || isOwnBlock(earlier)) {
-        (soleWarpOf(earlier) == access.warp() ? withOwnWarp : withOtherWarps) |= racing;
-        earlier.bytes &= ~common;
-      } else {
-        twice |= once & common;
-        once |= common;
-      }
-    }
+    if (memory.region == nullptr && order_.isBeforeBarrier(earlier.time)) continue;
+    compare(memory, line, earlier, access, likes);
     if (earlier.bytes == 0) continue;
     if (kept != &earlier) *kept = earlier;
     ++kept;
@@ -177,13 +189,13 @@ RaceFinder::Settled RaceFinder::add(const RacedMemory& memory, uintptr_t line, c
 
   AccessRecord part = access;
   const auto put = [&](uint64_t bytes, Company company) -> uint64_t {
-    part.bytes = bytes & ~twice;
+    part.bytes = bytes & ~likes.inTwoBlocks;
     part.company = company;
     return part.bytes != 0 ? insert(memory, history, part) : 0;
   };
-  const Settled settled{twice | put(withOtherWarps, Company::OtherWarps),
-                        put(withOwnWarp & ~withOtherWarps, Company::OwnWarp)};
-  put(access.bytes & ~(withOwnWarp | withOtherWarps), Company::None);
+  const Settled settled{likes.inTwoBlocks | put(likes.inOtherWarps, Company::OtherWarps),
+                        put(likes.inOwnWarp & ~likes.inOtherWarps, Company::OwnWarp)};
+  put(access.bytes & ~(likes.inOwnWarp | likes.inOtherWarps), Company::None);
   return settled;
 }
 

@@ -35,10 +35,18 @@ class RaceFinder {
   void noteStoredValues(const Gang& gang) {
     std::copy_n(gang.operands, std::bit_width(gang.lanes), &stored_[gang.firstThread]);
   }
+  void forgetStoredValues(const Gang& gang) {
+    constexpr uint64_t kUnlikelyValue = 0xa5c3'96e1'7b2d'f04b;
+    gang.forEachLane([&](uint32_t lane) { stored_[gang.firstThread + lane] = kUnlikelyValue; });
+  }
 
   Settled add(const RacedMemory& memory, uintptr_t line, const AccessRecord& access);
 
  private:
+  struct Likes;
+
+  void compare(const RacedMemory& memory, uintptr_t line, AccessRecord& earlier, const AccessRecord& access,
+               Likes& likes);
   bool isEarlierWork(uint32_t number);
   bool addAfterEarlierWork(const RacedMemory& memory, LineHistory& line, const AccessRecord& access);
   Settled compareAndAdd(const RacedMemory& memory, uintptr_t line, LineHistory& history, const AccessRecord& access);

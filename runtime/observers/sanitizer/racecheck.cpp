@@ -40,9 +40,12 @@ class Racecheck final : public Checker<Racecheck> {
   void endBlock() override { known_.releaseAll(); }
 
   [[gnu::always_inline]] void onEvent(const CheckSite& site, const Gang& gang) {
-    if (site.event > CheckEvent::Update) return order(site, gang);
-    if (site.tellsValue) finder_.noteStoredValues(gang);
-    if (!gang.isCompact(site) || !isTakenAtOnce(site, gang)) access(site, gang);
+    const uint64_t inWarp = uint64_t{gang.lanes} << gang.firstThread % kWarpSize;
+    if (site.event == CheckEvent::LeaveBarrier && inWarp <= UINT32_MAX &&
+        finder_.order().followThroughBarrier(gang.firstThread / kWarpSize, inWarp))
+      return;
+    // The copy keeps the arguments in registers on the usual way.
+    if (!gang.isDense(site) || !log_.tryToAddDense(site, gang)) onOtherEvent(site, Gang(gang));
   }
 
  private:
@@ -50,6 +53,22 @@ class Racecheck final : public Checker<Racecheck> {
   struct SiteMemory : RacedMemory {
     bool isOnlyRead = false;
   };
+
+  [[gnu::noinline]] void onOtherEvent(const CheckSite& site, const Gang& gang) {
+    if (site.event > CheckEvent::Update) return order(site, gang);
+    const bool isDense = gang.isDense(site);
+    const bool isTaken = !isDense && gang.isCompact(site) && isTakenAtOnce(site, gang);
+    if (site.tellsValue) {
+      // Closing it forgets values.
+      if (!isTaken && log_.isOpen() && isShared(gang.valueOf(std::countr_zero(gang.lanes)))) closeLog();
+      finder_.noteStoredValues(gang);
+    }
+    if (isTaken || !work_.isReported) return;
+    const auto count = static_cast<uint32_t>(std::countr_zero(uint64_t{gang.lanes} + 1));
+    if (isDense && count > 1 && gang.firstThread % kWarpSize + count <= kWarpSize)
+      return accessRun(site, gang.firstThread, {0, count, gang.first, site.bytes}, site.bytes);
+    access(site, gang);
+  }
 
   [[gnu::always_inline]] bool isTakenAtOnce(const CheckSite& site, const Gang& gang) {
     const Footprint footprint(site, gang);
@@ -64,7 +83,10 @@ class Racecheck final : public Checker<Racecheck> {
   }
 
   void closeLog() {
-    log_.close([this](const CheckSite& site, const Gang& gang) { access(site, gang); });
+    log_.close([this](const CheckSite& site, const Gang& gang) {
+      if (site.tellsValue && gang.isDense(site)) finder_.forgetStoredValues(gang);
+      access(site, gang);
+    });
   }
 
   [[gnu::noinline]] void order(const CheckSite& site, const Gang& gang) {
@@ -145,6 +167,7 @@ class Racecheck final : public Checker<Racecheck> {
     const SiteMemory& memory = memoryAt(site, std::max(line, run.address));
     if (memory.history == nullptr) return;
     if (const uint64_t left = memory.start + memory.bytes - line; left < kLineBytes) mask &= maskOf(0, left);
+    if (site.isStrong && memory.region != nullptr && memory.region->isSeenByHost()) work_.pollsHost = true;
     AccessRecord access = finder_.recordFor(&site, kindOf(site), thread);
     access.bytes = mask;
     if (run.stride != 0) spreadOverLanes(access, run, bytes, line);
@@ -162,10 +185,11 @@ class Racecheck final : public Checker<Racecheck> {
     const uint32_t before = line > run.address ? static_cast<uint32_t>(line - run.address) / run.stride : 0;
     access.thread += before;
     access.stride = run.stride;
-    access.offset = static_cast<int8_t>(run.address + uint64_t{before} * run.stride - line);
+    const auto offset = static_cast<int64_t>(run.address + uint64_t{before} * run.stride - line);
+    access.offset = static_cast<int8_t>(offset);
     if (run.stride == bytes) return;
     uint64_t elements = 0;
-    for (int64_t start = access.offset; start < kLineBytes; start += run.stride) {
+    for (int64_t start = offset; start < kLineBytes; start += run.stride) {
       const int64_t end = std::min<int64_t>(start + static_cast<int64_t>(bytes), kLineBytes);
       if (end > 0) elements |= maskOf(std::max<int64_t>(start, 0), end);
     }

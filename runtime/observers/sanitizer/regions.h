@@ -19,6 +19,10 @@ struct Region {
   bool holds(uintptr_t address, uint64_t length = 1) const {
     return address - start < bytes && length <= bytes - (address - start);
   }
+  bool isSeenByHost() const {
+    using enum core::Origin;
+    return origin == Managed || origin == ManagedVariable || origin == Pinned || origin == Registered;
+  }
   /// As in "'grid' (400 bytes) at 0x1000, from cudaMalloc at heat.cu:12 in main".
   std::string describe() const;
   /// As in "4 bytes into" or "0 bytes after", and then the above.

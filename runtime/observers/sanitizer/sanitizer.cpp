@@ -16,7 +16,6 @@ namespace {
 using namespace vernier::sanitizer;
 using core::MemoryEvent;
 using core::Origin;
-using core::Provenance;
 
 bool isMemcheck() { return options().tool == abi::CheckTool::Memcheck; }
 

@@ -65,6 +65,11 @@ void QueueOrder::comeAfter(const QueueOrder& other, uint64_t index) {
   clock_ = joined(clock_, isForgotten ? joined(shared().known, other.clockAfter(index)) : other.clockAfter(index));
 }
 
+void QueueOrder::comeAfterHost() {
+  const std::lock_guard lock(shared().mutex);
+  clock_ = joined(clock_, shared().known);
+}
+
 void QueueOrder::enterHost() {
   const std::lock_guard lock(shared().mutex);
   shared().known = joined(shared().known, joined(clock_, clockAfter(running_ - 1)));

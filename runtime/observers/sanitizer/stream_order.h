@@ -36,6 +36,7 @@ class QueueOrder {
   Moment begin(uint64_t index, const Clock& known);
   /// The running command has waited for that one of another queue.
   void comeAfter(const QueueOrder& other, uint64_t index);
+  void comeAfterHost();
   /// It is a function of the host's, which can tell the application that it runs, and can wait for anything.
   void enterHost();
   void leaveHost();

@@ -41,6 +41,8 @@ class Work {
   bool isReported = true;
   /// Whether a host function has submitted it, as for a child grid. It then has the moment of that function.
   bool isNested = false;
+  /// Whether it has used a flag that the host can set. It may then have waited for all that the host knows of.
+  std::atomic<bool> pollsHost = false;
 
  private:
   struct Rare {
