@@ -162,6 +162,24 @@ TEST(GridShapes, ABlockNeedNotBeAsWideAsItsKernelAssumes) {
   expectNumbers(numberInRowsOfBlocks, {50, 3}, 5, 5);
 }
 
+__global__ void sumAlongStride(unsigned* out, int count) {
+  unsigned sum = 0;
+  for (int index = threadInGrid(); index < count; index += gridDim.x * blockDim.x) out[index] = sum += index;
+}
+
+TEST(GridShapes, EachThreadOfALoopOverTheGridKeepsItsOwnSum) {
+  for (const auto& [blocks, threads] : {std::pair{3000, 7}, {40, 256}, {900, 1}}) {
+    const int stride = blocks * threads;
+    const int count = 9 * stride + 37;
+    std::vector<unsigned> expected(count);
+    for (int index = 0; index < count; ++index)
+      expected[index] = index + (index < stride ? 0 : expected[index - stride]);
+    const DeviceArray<unsigned> out(count);
+    sumAlongStride<<<blocks, threads>>>(out, count);
+    EXPECT_TRUE(out.read() == expected) << blocks << " blocks of " << threads;
+  }
+}
+
 __host__ __device__ unsigned foldIndex(int index, int period) {
   const int clamped = index < 3 ? 3 : index > 200 ? 200 : index;
   const unsigned edges = 5U * clamped + 7U * (index - 1 == period ? 0 : index);

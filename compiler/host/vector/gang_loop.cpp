@@ -69,6 +69,7 @@ class GangLoopBuilder {
   Value* readState() { return builder_.CreateLoad(builder_.getInt32Ty(), stateAddress()); }
 
   void publishGangStart() {
+    if (variant_.joined == abi::JoinedAxis::None) return;
     Value* offset = builder_.getInt64(offsetof(abi::BlockContext, gangStart));
     builder_.CreateStore(position_[0], builder_.CreateInBoundsPtrAdd(block_.getArg(kContext), offset), true);
   }
@@ -159,7 +160,7 @@ class GangLoopBuilder {
 
   /// Without barriers the gangs run one after another, and can share one frame.
   void runAlone(Function& code, Value* lastArgument) {
-    if (variant_.joined != abi::JoinedAxis::None) publishGangStart();
+    publishGangStart();
     callGang(code, lastArgument, builder_.getInt64(0));
   }
 
@@ -175,30 +176,32 @@ class GangLoopBuilder {
       position_[0] = x;
       return builder_.CreateIsNotNull(callGang(*test, zero, builder_.getInt64(0)));
     };
-    Value* isRun = passes(runs.testRun, left);
-    Value* length =
-        builder_.CreateSelect(isRun, builder_.getInt32(kRunThreads), builder_.getInt32(variant_.gang.lanes));
-    countUp(left, right, length, [&](PHINode* first) {
-      BasicBlock* single = createBlock("single");
-      BasicBlock* common = createBlock("common");
-      BasicBlock* usual = createBlock("usual");
+    const auto eitherOr = [&](Value* condition, function_ref<void()> then, function_ref<void()> otherwise) {
+      const std::array arms{createBlock("common"), createBlock("other")};
       BasicBlock* done = createBlock("done");
-      builder_.CreateCondBr(isRun, common, single, MDBuilder(block_.getContext()).createLikelyBranchWeights());
-      builder_.SetInsertPoint(single);
-      builder_.CreateCondBr(passes(runs.testGang, first), common, usual);
-      builder_.SetInsertPoint(usual);
+      builder_.CreateCondBr(condition, arms[0], arms[1], MDBuilder(block_.getContext()).createBranchWeights(4, 1));
+      for (const auto [arm, body] : zip(arms, std::array{then, otherwise})) {
+        builder_.SetInsertPoint(arm);
+        body();
+        builder_.CreateBr(done);
+      }
+      builder_.SetInsertPoint(done);
+    };
+    const auto runUsual = [&] {
       // Or else the rare case would be prepared for before each strip.
       const std::array<Value*, 3> position = position_;
       for (Value*& index : position_) index = hideFromOptimiser(index);
       position_[0] = builder_.CreateAnd(position_[0], ~(variant_.gang.lanes - 1));
       runAlone(*phases_.function, zero);
       position_ = position;
-      builder_.CreateBr(done);
-      builder_.SetInsertPoint(common);
-      runGangsBetween(first, builder_.CreateNUWAdd(first, length), *runs.common, first);
-      builder_.CreateBr(done);
-      builder_.SetInsertPoint(done);
-    });
+    };
+    // In short rows every strip is at an edge. In a loop of their own, its gangs still share the row's addresses.
+    const auto runEachGang = [&] {
+      countUp(left, right, builder_.getInt32(variant_.gang.lanes),
+              [&](PHINode* x) { eitherOr(passes(runs.testGang, x), [&] { runAlone(*runs.common, x); }, runUsual); });
+    };
+    Value* end = builder_.CreateNUWAdd(left, builder_.getInt32(kRunThreads));
+    eitherOr(passes(runs.testRun, left), [&] { runGangsBetween(left, end, *runs.common, left); }, runEachGang);
   }
 
   void runOnlyPhase() {
@@ -223,7 +226,10 @@ class GangLoopBuilder {
   }
 
   /// Returns the next phase.
-  Value* runPhase(Value* phase, Value* frameIndex) { return callGang(*phases_.function, phase, frameIndex); }
+  Value* runPhase(Value* phase, Value* frameIndex) {
+    publishGangStart();
+    return callGang(*phases_.function, phase, frameIndex);
+  }
 
   /// Runs a phase, and then lets the gangs take turns until all have left its loops. Returns the phase that follows.
   Value* runWithTurns(unsigned phase, ArrayRef<unsigned> turns) {
@@ -345,6 +351,9 @@ class GangLoopBuilder {
 void runForEachGang(VectorVariant& variant) {
   Function& gang = *variant.function;
   const Phases phases = splitIntoPhases(variant);
+  // Only where gangs have frames does the device limit their number in joined blocks.
+  if (phases.count > 1 && variant.joined != abi::JoinedAxis::None)
+    variant.frameBytes = std::max<uint64_t>(variant.frameBytes, 1);
   auto* type = FunctionType::get(gang.getReturnType(), gang.getFunctionType()->params().take_front(kGangX), false);
   Function& block = *Function::Create(type, GlobalValue::InternalLinkage, "", gang.getParent());
   block.takeName(&gang);

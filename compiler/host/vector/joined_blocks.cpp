@@ -185,9 +185,9 @@ uint64_t costOfAccesses(Function& thread, unsigned lanes, unsigned axis) {
 
 bool needsItsBlock(Function& thread) { return usesItsBlock(thread, false); }
 
-std::optional<uint32_t> joinableWidth(Function& thread, unsigned axis) {
+std::optional<uint32_t> joinableWidth(Function& thread, unsigned axis, bool mayPause) {
   const auto readsIndex = [&](const Instruction& each) { return isOfAxis(&each, Primitive::ThreadIndex, axis); };
-  if (none_of(instructions(thread), readsIndex) || needsItsBlock(thread)) return std::nullopt;
+  if (none_of(instructions(thread), readsIndex) || usesItsBlock(thread, mayPause)) return std::nullopt;
   SmallVector<uint32_t, 2> widths{0};
   for (const Instruction& instruction : instructions(thread)) {
     const uint64_t width = widthInBlockStart(&instruction, axis).value_or(0);

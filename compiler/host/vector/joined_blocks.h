@@ -13,7 +13,8 @@ bool needsItsBlock(Function& thread);
 
 /// Set if the threads have nothing to do with their blocks, and a thread's index in `axis` may exceed its block's size.
 /// It is 0 if that holds for any block, or else the size that the code has in place of blockDim.
-std::optional<uint32_t> joinableWidth(Function& thread, unsigned axis);
+/// `mayPause` says that its pauses are only there to order memory for speed.
+std::optional<uint32_t> joinableWidth(Function& thread, unsigned axis, bool mayPause = false);
 
 /// Whether the code tells its threads apart by blockIdx alone, as that for blocks of one thread does.
 bool usesOnlyBlockIndices(Function& thread);

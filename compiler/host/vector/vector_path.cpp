@@ -139,7 +139,8 @@ class ScalarCopy {
     for (const WaitingLoop& loop : loops_) markWait(loop);
     if (none_of(instructions(*function_), givesWay)) {
       const bool staysInStep = threadsStayInStep(*function_, *function_->getArg(kParameters));
-      takesTurnsInStep_ = takeTurnsInGridLoops(*function_) && staysInStep;
+      takesTurns_ = takeTurnsInGridLoops(*function_);
+      takesTurnsInStep_ = takesTurns_ && staysInStep;
     }
   }
   ScalarCopy(const ScalarCopy&) = delete;
@@ -160,7 +161,8 @@ class ScalarCopy {
     // A launch may have too few threads along that axis to fill a gang, which matters where each has much to do.
     const bool mayTakeLong = !isSmall || !LoopInfo(DominatorTree(*function_)).empty();
     const VectorPath alongX = axis != 0 && mayTakeLong ? vectorizeEach(plans.back()) : VectorPath();
-    const std::optional<uint32_t> width = joinableWidth(*function_, axis);
+    const bool joinsTurns = takesTurns_ && !isForced_ && none_of(instructions(*function_), readsSecondDimension);
+    const std::optional<uint32_t> width = joinableWidth(*function_, axis, joinsTurns);
     if (width) {
       joinBlocks(*function_, axis, *width);
       rowsTogether_ = crossesRows(*function_, lanes_) ? kRowsOfATranspose : rowsToRunTogether(*function_);
@@ -175,7 +177,7 @@ class ScalarCopy {
       scalar.isGeneral = isForced_;
       return {{scalar}, "vector path, 1 lane, because more lanes would lie too far apart in memory", width.value_or(0)};
     }
-    if (isSmall && joined_ != abi::JoinedAxis::None && !isForced_) {
+    if (isSmall && joined_ != abi::JoinedAxis::None && none_of(instructions(*function_), givesWay) && !isForced_) {
       // It does the work of the variant for full gangs.
       copyForCommonCase(*function_, lanes_);
       erase_if(plans, [](Plan plan) { return plan.isa == HostIsa::Avx2 && plan.layout == GangLayout::WholeRows; });
@@ -259,6 +261,7 @@ class ScalarCopy {
   bool isForced_;
   abi::JoinedAxis joined_ = abi::JoinedAxis::None;
   unsigned rowsTogether_ = 1;
+  bool takesTurns_ = false;
   bool takesTurnsInStep_ = false;
   std::vector<WaitingLoop> loops_;
 };

@@ -12,6 +12,7 @@ constexpr int kIterationsAhead = 16;
 constexpr int kIterationsOfATurn = 4;
 constexpr int kTilesAhead = 2;
 constexpr int kBytesAheadOfTile = 256;
+constexpr int kBytesAheadOfTurn = 512;
 constexpr int kBytesAheadOfBlock = 4096;
 constexpr int kBytesAheadOfStrip = 384;
 /// In both copies of the code. More are a wide stencil's, and would mostly ask for the same lines.
@@ -56,6 +57,10 @@ void Prefetcher::prefetchAhead(const Instruction& access, Value* address) {
   } else if (loop == nullptr && hasBarriers_) {
     // Barriers keep a block's accesses apart from its work, so that only the blocks before it can hide their latency.
     distance = builder_.getInt64(kBytesAheadOfBlock);
+  } else if (loop != nullptr && takesTurns(*loop) && builder_.variant().joined != abi::JoinedAxis::None) {
+    // Each round of a turn is a stream, which the next gangs go on with.
+    distance = builder_.getInt64(kBytesAheadOfTurn);
+    level = kIntoFirstLevel;
   } else if (loop != nullptr && !loop->isLoopInvariant(scalar) && (hasBarriers_ || stridesOverThreads())) {
     // In a loop that strides over tiles, the block or the grid, a gang takes one cache line and then jumps far ahead.
     AllocaInst* previous = builder_.createTemporary(builder_.getInt64Ty());

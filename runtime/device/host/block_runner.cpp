@@ -20,6 +20,10 @@ constexpr uint32_t kGangRoundsPerQuestion = 32;
 /// Between two calls of a kernel's code, its launch can be seen to have failed.
 constexpr uint32_t kMostJoinedThreads = 1 << 16;
 
+constexpr uint32_t kMostJoinedFrameBytes = 4 << 20;
+/// Their frames stay in the first cache.
+constexpr uint32_t kMostGangsInARow = 256;
+
 uint64_t gangCount(const abi::HostVariant& variant, const Dimensions& block) {
   const uint64_t rows = uint64_t{block[1]} * block[2];
   if (variant.layout == GangLayout::Linear) return divideRoundingUp(block[0] * rows, variant.lanes);
@@ -135,7 +139,9 @@ void BlockRunner::prepareChecks() {
 
 Status BlockRunner::prepareGangs() {
   const abi::HostVariant& variant = *launch_->variant;
-  const size_t gangs = gangCount(variant, context_.blockSize);
+  Dimensions joined = context_.blockSize;
+  joined[0] *= std::min(mostJoinedBlocks(), context_.gridSize[0]);
+  const size_t gangs = gangCount(variant, joined);
   const size_t frameBytes = variant.frameBytes * gangs;
   const size_t stackBytes =
       usesGangStack() ? gangStack_.plan(*launch_->kernel.code, variant.lanes, launch_->launch.stackBytes) : 0;
@@ -185,7 +191,12 @@ uint32_t BlockRunner::mostJoinedBlocks() const {
   const bool joins = variant != nullptr && variant->joined != abi::JoinedAxis::None && !mayWrap;
   if (!joins) return 1;
   const uint32_t width = launch_->kernel.code->joinedWidth;
-  return width == 0 || width == context_.blockSize[0] ? kMostJoinedThreads / context_.blockSize[0] : 1;
+  const Dimensions& block = context_.blockSize;
+  if (width != 0 && width != block[0]) return 1;
+  if (variant->frameBytes == 0) return kMostJoinedThreads / block[0];
+  // Gangs that take turns each have a frame and a state.
+  const uint32_t gangs = std::min(abi::kMaxBlockThreads, kMostJoinedFrameBytes / variant->frameBytes);
+  return std::max(1U, std::min(gangs / (block[1] * block[2]), kMostGangsInARow) * variant->lanes / block[0]);
 }
 
 Outcome BlockRunner::runBlock(const WhileWaiting& whileWaiting) {

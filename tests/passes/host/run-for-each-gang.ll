@@ -28,12 +28,12 @@ declare i1 @vernier.common_case(i1, i1) memory(none)
 declare void @common(i32)
 declare void @usual(i32)
 
-; The common case has a loop of its own, over a run or over one gang.
+; The common case has a loop of its own over a run, and is there again for single gangs.
 ; RUNS-LABEL: define internal void @two_cases(
-; RUNS: [[LENGTH:%[0-9]+]] = select i1 %{{.*}}, i32 64, i32 32
-; RUNS-DAG: add nuw i32 %{{.*}}, [[LENGTH]]
-; RUNS-DAG: call void @usual(
+; RUNS: icmp ult i32 %{{.*}}, 936
 ; RUNS-DAG: call void @common(
+; RUNS-DAG: call void @common(
+; RUNS-DAG: call void @usual(
 define void @two_cases(ptr %context, ptr %parameters, ptr %frames, i32 %x, i32 %y, i32 %z) "gang" {
   %gang = icmp ult i32 %x, 968
   %run = icmp ult i32 %x, 936
