@@ -91,6 +91,7 @@ Result<DeviceCode> compileDeviceCode(Module& module, const DeviceCodeJob& job) {
   }
   for (SideJob& each : sideJobs) TRY(unpackInto(codes, TRY(each.finish())));
 
+  if (job.keepsLines) keepSourceLines(module);
   StripDebugInfo(module);
   module.setSourceFileName(container.source);
   const std::string bitcode = writeBitcode(module);

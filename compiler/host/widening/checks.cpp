@@ -1,7 +1,5 @@
 #include "compiler/host/widening/checks.h"
 
-#include <llvm/IR/ValueSymbolTable.h>
-
 #include "compiler/analysis/values/likely_strides.h"
 #include "compiler/host/calls/checks.h"
 #include "compiler/host/widening/addresses.h"
@@ -54,11 +52,13 @@ class GangCheck {
     return builder_.CreateNot(builder_.anyLane(builder_.CreateLogicalAnd(builder_.mask(), fails)));
   }
 
-  /// All checks of a function share the variable of that name.
+  /// All checks of a function share the variable that is marked with that name.
   Value* spill(Value* value, bool isSigned, StringRef name) {
     Value* words = asCheckedWord(builder_, builder_.wide(value), isSigned);
-    Value* list = builder_.function().getValueSymbolTable()->lookup(name);
-    if (list == nullptr) list = createVariable(builder_.function(), words->getType(), name);
+    BasicBlock& entry = builder_.function().getEntryBlock();
+    const auto found = find_if(entry, [&](const Instruction& each) { return each.hasMetadata(name); });
+    Instruction* list = found != entry.end() ? &*found : builder_.createTemporary(words->getType());
+    list->setMetadata(name, MDNode::get(builder_.getContext(), {}));
     builder_.CreateStore(words, list);
     return list;
   }
