@@ -41,6 +41,19 @@ uint32_t patienceInStops(const CallInst& stop) {
   return static_cast<uint32_t>(patienceOf(stop)) / (looksLikeWork(stop) ? abi::kRoundsOfWorkPerStop : 1);
 }
 
+/// Whether all lanes that started certainly run this block together, since none can have left the others before it.
+bool keepsAllLanes(const Divergence& divergence, const BasicBlock& block) {
+  const Loop* loop = divergence.loops()[&block];
+  return none_of(divergence.steps(), [&](const Divergence::Step& step) {
+    const bool comesFirst = divergence.placeOf(step.block) <= divergence.placeOf(&block) ||
+                            (loop != nullptr && loop->getOutermostLoop()->contains(step.block));
+    // After a wait, the scheduler may complete a warp operation for some lanes only.
+    const bool waits = any_of(*step.block, [](const Instruction& each) { return markerOf(each) == Marker::Wait; });
+    const bool loses = succ_empty(step.block) || endsInRankedStop(*step.block);
+    return comesFirst && (waits || (loses && !step.deferred.empty()));
+  });
+}
+
 size_t operandOffset(unsigned index) { return offsetof(GangState, operands) + index * sizeof(GangState::operands[0]); }
 
 }  // namespace
@@ -145,9 +158,13 @@ void GangStops::translate(CallInst& stop, function_ref<void()> runOthers) {
 
   builder_.SetInsertPoint(resumed);
   Value* lanes = readWord(offsetof(GangState, running));
+  Value* known = builder_.variant().gang.layout == abi::GangLayout::WholeRows &&
+                         keepsAllLanes(builder_.divergence(), *stop.getParent())
+                     ? builder_.getInt32(UINT32_MAX)
+                     : lanes;
   // A cast would be done one bit at a time.
   Value* bits = builder_.CreateShl(builder_.broadcast(builder_.getInt32(1)), builder_.steps(lanes->getType(), 1));
-  mask->addIncoming(builder_.CreateICmpEQ(builder_.CreateAnd(builder_.broadcast(lanes), bits), bits), resumed);
+  mask->addIncoming(builder_.CreateICmpEQ(builder_.CreateAnd(builder_.broadcast(known), bits), bits), resumed);
   if (result != nullptr) {
     result->addIncoming(readResult(stop, lanes), resumed);
     builder_.define(&stop, form, result);
