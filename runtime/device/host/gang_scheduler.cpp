@@ -1,6 +1,7 @@
 #include "runtime/device/host/gang_scheduler.h"
 
 #include <algorithm>
+#include <bit>
 #include <span>
 #include <utility>
 
@@ -18,7 +19,8 @@ char* frameOf(abi::GangState* state) { return reinterpret_cast<char*>(state); }
 void GangScheduler::prepare(const abi::HostVariant& variant, size_t gangs, char* frames,
                             std::atomic<uint64_t>& knownLoops) {
   variant_ = &variant;
-  entry_ = reinterpret_cast<abi::GangEntry*>(reinterpret_cast<void*>(variant.entry));
+  // NOLINTNEXTLINE(bugprone-bitwise-pointer-cast): a variant of the general path has this type of entry
+  entry_ = std::bit_cast<abi::GangEntry*>(variant.entry);
   rules_.knownLoops = &knownLoops;
   gangs_.resize(gangs);
   if (parts_.size() < gangs) parts_.resize(gangs);
