@@ -4,7 +4,13 @@ find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(vernier_library_support STATIC ${sources})
 target_link_libraries(vernier_library_support PUBLIC vernier_common cudart_static)
-add_dependencies(vernier_library_support headers)
+add_dependencies(vernier_library_support headers vernier-openblas)
+
+# A library with no code, through which support/openblas.cpp loads OpenBLAS.
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_library(vernier-openblas MODULE ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+target_link_libraries(vernier-openblas PRIVATE -Wl,--push-state,--no-as-needed -l:libopenblas.so.0 -Wl,--pop-state)
+vernier_toolkit_target(vernier-openblas)
 
 # Copies the public headers of the current folder, and generates its code. That is done now and not while building,
 # so that any library can use another's headers. Further arguments go to the generator.

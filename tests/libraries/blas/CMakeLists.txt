@@ -8,6 +8,8 @@ vernier_cuda_program(blas_busy SOURCES busy.c LIBRARIES cublas)
 foreach(case streams exit)
   vernier_test(libraries.blas.busy.${case} COMMAND blas_busy ${case} ENVIRONMENT SCALE_DEVICE=host ${cache})
 endforeach()
+vernier_cuda_program(blas_busy_beside_openblas SOURCES busy.c LIBRARIES -Wl,--no-as-needed -l:libopenblas.so.0 cublas)
+vernier_test(libraries.blas.busy.exit_beside_openblas COMMAND blas_busy_beside_openblas exit ENVIRONMENT SCALE_DEVICE=host ${cache})
 
 add_library(fortran_blas MODULE fortran_blas.cpp)
 target_link_libraries(fortran_blas PRIVATE cublas cudart_static)
