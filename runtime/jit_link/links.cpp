@@ -4,8 +4,7 @@
 
 #include "common/abi/ptx_container.h"
 #include "common/system/files.h"
-#include "runtime/calls/library_calls.h"
-#include "runtime/core/handles/handle_table.h"
+#include "runtime/calls/library_handles.h"
 #include "runtime/core/modules/module_image.h"
 #include "runtime/device/compiling/jit.h"
 #include "runtime/jit_link/options.h"
@@ -35,14 +34,8 @@ struct Link {
 };
 
 auto& links() {
-  static auto* const table = new core::HandleTable<nvJitLinkHandle, Link>("a link");
+  static auto* const table = new calls::LibraryHandles<nvJitLinkHandle, Link>("a link", NVJITLINK_ERROR_INVALID_INPUT);
   return *table;
-}
-
-Result<std::shared_ptr<Link>> findLink(nvJitLinkHandle handle) {
-  Result<std::shared_ptr<Link>> link = links().find(handle);
-  if (!link.ok()) return failInLibrary(NVJITLINK_ERROR_INVALID_INPUT, "{}", link.error().message);
-  return link;
 }
 
 Status checkType(const Options& options, nvJitLinkInputType type, std::string_view bytes, const std::string& name) {
@@ -133,27 +126,22 @@ Result<std::string_view> bytesOf(const Link& link, Product product) {
 Status createLink(nvJitLinkHandle* handle, uint32_t count, const char* const* options) {
   if (count > 0 && options == nullptr) return calls::nullArgument("options");
   const auto link = std::make_shared<Link>();
-  *handle = links().add(link, {});
+  *handle = links().add(link);
   const Result<Options> read = readOptions({options, count});
   if (!read.ok()) return link->record(read.error());
   link->options = *read;
   return {};
 }
 
-Status destroyLink(nvJitLinkHandle* handle) {
-  if (!links().remove(*handle).ok())
-    return failInLibrary(NVJITLINK_ERROR_INVALID_INPUT, "this is no link, or a destroyed one");
-  *handle = nullptr;
-  return {};
-}
+Status destroyLink(nvJitLinkHandle* handle) { return links().destroy(handle); }
 
 Status addData(nvJitLinkHandle handle, nvJitLinkInputType type, const void* data, size_t bytes, const char* name) {
-  const std::shared_ptr<Link> link = TRY(findLink(handle));
+  const std::shared_ptr<Link> link = TRY(links().find(handle));
   return link->record(add(*link, type, {static_cast<const char*>(data), bytes}, name != nullptr ? name : "input"));
 }
 
 Status addFile(nvJitLinkHandle handle, nvJitLinkInputType type, const char* path) {
-  const std::shared_ptr<Link> link = TRY(findLink(handle));
+  const std::shared_ptr<Link> link = TRY(links().find(handle));
   if (core::isDeviceRuntime(path)) return {};
   const Result<std::string> bytes = readFile(path);
   return link->record(bytes.ok() ? add(*link, type, *bytes, path)
@@ -161,17 +149,17 @@ Status addFile(nvJitLinkHandle handle, nvJitLinkInputType type, const char* path
 }
 
 Status completeLink(nvJitLinkHandle handle) {
-  const std::shared_ptr<Link> link = TRY(findLink(handle));
+  const std::shared_ptr<Link> link = TRY(links().find(handle));
   return link->record(complete(*link));
 }
 
 Result<size_t> getProductSize(nvJitLinkHandle handle, Product product) {
-  const std::shared_ptr<Link> link = TRY(findLink(handle));
+  const std::shared_ptr<Link> link = TRY(links().find(handle));
   return TRY(bytesOf(*link, product)).size();
 }
 
 Status copyProduct(nvJitLinkHandle handle, Product product, void* to) {
-  const std::shared_ptr<Link> link = TRY(findLink(handle));
+  const std::shared_ptr<Link> link = TRY(links().find(handle));
   return calls::copyOut(TRY(bytesOf(*link, product)), to);
 }
 

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "runtime/calls/library_calls.h"
-#include "runtime/core/handles/handle_table.h"
+#include "runtime/calls/library_handles.h"
 #include "runtime/device/compiling/jit.h"
 
 namespace vernier::nvvm {
@@ -25,14 +24,9 @@ struct Program {
 };
 
 auto& programs() {
-  static auto* const table = new core::HandleTable<nvvmProgram, Program>("an NVVM program");
+  static auto* const table =
+      new calls::LibraryHandles<nvvmProgram, Program>("an NVVM program", NVVM_ERROR_INVALID_PROGRAM);
   return *table;
-}
-
-Result<std::shared_ptr<Program>> findProgram(nvvmProgram handle) {
-  Result<std::shared_ptr<Program>> program = programs().find(handle);
-  if (!program.ok()) return failInLibrary(NVVM_ERROR_INVALID_PROGRAM, "{}", program.error().message);
-  return program;
 }
 
 Result<NvvmReply> askHelper(const NvvmRequest& request) {
@@ -71,8 +65,10 @@ Status translate(Program& program, int count, const char* const* words) {
   }
 }
 
-const std::string& textOf(const Program& program, Product product) {
-  return product == Product::Log ? program.log : program.output;
+/// With the zero that ends the text.
+std::string_view bytesOf(const Program& program, Product product) {
+  const std::string& text = product == Product::Log ? program.log : program.output;
+  return {text.c_str(), text.size() + 1};
 }
 
 }  // namespace
@@ -95,19 +91,14 @@ const char* resultName(nvvmResult result) {
 
 Status createProgram(nvvmProgram* handle) {
   if (handle == nullptr) return failInLibrary(NVVM_ERROR_INVALID_PROGRAM, "there is no place for the program");
-  *handle = programs().add(std::make_shared<Program>(), {});
+  *handle = programs().add(std::make_shared<Program>());
   return {};
 }
 
-Status destroyProgram(nvvmProgram* handle) {
-  if (handle == nullptr || !programs().remove(*handle).ok())
-    return failInLibrary(NVVM_ERROR_INVALID_PROGRAM, "this is no NVVM program, or a destroyed one");
-  *handle = nullptr;
-  return {};
-}
+Status destroyProgram(nvvmProgram* handle) { return programs().destroy(handle); }
 
 Status addModule(nvvmProgram handle, const char* module, size_t bytes, const char* name, Loading loading) {
-  const std::shared_ptr<Program> program = TRY(findProgram(handle));
+  const std::shared_ptr<Program> program = TRY(programs().find(handle));
   if (module == nullptr) return calls::nullArgument("module");
   program->request.modules.push_back({name != nullptr ? name : "<unnamed>",
                                       program->moduleBytes.emplace_back(module, bytes), loading == Loading::Lazy});
@@ -116,14 +107,14 @@ Status addModule(nvvmProgram handle, const char* module, size_t bytes, const cha
 }
 
 Status verify(nvvmProgram handle, int count, const char* const* options) {
-  const std::shared_ptr<Program> program = TRY(findProgram(handle));
+  const std::shared_ptr<Program> program = TRY(programs().find(handle));
   TRY(translate(*program, count, options));
   if (program->reply.outcome != NvvmOutcome::InvalidIr) return {};
   return failInLibrary(NVVM_ERROR_INVALID_IR, "{}", program->log);
 }
 
 Status compile(nvvmProgram handle, int count, const char* const* options) {
-  const std::shared_ptr<Program> program = TRY(findProgram(handle));
+  const std::shared_ptr<Program> program = TRY(programs().find(handle));
   program->output.clear();
   TRY(translate(*program, count, options));
   if (program->reply.outcome != NvvmOutcome::Compiled) return failInLibrary(NVVM_ERROR_COMPILATION, "{}", program->log);
@@ -132,15 +123,13 @@ Status compile(nvvmProgram handle, int count, const char* const* options) {
 }
 
 Result<size_t> getProductSize(nvvmProgram handle, Product product) {
-  const std::shared_ptr<Program> program = TRY(findProgram(handle));
-  return textOf(*program, product).size() + 1;
+  const std::shared_ptr<Program> program = TRY(programs().find(handle));
+  return bytesOf(*program, product).size();
 }
 
 Status copyProduct(nvvmProgram handle, Product product, char* to) {
-  const std::shared_ptr<Program> program = TRY(findProgram(handle));
-  if (to == nullptr) return calls::nullResult();
-  *std::ranges::copy(textOf(*program, product), to).out = '\0';
-  return {};
+  const std::shared_ptr<Program> program = TRY(programs().find(handle));
+  return calls::copyOut(bytesOf(*program, product), to);
 }
 
 }  // namespace vernier::nvvm

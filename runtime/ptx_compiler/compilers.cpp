@@ -1,8 +1,7 @@
 #include "runtime/ptx_compiler/compilers.h"
 
 #include "common/abi/ptx_container.h"
-#include "runtime/calls/library_calls.h"
-#include "runtime/core/handles/handle_table.h"
+#include "runtime/calls/library_handles.h"
 #include "runtime/device/compiling/jit.h"
 #include "runtime/ptx_compiler/options.h"
 
@@ -24,14 +23,9 @@ struct Compiler {
 };
 
 auto& compilers() {
-  static auto* const table = new core::HandleTable<nvPTXCompilerHandle, Compiler>("a PTX compiler");
+  static auto* const table = new calls::LibraryHandles<nvPTXCompilerHandle, Compiler>(
+      "a PTX compiler", NVPTXCOMPILE_ERROR_INVALID_COMPILER_HANDLE);
   return *table;
-}
-
-Result<std::shared_ptr<Compiler>> findCompiler(nvPTXCompilerHandle handle) {
-  Result<std::shared_ptr<Compiler>> compiler = compilers().find(handle);
-  if (!compiler.ok()) return failInLibrary(NVPTXCOMPILE_ERROR_INVALID_COMPILER_HANDLE, "{}", compiler.error().message);
-  return compiler;
 }
 
 Status askToGoOn(const Compiler& compiler) {
@@ -73,24 +67,19 @@ Result<std::string_view> bytesOf(const Compiler& compiler, Product product) {
 
 Result<nvPTXCompilerHandle> createCompiler(std::string_view ptx) {
   if (ptx.empty()) return fail(cudaErrorInvalidValue, "the PTX is empty");
-  return compilers().add(std::make_shared<Compiler>(std::string(ptx.substr(0, ptx.find('\0')))), {});
+  return compilers().add(std::make_shared<Compiler>(std::string(ptx.substr(0, ptx.find('\0')))));
 }
 
-Status destroyCompiler(nvPTXCompilerHandle* handle) {
-  if (handle == nullptr || !compilers().remove(*handle).ok())
-    return failInLibrary(NVPTXCOMPILE_ERROR_INVALID_COMPILER_HANDLE, "this is no PTX compiler, or a destroyed one");
-  *handle = nullptr;
-  return {};
-}
+Status destroyCompiler(nvPTXCompilerHandle* handle) { return compilers().destroy(handle); }
 
 Status setFlowCallback(nvPTXCompilerHandle handle, __vernier_flow_callback callback, void* payload) {
-  const std::shared_ptr<Compiler> compiler = TRY(findCompiler(handle));
+  const std::shared_ptr<Compiler> compiler = TRY(compilers().find(handle));
   compiler->flow = {callback, payload};
   return {};
 }
 
 Status compile(nvPTXCompilerHandle handle, int count, const char* const* options) {
-  const std::shared_ptr<Compiler> compiler = TRY(findCompiler(handle));
+  const std::shared_ptr<Compiler> compiler = TRY(compilers().find(handle));
   if (count < 0) return fail(cudaErrorInvalidValue, "the count is {}", count);
   if (count > 0 && options == nullptr) return calls::nullArgument("options");
   Result<std::string> image = makeImage(*compiler, {options, static_cast<size_t>(count)});
@@ -101,12 +90,12 @@ Status compile(nvPTXCompilerHandle handle, int count, const char* const* options
 }
 
 Result<size_t> getProductSize(nvPTXCompilerHandle handle, Product product) {
-  const std::shared_ptr<Compiler> compiler = TRY(findCompiler(handle));
+  const std::shared_ptr<Compiler> compiler = TRY(compilers().find(handle));
   return TRY(bytesOf(*compiler, product)).size();
 }
 
 Status copyProduct(nvPTXCompilerHandle handle, Product product, void* to) {
-  const std::shared_ptr<Compiler> compiler = TRY(findCompiler(handle));
+  const std::shared_ptr<Compiler> compiler = TRY(compilers().find(handle));
   return calls::copyOut(TRY(bytesOf(*compiler, product)), to);
 }
 
