@@ -66,7 +66,8 @@ TEST_F(Install, CMakeAndPkgConfigFindIt) {
 }
 
 TEST_F(Install, EachToolHasHelpAndAVersion) {
-  for (const std::string tool : {"nvcc", "scaleenv", "scaleinfo", R"("$TOOLKIT/libexec/vernier-jit")"}) {
+  for (const std::string tool :
+       {"compute-sanitizer", "nvcc", "scaleenv", "scaleinfo", R"("$TOOLKIT/libexec/vernier-jit")"}) {
     EXPECT_THAT(output(tool + " --help"), HasSubstr("Usage: "));
     EXPECT_THAT(output(tool + " --version"), AllOf(HasSubstr("Vernier"), HasSubstr(VERNIER_VERSION)));
   }

@@ -57,7 +57,7 @@ class Racecheck final : public Checker<Racecheck> {
   [[gnu::noinline]] void onOtherEvent(const CheckSite& site, const Gang& gang) {
     if (site.event > CheckEvent::Update) return order(site, gang);
     const bool isDense = gang.isDense(site);
-    const bool isTaken = !isDense && gang.isCompact(site) && isTakenAtOnce(site, gang);
+    const bool isTaken = (!isDense || !isShared(gang.first)) && gang.isCompact(site) && isTakenAtOnce(site, gang);
     if (site.tellsValue) {
       // Closing it forgets values.
       if (!isTaken && log_.isOpen() && isShared(gang.valueOf(std::countr_zero(gang.lanes)))) closeLog();

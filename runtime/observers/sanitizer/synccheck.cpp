@@ -83,7 +83,9 @@ class Synccheck final : public Checker<Synccheck> {
 
   void reachBarrier(const CheckSite& site, const Gang& gang) {
     if (barrier_ == nullptr) barrier_ = &site;
-    if (barrier_ != &site) {
+    // PTX's barrier.sync may be reached from several places, and looks like any other by now.
+    const bool isOnSameLine = site.file != nullptr && site.file == barrier_->file && site.line == barrier_->line;
+    if (barrier_ != &site && !isOnSameLine) {
       gang.forEachLane([&](uint32_t lane) {
         complain(kInBlock, site, gang.firstThread + lane,
                  [&] { return "Others wait at another barrier, at " + Place{&work_, barrier_}.describe(); });
