@@ -10,7 +10,7 @@ namespace {
 
 __global__ void fill(int* out, int shift) {
   // writePastEnd: Invalid __global__ write of size 4 bytes * thread (4,0,0) in block (3,0,0)
-  // writePastEnd: 0 bytes after 'cells' (400 bytes) * from cudaMalloc * REPEATS
+  // writePastEnd: 0 bytes after 'cells' (400 bytes) * from cudaMalloc
   // writeBeforeStart: thread (0,0,0) * 4 bytes before
   // writeAfterFree: is in freed memory * freed by cudaFree
   // writeAfterLargeFree: is in freed memory
