@@ -136,6 +136,21 @@ TEST(Calls, ACalleeKnowsItsThreadInABlockOfAnyShape) {
             }));
 }
 
+__device__ unsigned laneOfThread(int depth) {
+  if (depth > 0) return min(laneOfThread(depth - 1), laneOfThread(depth / 2));
+  unsigned lane = 0;
+  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+  return lane;
+}
+
+__global__ void writeLanes(unsigned* lanes, int depth) { lanes[threadIdx.x] = laneOfThread(depth); }
+
+TEST(Calls, ACalleeKnowsItsLane) {
+  const DeviceArray<unsigned> lanes(70);
+  writeLanes<<<1, 70>>>(lanes, 3);
+  EXPECT_EQ(lanes.read(), tabulate(70, [](unsigned thread) { return thread % 32; }));
+}
+
 __device__ float power(float base, int depth) {
   return depth == 0 ? powf(base, 2.7F) + tanf(base) : fmaxf(power(base, depth - 1), power(base, depth / 4));
 }

@@ -136,6 +136,32 @@ TEST(GridShapes, AKernelMayUseOnlyTheIndexOfItsBlock) {
   }
 }
 
+__global__ void takeTickets(unsigned* counter, unsigned* rows) { rows[atomicAdd(counter, 1)] = blockIdx.y; }
+
+__global__ void takeTicketsByColumn(unsigned* counter, unsigned* columns) {
+  columns[atomicAdd(counter, 1)] = blockIdx.x;
+}
+
+TEST(GridShapes, ABlockOfOneThreadRunsOnce) {
+  for (const auto kernel : {takeTickets, takeTicketsByColumn}) {
+    const DeviceArray<unsigned> counter(1);
+    const DeviceArray<unsigned> tickets(size_t{32} * 21 * 21);
+    kernel<<<dim3(21, 21), 1>>>(counter, tickets);
+    EXPECT_THAT(counter.read(), testing::ElementsAre(21 * 21));
+  }
+}
+
+__global__ void markPaddedRows(int* out, int padding, int count) {
+  const int index = blockIdx.x * 256 + threadIdx.x;
+  if (const int place = index + (index >> 5) * padding; place < count) out[place] = 1;
+}
+
+TEST(GridShapes, AnIndexMayJumpBetweenWarps) {
+  const DeviceArray<int> out(1200);
+  markPaddedRows<<<4, 256>>>(out, 168, 900);
+  EXPECT_EQ(out.read(), tabulate(1200, [](int place) { return place < 900 && place % 200 < 32 ? 1 : 0; }));
+}
+
 __global__ void numberInBlocksOfTwelve(unsigned* out) {
   const unsigned index = (blockIdx.y * gridDim.x + blockIdx.x) * 12 + threadIdx.x;
   out[index] = index;

@@ -60,10 +60,11 @@ Value* dividendOf(const Instruction& division) {
   return isGuarded ? dividend : division.getOperand(0);
 }
 
-/// The values that follow from a thread's parameters and indices alone, and so can be computed at its start.
+/// The values that follow from a thread's parameters and indices alone, and so can be computed at its start. Their
+/// strides hold throughout a run, and not only within each of its gangs.
 class EarlyValues {
  public:
-  EarlyValues(Function& thread, unsigned lanes) : shapes_({lanes, abi::GangLayout::Rows}) {
+  explicit EarlyValues(Function& thread) : shapes_({kRunThreads, abi::GangLayout::Rows}) {
     for (BasicBlock* block : ReversePostOrderTraversal(&thread)) {
       for (Instruction& instruction : *block) visit(instruction);
     }
@@ -341,7 +342,7 @@ void promiseThatNeighboursDoNotWrap(Instruction& index) {
 bool hasAllLanes(const BasicBlock& block) { return block.getTerminator()->hasMetadata(kAllLanes); }
 
 void copyForCommonCase(Function& thread, unsigned lanes) {
-  const EarlyValues early(thread, lanes);
+  const EarlyValues early(thread);
   const MapVector<Instruction*, uint64_t> strides = findUnitStrides(thread);
   BasicBlock* usual = splitAfterVariables(thread);
   ValueToValueMapTy copies;

@@ -53,6 +53,11 @@ bool dependsOnWarps(const Instruction& instruction) {
   return seesItsWarp(instruction) || (instruction.isVolatile() && isa<LoadInst>(instruction));
 }
 
+bool mayDependOnWarps(Function& thread) {
+  return any_of(reachableUserFunctions(thread),
+                [](const Function* function) { return any_of(instructions(*function), dependsOnWarps); });
+}
+
 bool readsSecondDimension(const Instruction& instruction) {
   return isThreadIndex(instruction) && dimensionOf(cast<CallBase>(instruction)) != 0;
 }
@@ -177,9 +182,9 @@ class ScalarCopy {
       scalar.isGeneral = isForced_;
       return {{scalar}, "vector path, 1 lane, because more lanes would lie too far apart in memory", width.value_or(0)};
     }
-    if (isSmall && joined_ != abi::JoinedAxis::None && none_of(instructions(*function_), givesWay) && !isForced_) {
+    if (isSmall && joined_ != abi::JoinedAxis::None && none_of(instructions(*function_), givesWay)) {
       // It does the work of the variant for full gangs.
-      copyForCommonCase(*function_, lanes_);
+      if (!isForced_) copyForCommonCase(*function_, lanes_);
       erase_if(plans, [](Plan plan) { return plan.isa == HostIsa::Avx2 && plan.layout == GangLayout::WholeRows; });
     }
     VectorPath path = vectorizeEach(plans);
@@ -197,6 +202,8 @@ class ScalarCopy {
   /// For code that uses only blockIdx. A block of one thread has no warp to share memory with.
   std::vector<VectorVariant> vectorizeAcrossBlocks(HostPathChoice allowed) {
     treatBlocksAsThreads(*function_);
+    // Only a row of joined blocks has a thread for each lane.
+    if (!joinableWidth(*function_, chooseLaneAxis(*function_, lanes_))) return {};
     std::vector<VectorVariant> variants = vectorizeIndependent(allowed).variants;
     for (VectorVariant& variant : variants) variant.gang.layout = GangLayout::SingleThreads;
     return variants;
@@ -267,19 +274,19 @@ class ScalarCopy {
 };
 
 void addVariantsForSingleThreads(VectorPath& path, Function& thread, HostPathChoice allowed) {
-  if (path.variants.empty() || !usesOnlyBlockIndices(thread) || any_of(instructions(thread), dependsOnWarps)) return;
+  if (path.variants.empty() || !usesOnlyBlockIndices(thread) || mayDependOnWarps(thread)) return;
   ScalarCopy copy(thread, kLanes, allowed);
   if (copy.waits()) return;
   const std::vector<VectorVariant> variants = copy.vectorizeAcrossBlocks(allowed);
   path.variants.insert(path.variants.begin(), variants.begin(), variants.end());
-  path.report += "; blocks of one thread share a gang";
+  if (!variants.empty()) path.report += "; blocks of one thread share a gang";
 }
 
 VectorPath buildVectorPath(const HostKernelCode& kernel, HostPathChoice allowed) {
   if (allowed == HostPathChoice::Scalar) return {{}, kNoOtherPath};
   if (const std::optional<std::string> excess = findExcess(*kernel.thread))
     return {{}, "general path, because it has " + *excess};
-  if (!kernel.traffic.exists && none_of(instructions(*kernel.thread), dependsOnWarps)) {
+  if (!kernel.traffic.exists && !mayDependOnWarps(*kernel.thread)) {
     if (ScalarCopy narrow(*kernel.thread, kLanes, allowed); !narrow.waits())
       return narrow.vectorizeIndependent(allowed);
   }
