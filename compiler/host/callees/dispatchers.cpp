@@ -1,35 +1,46 @@
 #include "compiler/host/callees/dispatchers.h"
 
+#include <llvm/Support/xxhash.h>
+
 #include "compiler/host/calls/context_calls.h"
 
 namespace vernier::compiler {
 namespace {
 
-using Targets = SmallVector<std::pair<Function*, uint32_t>>;
-
-Targets targetsOf(Module& module, const FunctionType& type) {
-  Targets targets;
-  uint32_t number = 0;
+SmallVector<Function*> targetsOf(Module& module, const FunctionType& type) {
+  SmallVector<Function*> targets;
   for (Function& function : module) {
-    if (isKernel(function) || !function.hasAddressTaken()) continue;
-    ++number;
-    if (function.getFunctionType() == &type) targets.emplace_back(&function, number);
+    if (!isKernel(function) && function.hasAddressTaken() && function.getFunctionType() == &type)
+      targets.push_back(&function);
   }
   return targets;
 }
 
-/// A function keeps its first number. The padding keeps its code aligned.
-ConstantInt* putNumberInFront(Function& function, uint32_t number) {
-  if (!function.hasPrefixData())
-    function.setPrefixData(ConstantDataArray::get(function.getContext(), ArrayRef<uint32_t>{0, 0, 0, number}));
+ConstantInt* numberOf(const Function& function) {
   return cast<ConstantInt>(function.getPrefixData()->getAggregateElement(3));
+}
+
+/// Each module counts from a hash of its names, so that a pointer from another names none of its functions.
+uint32_t lastNumberIn(const Module& module) {
+  uint64_t hash = 0;
+  uint32_t last = 0;
+  for (const Function& function : module) {
+    hash = 31 * hash + xxh3_64bits(function.getName());
+    if (function.hasPrefixData()) last = std::max<uint32_t>(last, numberOf(function)->getZExtValue());
+  }
+  return last != 0 ? last : hash % INT32_MAX;
+}
+
+/// The padding keeps the code aligned.
+void putNumberInFront(Function& function, uint32_t number) {
+  function.setPrefixData(ConstantDataArray::get(function.getContext(), ArrayRef<uint32_t>{0, 0, 0, number}));
 }
 
 }  // namespace
 
 bool canDispatch(Module& module, const FunctionType& type) {
-  const Targets targets = targetsOf(module, type);
-  return !targets.empty() && none_of(make_first_range(targets), std::mem_fn(&Function::isDeclaration));
+  const SmallVector<Function*> targets = targetsOf(module, type);
+  return !targets.empty() && none_of(targets, std::mem_fn(&Function::isDeclaration));
 }
 
 Function& createDispatcher(Module& module, FunctionType& type) {
@@ -50,9 +61,11 @@ Function& createDispatcher(Module& module, FunctionType& type) {
   builder.CreateUnreachable();
 
   const SmallVector<Value*> arguments(make_pointer_range(drop_begin(dispatcher.args())));
-  for (const auto& [target, number] : targetsOf(module, type)) {
+  uint32_t last = lastNumberIn(module);
+  for (Function* target : targetsOf(module, type)) {
+    if (!target->hasPrefixData()) putNumberInFront(*target, ++last);
     builder.SetInsertPoint(createBlock());
-    choice->addCase(putNumberInFront(*target, number), builder.GetInsertBlock());
+    choice->addCase(numberOf(*target), builder.GetInsertBlock());
     Value* result = builder.CreateCall(target, arguments);
     builder.CreateRet(result->getType()->isVoidTy() ? nullptr : result);
   }

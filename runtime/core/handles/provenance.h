@@ -7,7 +7,7 @@
 namespace vernier::core {
 
 struct Provenance {
-  /// Of the API call that this thread is in. Finding the caller takes time, so only leak detection gets it.
+  /// Of the API call that this thread is in. Finding the caller takes time, so only a check for errors gets it.
   static Provenance ofThisCall();
 
   /// As in "cudaMalloc at heat.cu:12 in main", with as much as the program's debug information tells.

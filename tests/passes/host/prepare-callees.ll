@@ -5,12 +5,12 @@ declare void @__vernier_barrier()
 
 @targets = global [2 x ptr] [ptr @one, ptr @two]
 
-; CHECK: define i64 @one(){{.*}} prefix [4 x i32] [i32 0, i32 0, i32 0, i32 1]
+; CHECK: define i64 @one(){{.*}} prefix [4 x i32] [i32 0, i32 0, i32 0, i32 [[#ONE:]]]
 define i64 @one() {
   ret i64 1
 }
 
-; CHECK: define i64 @two(){{.*}} prefix [4 x i32] [i32 0, i32 0, i32 0, i32 2]
+; CHECK: define i64 @two(){{.*}} prefix [4 x i32] [i32 0, i32 0, i32 0, i32 [[#ONE+1]]]
 define i64 @two() {
   ret i64 2
 }
