@@ -9,6 +9,7 @@
 #include "compiler/analysis/scheduling/lockstep.h"
 #include "compiler/lower/nvvm.h"
 #include "compiler/lower/primitives.h"
+#include "compiler/lower/unaligned_barriers.h"
 
 namespace vernier::compiler {
 namespace {
@@ -154,6 +155,7 @@ void checkMeetings(Function& function, CheckWriter& writer, unsigned& usedBits) 
       writer.add(*work, *work, {{.meetings = bypassed, .event = CheckEvent::Bypass}});
   }
   for (Instruction* each : allOf(function)) {
+    if (isBarrier(*each) && hasUnalignedBarriers(function)) continue;
     if (isMeeting(*each)) checkMeeting(*each, meetings.bitOf(*each->getParent()), writer);
   }
 }

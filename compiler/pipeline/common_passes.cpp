@@ -29,6 +29,7 @@
 #include "compiler/lower/spaces.h"
 #include "compiler/lower/static_variables.h"
 #include "compiler/lower/twin_exits.h"
+#include "compiler/lower/unaligned_barriers.h"
 #include "compiler/lower/undefined/arithmetic.h"
 #include "compiler/lower/undefined/assumptions.h"
 #include "compiler/lower/undefined/joins.h"
@@ -126,6 +127,7 @@ std::span<const Pass> commonPasses() {
       {"lower-managed-variables", lowerManagedVariables},
       {"make-reducible", makeReducible},
       {"mark-declared-references", markDeclaredReferences},
+      {"mark-unaligned-barriers", markUnalignedBarriers},
       {"merge-dynamic-shared-variables", mergeDynamicSharedVariables},
       {"merge-twin-exits", mergeTwinExits},
       {"narrow-shared-pointers", narrowSharedPointers},

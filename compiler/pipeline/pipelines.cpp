@@ -81,6 +81,7 @@ std::span<const Pipeline> pipelines() {
       "translate-inline-assembly",
       "copy-by-value-arguments",
       "expand-indirect-calls",
+      "mark-unaligned-barriers",
       "pass-references",
       "link-portable-library",
       "expose-runtime-variables",

@@ -98,6 +98,24 @@ CASE(warpSyncsAndEarlyExit) {
   expect(out, 64);
 }
 
+__global__ void meetInTwoPlaces(int* out) {
+  __shared__ int slot;
+  if (threadIdx.x < 32) {
+    if (threadIdx.x == 0) slot = 7;
+    asm volatile("barrier.sync 0;" ::: "memory");
+    out[1 + threadIdx.x] = 1;
+  } else {
+    out[1 + threadIdx.x] = 2;
+    asm volatile("barrier.sync 0;" ::: "memory");
+    if (threadIdx.x == 32) *out = slot;
+  }
+}
+CASE(unalignedBarriers) {
+  int* out = unwritten(65);
+  meetInTwoPlaces<<<1, 64>>>(out);
+  expect(out, 7);
+}
+
 struct Padded {
   char tag;
   double value;

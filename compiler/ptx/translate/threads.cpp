@@ -75,7 +75,8 @@ Value* readThreadCount(Emitter& e, size_t index) {
 
 /// Becomes the intrinsic of the same meaning, such as llvm.nvvm.barrier.cta.red.popc.count.
 void barrier(Emitter& e) {
-  e.ignore({"cta", "aligned"});
+  e.ignore({"cta"});
+  const bool isAligned = e.has("aligned") || e.opcode() == "bar";
   if (e.has("warp") && e.has("sync")) {
     e.call("__vernier_nvvm_bar_warp_sync", e.getVoidTy(), e.read(0, kWord));
     return;
@@ -90,7 +91,7 @@ void barrier(Emitter& e) {
   SmallVector<Value*> arguments{readBarrierNumber(e, first)};
   if (hasCount) arguments.push_back(readThreadCount(e, first + 1));
   const std::string name = "llvm.nvvm.barrier.cta." + kOperations[operation].str();
-  const char* ending = hasCount ? ".count" : ".all";
+  const std::string ending = std::string(isAligned ? ".aligned" : "") + (hasCount ? ".count" : ".all");
   if (!reduces) return static_cast<void>(e.call(name + ending, e.getVoidTy(), arguments));
 
   const int reduction = e.choice(kReductions);

@@ -83,7 +83,7 @@ class Synccheck final : public Checker<Synccheck> {
 
   void reachBarrier(const CheckSite& site, const Gang& gang) {
     if (barrier_ == nullptr) barrier_ = &site;
-    // PTX's barrier.sync may be reached from several places, and looks like any other by now.
+    // Inlining makes several of one barrier.
     const bool isOnSameLine = site.file != nullptr && site.file == barrier_->file && site.line == barrier_->line;
     if (barrier_ != &site && !isOnSameLine) {
       gang.forEachLane([&](uint32_t lane) {
