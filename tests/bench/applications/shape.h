@@ -45,7 +45,7 @@ struct Kernel {
 /// Reals are between 0 and 1, and integers take any value.
 template <typename K>
 std::vector<typename K::In> inputOf() {
-  using In = typename K::In;
+  using In = K::In;
   std::vector<In> input(K::kShape.items.count() * K::kShape.inputsEach);
   std::minstd_rand random(1);
   for (In& element : input) {
