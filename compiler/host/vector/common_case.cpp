@@ -7,8 +7,8 @@
 
 #include "compiler/analysis/values/shapes.h"
 #include "compiler/host/kernel/context_access.h"
+#include "compiler/host/shaping/unit_strides.h"
 #include "compiler/host/vector/gang_runs.h"
-#include "compiler/host/vector/unit_strides.h"
 #include "compiler/lower/control_flow.h"
 #include "compiler/lower/primitives.h"
 #include "compiler/support/resume_points.h"

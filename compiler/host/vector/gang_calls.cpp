@@ -8,7 +8,7 @@
 #include "compiler/host/kernel/callee_kinds.h"
 #include "compiler/host/kernel/retarget.h"
 #include "compiler/host/lanes/copies.h"
-#include "compiler/host/vector/local_arrays.h"
+#include "compiler/host/shaping/local_arrays.h"
 #include "compiler/lower/control_flow.h"
 #include "compiler/support/call_graph.h"
 

@@ -11,8 +11,8 @@
 
 #include "compiler/analysis/values/likely_strides.h"
 #include "compiler/analysis/values/split_address.h"
-#include "compiler/host/vector/joined_blocks.h"
-#include "compiler/host/vector/unit_strides.h"
+#include "compiler/host/shaping/joined_blocks.h"
+#include "compiler/host/shaping/unit_strides.h"
 #include "compiler/host/vector/vectorizer.h"
 #include "compiler/host/widening/access_groups.h"
 #include "compiler/lower/primitives.h"

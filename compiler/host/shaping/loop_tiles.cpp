@@ -1,4 +1,4 @@
-#include "compiler/host/vector/loop_tiles.h"
+#include "compiler/host/shaping/loop_tiles.h"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>

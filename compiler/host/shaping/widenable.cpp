@@ -1,4 +1,4 @@
-#include "compiler/host/vector/widenable.h"
+#include "compiler/host/shaping/widenable.h"
 
 #include <llvm/Demangle/Demangle.h>
 

@@ -1,4 +1,4 @@
-#include "compiler/host/vector/scalarizer.h"
+#include "compiler/host/shaping/scalarizer.h"
 
 #include <llvm/IR/IntrinsicInst.h>
 

@@ -1,4 +1,4 @@
-#include "compiler/host/vector/unit_strides.h"
+#include "compiler/host/shaping/unit_strides.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 

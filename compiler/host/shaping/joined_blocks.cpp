@@ -1,4 +1,4 @@
-#include "compiler/host/vector/joined_blocks.h"
+#include "compiler/host/shaping/joined_blocks.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/PatternMatch.h>
@@ -8,7 +8,7 @@
 #include "compiler/analysis/values/divergence.h"
 #include "compiler/analysis/values/likely_strides.h"
 #include "compiler/checks/check_calls.h"
-#include "compiler/host/vector/unit_strides.h"
+#include "compiler/host/shaping/unit_strides.h"
 #include "compiler/lower/primitives.h"
 #include "compiler/support/call_graph.h"
 

@@ -1,4 +1,4 @@
-#include "compiler/host/vector/streams.h"
+#include "compiler/host/shaping/streams.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>

@@ -1,4 +1,4 @@
-#include "compiler/host/vector/local_arrays.h"
+#include "compiler/host/shaping/local_arrays.h"
 
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/Analysis/ValueTracking.h>

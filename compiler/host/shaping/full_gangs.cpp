@@ -1,4 +1,4 @@
-#include "compiler/host/vector/full_gangs.h"
+#include "compiler/host/shaping/full_gangs.h"
 
 #include "compiler/analysis/values/divergence.h"
 
