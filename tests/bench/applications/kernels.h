@@ -25,7 +25,7 @@ struct KernelList {
   }
 };
 
-// For tuning, -DKERNELS=Recursion,TreeWalk compiles only those.
+// For tuning, -DKERNELS=Recursion compiles only that one.
 #ifdef KERNELS
 using AllKernels = KernelList<KERNELS>;
 #else
